@@ -1,0 +1,29 @@
+"""The exceptions that driftgraph raises on purpose. Each message names a cause and a remedy."""
+
+
+class DriftgraphError(Exception):
+    """Root of every error that a user can put right."""
+
+
+class InputError(DriftgraphError):
+    """A file, or a setting for reading it, cannot be used."""
+
+
+class StudyError(DriftgraphError):
+    """A study folder is missing, busy, damaged or of a newer format."""
+
+
+class TooLittleDataError(DriftgraphError):
+    """The texts cannot carry the analysis that was asked for."""
+
+
+class UnknownWordError(DriftgraphError):
+    """A word is not in the study."""
+
+
+class DatabaseError(DriftgraphError):
+    """The graph database cannot be reached, or failed."""
+
+
+class QueryError(DriftgraphError):
+    """A user's Cypher is malformed, not allowed, or past a limit."""

@@ -1,0 +1,1 @@
+"""Files -> dated documents -> periods -> token ids."""

@@ -1,0 +1,125 @@
+"""An encoded corpus: word ids that lead back to their sentences, documents and metadata."""
+
+import json
+import re
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.arrays import mapped
+from driftgraph.errors import InputError
+from driftgraph.ingest.formats.table import find_columns
+from driftgraph.ingest.records import Report
+from driftgraph.ingest.spelling import key_of
+
+END = -1
+FIELD_PREFIX = "field:"
+_LONGEST_QUOTE = 60
+_CITED_FIELDS = ("author", "speaker", "title", "id")
+_SENTENCE_CLOSE = re.compile(r"""[.!?…。！？।؟]+["'’”»«)\]」』）]*|(?=\n)""")
+
+
+class Corpus:
+    """`tokens` holds word ids, with END after each sentence. A *place* is an index into it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        about = json.loads((folder / "corpus.json").read_text())
+        self.language: str | None = about["language"]
+        self.report = Report(**about["report"])
+        self._aliases: dict[str, str] = about["aliases"]
+        self.tokens, self.uses, self._starts, self._lengths, self._text = (
+            mapped(folder / f"{name}.npy") for name in ("tokens", "uses", "starts", "lengths", "text")
+        )
+
+    @cached_property
+    def documents(self) -> pd.DataFrame:
+        return pd.read_parquet(self.folder / "documents.parquet")
+
+    @cached_property
+    def words(self) -> pd.DataFrame:
+        return pd.read_parquet(self.folder / "words.parquet")
+
+    @cached_property
+    def use_bounds(self) -> np.ndarray:
+        """Word `w` stands at the places `uses[use_bounds[w]:use_bounds[w + 1]]`."""
+        return np.concatenate([[0], self.words["count"].cumsum()])
+
+    @cached_property
+    def document_firsts(self) -> np.ndarray:
+        return self.documents["first"].to_numpy().copy()
+
+    @property
+    def fields(self) -> list[str]:
+        return [name.removeprefix(FIELD_PREFIX) for name in self.documents if name.startswith(FIELD_PREFIX)]
+
+    def field(self, name: str) -> pd.Series:
+        """A metadata field of every document, whatever the letter case of its name."""
+        found = find_columns(self.fields, name, ())
+        if not found:
+            raise InputError(f"The texts have no field {name!r}. They have: {', '.join(self.fields) or 'none'}.")
+        return self.documents[FIELD_PREFIX + found[0]]
+
+    def word_id(self, spelling: str) -> int | None:
+        key = key_of(spelling.strip(), self.language)
+        key, keys = self._aliases.get(key, key), self.words["key"]
+        at = int(keys.searchsorted(key))
+        return at if at < len(keys) and keys.iloc[at] == key and self.words["count"].iloc[at] else None
+
+    def places_of(self, word: int) -> np.ndarray:
+        return self.uses[self.use_bounds[word] : self.use_bounds[word + 1]].astype(np.int64)
+
+    def document_at(self, places: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.document_firsts, places, side="right") - 1
+
+    def contexts(self, places: np.ndarray, reach: int) -> np.ndarray:
+        """The `2 * reach + 1` word ids around each place, with END past the edges of its sentence."""
+        around = places[:, None] + np.arange(-reach, reach + 1)
+        # The corpus closes with END, so wrapping around at either edge meets one.
+        ids = self.tokens.take(around, mode="wrap")
+        for side in (ids[:, reach:], ids[:, reach::-1]):
+            side[np.logical_or.accumulate(side == END, axis=1)] = END
+        return ids
+
+    def _quote(self, place: int, context: np.ndarray, offset: int, size: int, first: int, end: int) -> list[str]:
+        def text(start: int, stop: int) -> str:
+            return self._text[offset + start : offset + stop].tobytes().decode(errors="ignore")
+
+        def span(at: int) -> tuple[int, int]:
+            return int(self._starts[at]), int(self._starts[at]) + int(self._lengths[at])
+
+        inside = np.flatnonzero(context != END) - _LONGEST_QUOTE
+        opening, closing = place + int(inside[0]), place + int(inside[-1])
+        (begin, _), (start, stop), (_, finish) = span(opening), span(place), span(closing)
+        # Punctuation and numbers are not tokens, so the sentence's own edges lie in the gaps around it.
+        before = text(span(opening - 2)[1] if opening - 2 >= first else 0, begin)
+        after = text(finish, span(closing + 2)[0] if closing + 2 < end else size)
+        if opening > first:
+            closed = _SENTENCE_CLOSE.search(before)
+            before = "… " if self.tokens[opening - 1] != END else before[closed.end() :] if closed else ""
+        closed = _SENTENCE_CLOSE.search(after)
+        after = " …" if self.tokens[closing + 1] != END else after[: closed.end()] if closed else after
+        parts = (before[-80:] + text(begin, start)).lstrip(), text(start, stop), (text(stop, finish) + after[:80]).rstrip()
+        return [re.sub(r"\s+", " ", part) for part in parts]
+
+    def sentences(self, places: np.ndarray) -> pd.DataFrame:
+        """The sentence around each place, in its original spelling, with its date and citation."""
+        documents = self.documents.iloc[self.document_at(places)]
+        cited = [FIELD_PREFIX + name for name in find_columns(self.fields, None, _CITED_FIELDS)]
+        rows = []
+        for place, context, document in zip(
+            places.tolist(), self.contexts(places, _LONGEST_QUOTE), documents.to_dict("records"), strict=True
+        ):
+            first = document["first"]
+            quote = self._quote(place, context, document["offset"], document["bytes"], first, first + document["size"])
+            names = [document[name] for name in cited if isinstance(document[name], str)]
+            metadata = {
+                str(name).removeprefix(FIELD_PREFIX): value
+                for name, value in document.items()
+                if str(name).startswith(FIELD_PREFIX) and isinstance(value, str)
+            }
+            citation = ", ".join(names[:2]) or Path(document["source"]).name
+            rows.append([document["date"], *quote, citation, document["source"], metadata])
+        return pd.DataFrame(rows, columns=["date", "left", "target", "right", "citation", "source", "metadata"])

@@ -1,0 +1,48 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import zipfile
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from driftgraph.errors import InputError
+from driftgraph.ingest.formats import table
+from driftgraph.ingest.options import Reading
+from driftgraph.ingest.records import Record, Report
+from driftgraph.ingest.sources import MAX_WHOLE_FILE, Source
+
+Cells = Iterator[tuple[str, Sequence[Any]]]
+
+
+def sheets(source: Source, given: str | None, usual: Sequence[str]) -> tuple[list[Cells], list[str]]:
+    """The rows of each sheet that names a wanted column (or of the first), and the names of the other sheets."""
+    data = io.BytesIO(source.whole())
+    try:
+        if zipfile.is_zipfile(data) and sum(m.file_size for m in zipfile.ZipFile(data).infolist()) > 2 * MAX_WHOLE_FILE:
+            raise InputError(f"{source.name} unpacks to over {MAX_WHOLE_FILE >> 19} MB, the limit. Save it as CSV.")
+        data.seek(0)
+        book = CalamineWorkbook.from_filelike(data)
+        filled = {name: sheet for name in book.sheet_names if (sheet := book.get_sheet_by_name(name)).height}
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"{source.name} is not a readable workbook ({error}). Open it and save it again.") from error
+    wanted = [
+        name
+        for name, sheet in filled.items()
+        if table.header_row(sheet.to_python(nrows=table.HEADER_ROWS), given, usual) is not None
+    ] or list(filled)[:1]
+
+    def cells(name: str) -> Cells:
+        return ((f"sheet {name}, row {number}", row) for number, row in enumerate(filled[name].iter_rows(), 1))
+
+    return [cells(name) for name in wanted], [name for name in filled if name not in wanted]
+
+
+def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
+    wanted = options.text_column, table.TEXT_NAMES
+    found, others = sheets(source, *wanted)
+    for name in others:
+        report.count("Sheets without a text column, left out", f"{source.name}, sheet {name}")
+    for cells in found:
+        yield from table.records(source.name, table.named_rows(source.name, cells, *wanted), options, report)

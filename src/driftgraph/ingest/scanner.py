@@ -1,0 +1,193 @@
+"""The tokenizer's inner loop: UTF-8 bytes -> token spans, and a number for each distinct spelling.
+
+A token is a run of letters, marks and digits. It continues over an apostrophe, hyphen or underscore
+inside a word, over a hyphen at the end of a line, and over the dots of "U.S.A".
+"""
+
+import unicodedata
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from driftgraph.simd import kernel
+
+OTHER, LETTER, DIGIT, MARK, SPACE, NEWLINE, HYPHEN, APOSTROPHE, JOINER, DOT, STOP, SOFT_HYPHEN = range(12)
+# What follows a token, as bits.
+AFTER_STOP, AFTER_DOT, AFTER_NEWLINE, AFTER_LOOSE_HYPHEN = 1, 2, 4, 8
+MAX_TOKEN_BYTES = 255
+
+_SPECIAL = {
+    NEWLINE: "\n\v\f\x85\u2028\u2029",
+    SPACE: "\t\r",
+    HYPHEN: "-‐‑¬⸗",
+    APOSTROPHE: "'’ʼ´`",
+    JOINER: "_·",
+    MARK: "\u200c\u200d\u2060",
+    SOFT_HYPHEN: "\xad",
+    DOT: ".",
+    STOP: "!?…。！？।॥؟۔։።\u037e",
+}
+
+
+@cache
+def character_kinds() -> np.ndarray:
+    by_category = {"L": LETTER, "M": MARK, "Z": SPACE}
+    categories = map(unicodedata.category, map(chr, range(0x32400)))
+    kinds = np.array([DIGIT if c == "Nd" else by_category.get(c[0], OTHER) for c in categories], np.uint8)
+    for kind, characters in _SPECIAL.items():
+        kinds[list(map(ord, characters))] = kind
+    kinds[0xFE00:0xFE10] = OTHER  # variation selectors follow emoji
+    return kinds
+
+
+@kernel
+def _decode(text: np.ndarray, at: int, end: int, kinds: np.ndarray) -> tuple[Any, int]:
+    """The kind of the character at `at`, and where the next one starts."""
+    if at >= end:
+        return OTHER, end
+    lead = np.int64(text[at])
+    if lead < 0x80:
+        return np.int64(kinds[lead]), at + 1
+    size = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+    point = lead & (0x7F >> size)
+    for offset in range(1, size):
+        point = point << 6 | np.int64(text[at + offset] & 0x3F)
+    return (np.int64(kinds[point]) if point < len(kinds) else OTHER), at + size
+
+
+@kernel
+def _word_end(text: np.ndarray, start: int, end: int, kinds: np.ndarray, elides: bool) -> int:
+    at, run, initials, last = start, 0, True, LETTER
+    while True:
+        while at < end and 97 <= text[at] | 32 <= 122:
+            at, run, last = at + 1, run + 1, LETTER
+        if at < end and text[at] == 32:
+            return at
+        kind, after = _decode(text, at, end, kinds)
+        if LETTER <= kind <= MARK:
+            at, run, last = after, run + 1, kind
+            continue
+        following, beyond = _decode(text, after, end, kinds)
+        if kind in (HYPHEN, SOFT_HYPHEN) and following in (SPACE, NEWLINE):
+            newlines = 0
+            while following in (SPACE, NEWLINE):
+                newlines += following == NEWLINE
+                after = beyond
+                following, beyond = _decode(text, after, end, kinds)
+            joins = newlines == 1 and following == LETTER and last != DIGIT
+        elif kind == APOSTROPHE:
+            if elides and following == LETTER and (run <= 2 or (text[at - 2] | 32 == 113 and text[at - 1] | 32 == 117)):
+                return after  # l'homme, lorsqu'il
+            joins = following == LETTER
+        elif kind == DOT:
+            joins = initials and run == 1 and last == LETTER and following == LETTER
+            joins = joins and _decode(text, beyond, end, kinds)[0] != LETTER
+            joins = joins or (last == DIGIT and following == DIGIT)
+        elif at < end and text[at] == 35:  # the homonym number in dico#2
+            joins = following == DIGIT and last != DIGIT
+        else:
+            joins = kind in (HYPHEN, JOINER, SOFT_HYPHEN) and following in (LETTER, DIGIT)
+        if not joins:
+            return at
+        at, run, initials = after, 0, initials and kind == DOT
+
+
+@kernel
+def _markup_end(text: np.ndarray, start: int, stop: int, first: int, end: int) -> int:
+    """Where a web address or an HTML entity that starts with this token ends, or 0 if it is neither."""
+    if stop >= end:
+        return 0
+    if start > first and text[start - 1] == 38 and text[stop] == 59 and stop - start <= 6:
+        return stop + 1
+    scheme = text[stop] == 58 and stop + 2 < end and text[stop + 1] == 47 and text[stop + 2] == 47
+    www = text[stop] == 46 and stop - start == 3 and text[start] == text[start + 1] == text[start + 2] == 119
+    if not (scheme or www):
+        return 0
+    while stop < end and text[stop] > 32:
+        stop += 1
+    return stop - 1 if text[stop - 1] == 46 else stop
+
+
+@kernel
+def scan(
+    text: np.ndarray,
+    bounds: np.ndarray,
+    tokenized: np.ndarray,
+    kinds: np.ndarray,
+    elides: bool,
+    starts: np.ndarray,
+    lengths: np.ndarray,
+    gaps: np.ndarray,
+    sizes: np.ndarray,
+) -> int:
+    """Fill in the tokens of the documents `text[bounds[d]:bounds[d + 1]]`, and return how many there are."""
+    count = 0
+    for document in range(len(bounds) - 1):
+        at, end, first = bounds[document], bounds[document + 1], count
+        newlines = lines = stops = word_end = 0
+        while at < end:
+            kind, after = _decode(text, at, end, kinds)
+            if kind in (LETTER, DIGIT) or (tokenized[document] and kind not in (SPACE, NEWLINE)):
+                if tokenized[document]:
+                    while after < end and text[after] > 32:
+                        after += 1
+                else:
+                    after = _word_end(text, at, end, kinds, elides)
+                    markup = _markup_end(text, at, after, bounds[document], end)
+                    if markup:
+                        at = markup
+                        continue
+                stop = min(after, at + MAX_TOKEN_BYTES)
+                while stop < after and text[stop] & 0xC0 == 0x80:
+                    stop -= 1
+                starts[count], lengths[count], gaps[count] = at, stop - at, 0
+                count, newlines, word_end = count + 1, 0, after
+            elif count > first:
+                if kind == NEWLINE:
+                    newlines += 1
+                    lines += 1
+                    gaps[count - 1] |= AFTER_STOP if newlines > 1 or tokenized[document] else AFTER_NEWLINE
+                elif kind == STOP or (kind == DOT and _decode(text, after, end, kinds)[0] not in (LETTER, DIGIT)):
+                    gaps[count - 1] |= AFTER_DOT if kind == DOT and at == word_end else AFTER_STOP
+                    stops += 1
+                elif kind == HYPHEN and at == word_end and _decode(text, after, end, kinds)[0] == SPACE:
+                    gaps[count - 1] |= AFTER_LOOSE_HYPHEN
+            at = after
+        if stops * 20 < lines:  # without punctuation, the lines are the sentences
+            for token in range(first, count):
+                if gaps[token] & AFTER_NEWLINE:
+                    gaps[token] |= AFTER_STOP
+        sizes[document] = count - first
+    return count
+
+
+@kernel
+def number_spellings(
+    text: np.ndarray, starts: np.ndarray, lengths: np.ndarray, slots: np.ndarray, numbers: np.ndarray, firsts: np.ndarray
+) -> int:
+    """Give equal spellings equal `numbers`, note the first token of each, and return how many differ.
+
+    `slots` is an open hash table full of -1, whose size is a power of two above the number of tokens.
+    """
+    distinct, mask = 0, len(slots) - 1
+    for token in range(len(starts)):
+        start, length = np.int64(starts[token]), np.int64(lengths[token])
+        code = 0
+        for at in range(start, start + length):
+            code = (code ^ text[at]) * 0x2545F4914F6CDD1D
+        slot = (code >> 32) & mask
+        while slots[slot] >= 0:
+            other = firsts[slots[slot]]
+            if lengths[other] == length:
+                same, there = 0, np.int64(starts[other])
+                while same < length and text[there + same] == text[start + same]:
+                    same += 1
+                if same == length:
+                    break
+            slot = (slot + 1) & mask
+        if slots[slot] < 0:
+            slots[slot], firsts[distinct] = distinct, token
+            distinct += 1
+        numbers[token] = slots[slot]
+    return distinct

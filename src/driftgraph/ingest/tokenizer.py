@@ -1,0 +1,82 @@
+"""A batch of records -> tokens that point into the records' own bytes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from driftgraph.ingest import scanner
+from driftgraph.ingest.records import Annotation, Form, Record
+
+_ELIDING = ("fr", "it", "ca")
+_DOTTED_ORDINALS = ("de", "da", "no", "nb", "fi", "cs", "sk", "pl", "hu", "sl", "hr", "tr", "et", "lv", "is")
+_ABBREVIATIONS = frozenset(
+    ("mr", "mrs", "ms", "messrs", "dr", "st", "prof", "rev", "hon", "gen", "col", "capt", "lt", "gov", "sen", "jr")
+) | {"sr", "vs", "viz", "cf", "vol", "pp", "para", "hr", "hrn", "bzw", "vgl", "nr", "mme", "mlle", "sra"}
+
+
+@dataclass
+class Tokens:
+    """Token `i` is `forms[numbers[i]]`, at `starts[i]` in its document. `gaps` holds the scanner's bits."""
+
+    texts: list[bytes]
+    forms: list[Form]
+    numbers: np.ndarray
+    starts: np.ndarray
+    lengths: np.ndarray
+    gaps: np.ndarray
+    sizes: np.ndarray
+
+
+def _is_abbreviation(form: str, language: str | None) -> bool:
+    if form.isdecimal():
+        return language in _DOTTED_ORDINALS and len(form) <= 2
+    initial = len(form) == 1 and form.isupper() and form != "I"
+    return initial or form.lower() in _ABBREVIATIONS or ("." in form and form[0].isalpha())
+
+
+def _scan(records: Sequence[Record], language: str | None) -> Tokens:
+    texts = [str(record.content).replace("\r\n", "\n").encode(errors="replace") for record in records]
+    joined = b"".join(texts)
+    text, bounds = np.frombuffer(joined, np.uint8), np.cumsum([0, *map(len, texts)])
+    room = len(text) // 2 + len(texts)
+    starts, lengths, gaps = np.empty(room, np.uint32), np.empty(room, np.uint8), np.empty(room, np.uint8)
+    sizes = np.empty(len(texts), np.int64)
+    tokenized = np.array([record.tokenized for record in records])
+    kinds = scanner.character_kinds()
+    count = scanner.scan(text, bounds, tokenized, kinds, language in _ELIDING, starts, lengths, gaps, sizes)
+    starts, lengths, gaps = starts[:count], lengths[:count], gaps[:count]
+
+    numbers, firsts = np.empty(count, np.int32), np.empty(count, np.int32)
+    slots = np.full(1 << (count + count // 4 + 1).bit_length(), -1, np.int32)
+    firsts = firsts[: scanner.number_spellings(text, starts, lengths, slots, numbers, firsts)]
+    spans = zip(starts[firsts].tolist(), lengths[firsts].tolist(), strict=True)
+    spellings = [joined[start : start + length].decode() for start, length in spans]
+
+    dotted = np.flatnonzero(gaps & scanner.AFTER_DOT)
+    distinct, which = np.unique(numbers[dotted], return_inverse=True)
+    ends = np.array([not _is_abbreviation(spellings[number], language) for number in distinct.tolist()], bool)
+    gaps[dotted[ends[which]]] |= scanner.AFTER_STOP
+    starts = starts - np.repeat(bounds[:-1], sizes).astype(np.uint32)
+    return Tokens(texts, [(spelling, "", "") for spelling in spellings], numbers, starts, lengths, gaps, sizes)
+
+
+def _collect(annotations: Sequence[Annotation]) -> Tokens:
+    known: dict[Form, int] = {}
+    numbers = np.array([known.setdefault(form, len(known)) for a in annotations for form in a.forms], np.int32)
+    sizes = np.array([len(annotation.forms) for annotation in annotations])
+    gaps = np.zeros(len(numbers), np.uint8)
+    for annotation, first in zip(annotations, np.cumsum(sizes) - sizes, strict=True):
+        gaps[first + np.array(annotation.sentence_ends, np.int64)] = scanner.AFTER_STOP
+    starts = np.concatenate([annotation.starts for annotation in annotations]).astype(np.uint32)
+    lengths = np.concatenate([annotation.lengths for annotation in annotations]).clip(0, scanner.MAX_TOKEN_BYTES)
+    texts = [bytes(annotation.text) for annotation in annotations]
+    return Tokens(texts, list(known), numbers, starts, lengths.astype(np.uint8), gaps, sizes)
+
+
+def tokenize(records: Sequence[Record], language: str | None = None) -> Tokens:
+    """Tokenize records that are all plain or all annotated. Each document's last token ends a sentence."""
+    annotations = [record.content for record in records if isinstance(record.content, Annotation)]
+    tokens = _collect(annotations) if annotations else _scan(records, language)
+    tokens.gaps[np.cumsum(tokens.sizes)[tokens.sizes > 0] - 1] = scanner.AFTER_STOP
+    return tokens

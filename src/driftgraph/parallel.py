@@ -1,0 +1,37 @@
+"""Threads whose results do not depend on how many there are."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    """The number of threads to use: DRIFTGRAPH_THREADS, or every core that this process may run on."""
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, int(os.environ.get("DRIFTGRAPH_THREADS") or available or 1))
+
+
+def thread_map(work: Callable[[Item], Result], items: Iterable[Item], ahead: int | None = None) -> Iterator[Result]:
+    """Yield `work(item)` in order, taking up at most `ahead` items before their results are asked for."""
+    ahead = ahead or 2 * cores()
+    pool = ThreadPoolExecutor(cores())
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def slices(size: int, step: int) -> list[slice]:
+    """Cut `range(size)` into pieces of `step`."""
+    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
