@@ -1,0 +1,24 @@
+"""Which words changed meaning, when, into what, and how sure we can be.
+
+>>> import driftgraph
+>>> study = driftgraph.run("my-study", "texts.csv", period="decade")  # doctest: +SKIP
+>>> study.changes(top=10)  # doctest: +SKIP
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from driftgraph.errors import DriftgraphError
+
+if TYPE_CHECKING:
+    from driftgraph.progress import show_progress
+    from driftgraph.study.api import Study, demo, dry_run, run
+
+__all__ = ["DriftgraphError", "Study", "demo", "dry_run", "run", "show_progress"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `driftgraph --help` waits for no numerical library.
+    if name not in __all__:
+        raise AttributeError(f"module 'driftgraph' has no attribute {name!r}")
+    return getattr(import_module("driftgraph.progress" if name == "show_progress" else "driftgraph.study.api"), name)

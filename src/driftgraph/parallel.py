@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -16,8 +17,26 @@ def cores() -> int:
     return max(1, int(os.environ.get("DRIFTGRAPH_THREADS") or available or 1))
 
 
-def thread_map(work: Callable[[Item], Result], items: Iterable[Item], ahead: int | None = None) -> Iterator[Result]:
-    """Yield `work(item)` in order, taking up at most `ahead` items before their results are asked for."""
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """BLAS rounds differently on each number of threads, so the work is split by `thread_map` instead."""
+    import numpy  # noqa: F401  (only a library that is loaded can be limited)
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield
+
+
+def thread_map(
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    ahead: int | None = None,
+    on_failure: Callable[[], None] = lambda: None,
+) -> Iterator[Result]:
+    """Yield `work(item)` in order, taking up at most `ahead` items before their results are asked for.
+
+    After an error or Ctrl-C, `on_failure` can tell long work to stop before it is waited for.
+    """
     ahead = ahead or 2 * cores()
     pool = ThreadPoolExecutor(cores())
     pending: deque[Future[Result]] = deque()
@@ -28,6 +47,9 @@ def thread_map(work: Callable[[Item], Result], items: Iterable[Item], ahead: int
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except BaseException:
+        on_failure()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

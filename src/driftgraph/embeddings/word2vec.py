@@ -11,7 +11,22 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from driftgraph.simd import LANES, add, divide, fma, fold, kernel, larger, load, multiply, padded_rows, prefetch, smaller, splat, store
+from driftgraph.simd import (
+    LANES,
+    add,
+    divide,
+    fma,
+    fold,
+    kernel,
+    larger,
+    load,
+    multiply,
+    padded_rows,
+    prefetch,
+    smaller,
+    splat,
+    store,
+)
 
 GROUP = 6  # outputs handled together: the center and five negatives
 _RING = 4  # negatives are drawn this many windows ahead, so that their rows arrive in the cache in time

@@ -13,6 +13,7 @@ from driftgraph.errors import InputError
 from driftgraph.ingest.formats.table import find_columns
 from driftgraph.ingest.records import Report
 from driftgraph.ingest.spelling import key_of
+from driftgraph.parallel import slices
 
 END = -1
 FIELD_PREFIX = "field:"
@@ -83,6 +84,17 @@ class Corpus:
             side[np.logical_or.accumulate(side == END, axis=1)] = END
         return ids
 
+    def near(self, places: np.ndarray, other: str) -> np.ndarray:
+        """The places whose sentence, as far as it is quoted, also holds `other`."""
+        word = self.word_id(other)
+        others = self.places_of(word) if word is not None else places[:0]
+        reach = [np.searchsorted(others, places + shift) for shift in (-_LONGEST_QUOTE, _LONGEST_QUOTE + 1)]
+        close = places[reach[1] > reach[0]]
+        found = [
+            (self.contexts(close[part], _LONGEST_QUOTE) == word).any(axis=1) for part in slices(len(close), 20_000)
+        ]
+        return close[np.concatenate(found)] if found else close
+
     def _quote(self, place: int, context: np.ndarray, offset: int, size: int, first: int, end: int) -> list[str]:
         def text(start: int, stop: int) -> str:
             return self._text[offset + start : offset + stop].tobytes().decode(errors="ignore")
@@ -101,7 +113,11 @@ class Corpus:
             before = "… " if self.tokens[opening - 1] != END else before[closed.end() :] if closed else ""
         closed = _SENTENCE_CLOSE.search(after)
         after = " …" if self.tokens[closing + 1] != END else after[: closed.end()] if closed else after
-        parts = (before[-80:] + text(begin, start)).lstrip(), text(start, stop), (text(stop, finish) + after[:80]).rstrip()
+        parts = (
+            (before[-80:] + text(begin, start)).lstrip(),
+            text(start, stop),
+            (text(stop, finish) + after[:80]).rstrip(),
+        )
         return [re.sub(r"\s+", " ", part) for part in parts]
 
     def sentences(self, places: np.ndarray) -> pd.DataFrame:

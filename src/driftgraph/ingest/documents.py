@@ -44,7 +44,9 @@ def _object_rows(given: Any) -> Iterator[table.Row]:
         yield f"row {number}", item
 
 
-def _file_records(source: Source, name: str, options: Reading, report: Report, tables: list[MetadataTable]) -> Iterator[Record]:
+def _file_records(
+    source: Source, name: str, options: Reading, report: Report, tables: list[MetadataTable]
+) -> Iterator[Record]:
     """A file's records. A metadata table's date outranks the file's own, and that the one in its path."""
     names = [source.plain_path.stem, *reversed(source.path.parts[:-1])]
     named = next(filter(None, map(date_in_name, names)), None)
@@ -66,7 +68,9 @@ def _path_records(path: Path, options: Reading, report: Report) -> Iterator[tupl
     else:
         tables = [MetadataTable(source) for source in sources_of(path) if is_collection and is_metadata_table(source)]
     for source in sources_of(path, options.encoding):
-        if is_collection and (is_metadata_table(source) or (named_table and named_table.resolve() == Path(source.name).resolve())):
+        if is_collection and (
+            is_metadata_table(source) or (named_table and named_table.resolve() == Path(source.name).resolve())
+        ):
             continue
         aside = is_collection and source.plain_path.stem.upper() in ("README", "LICENSE", "LICENCE")
         name = None if aside else format_of(source, options)
@@ -76,7 +80,9 @@ def _path_records(path: Path, options: Reading, report: Report) -> Iterator[tupl
         elif is_collection:
             report.count("Files that are not texts, left out", source.name)
         else:
-            raise InputError(f"{source.name} is of no known format. Name one with --input-format: {', '.join(FORMATS)}.")
+            raise InputError(
+                f"{source.name} is of no known format. Name one with --input-format: {', '.join(FORMATS)}."
+            )
 
 
 def _place(name: str, record: Record) -> str:
@@ -157,7 +163,9 @@ def read_documents(inputs: Sequence[Input], options: Reading, report: Report) ->
             records = _path_records(Path(given), options, report)
         else:
             records = (("the texts", r) for r in table.records("The texts", _object_rows(given), options, report))
-        for document in _dated(_given_date(records, options.dates[index]) if options.dates else records, options, report):
+        for document in _dated(
+            _given_date(records, options.dates[index]) if options.dates else records, options, report
+        ):
             if conditions:
                 fields = {"year": str(int(document.date.start // 1)), "date": document.date.label}
                 fields |= {table.plain_name(name): value for name, value in document.record.metadata.items()}

@@ -71,7 +71,7 @@ def segmented(text: str, language: str | None, place: str) -> str | Annotation:
         import_extra("fugashi", "japanese", f"{place} is unsegmented Japanese, which")
         return segment_japanese(text)
     raise InputError(
-        f"{place} has no spaces between its words. For Japanese, give --language ja (the extra \"japanese\"); "
+        f'{place} has no spaces between its words. For Japanese, give --language ja (the extra "japanese"); '
         "for another language, segment the text first and give --input-format lines."
     )
 

@@ -69,4 +69,6 @@ class MetadataTable:
     def fields_for(self, source: Source, text_id: str | None) -> dict[str, str]:
         paths = (source.path, source.plain_path, source.plain_path.with_suffix(""))
         names = [PurePath(*path.parts[cut:]).as_posix() for cut in range(len(source.path.parts)) for path in paths]
-        return next((self._rows[key] for name in (text_id, *names) if name and (key := name.casefold()) in self._rows), {})
+        return next(
+            (self._rows[key] for name in (text_id, *names) if name and (key := name.casefold()) in self._rows), {}
+        )

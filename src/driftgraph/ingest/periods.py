@@ -32,6 +32,7 @@ class Timeline:
     periods: list[Period]
     of_document: np.ndarray
     warnings: list[str]
+    length: str | None
 
 
 def is_under_a_year(period: str | None) -> bool:
@@ -142,4 +143,4 @@ def divide(
     late = (ends * 12 > edges[slots + 1] + 1e-3) & (slots < filled[-1])
     if straddling := int((early | late).sum()):
         warnings.append(f"Texts whose dates straddle a period break, placed by their midpoints: {straddling:,}.")
-    return Timeline(periods, of_document.astype(np.int32), warnings)
+    return Timeline(periods, of_document.astype(np.int32), warnings, None if breaks else period)

@@ -164,7 +164,12 @@ def scan(
 
 @kernel
 def number_spellings(
-    text: np.ndarray, starts: np.ndarray, lengths: np.ndarray, slots: np.ndarray, numbers: np.ndarray, firsts: np.ndarray
+    text: np.ndarray,
+    starts: np.ndarray,
+    lengths: np.ndarray,
+    slots: np.ndarray,
+    numbers: np.ndarray,
+    firsts: np.ndarray,
 ) -> int:
     """Give equal spellings equal `numbers`, note the first token of each, and return how many differ.
 

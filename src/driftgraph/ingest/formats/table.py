@@ -59,7 +59,9 @@ def date_among(fields: Mapping[str, Any], options: Reading) -> Any:
 def header_row(rows: Sequence[Sequence[Any]], given: str | None, usual: Sequence[str]) -> int | None:
     """The row that names a wanted column. Titles and notes may stand above it."""
     found = [at for at, row in enumerate(rows) if find_columns([c for c in row if len(str(c)) < 200], given, usual)]
-    return next((at for at in found if sum(bool(cell_text(cell)) for cell in rows[at]) > 1), found[0] if found else None)
+    return next(
+        (at for at in found if sum(bool(cell_text(cell)) for cell in rows[at]) > 1), found[0] if found else None
+    )
 
 
 def named_rows(

@@ -45,7 +45,9 @@ def guess_lemma_and_tag(rows: list[list[str]]) -> dict[str, int]:
     if alike:  # a normalized or lower-case copy of the word is more like it than its lemma is
         found["lemma"] = min(alike, key=lambda at: share(at, lambda form, cell: form == cell.lower()))
     universal = [at for at in others if share(at, lambda _, cell: cell in UNIVERSAL_TAGS) > 0.9]
-    if tags := universal or [at for at in others if at not in alike and share(at, lambda _, cell: cell.isdigit()) < 0.5]:
+    if tags := universal or [
+        at for at in others if at not in alike and share(at, lambda _, cell: cell.isdigit()) < 0.5
+    ]:
         found["pos"] = tags[0]
     return found
 

@@ -1,0 +1,1 @@
+"""Arrays and networkx graphs in, results out. Nothing here knows a database or a file."""

@@ -1,0 +1,56 @@
+"""The linear decay of self-similarity (Eger & Mehler 2016, section 4.1)."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def _lines(points: pd.DataFrame) -> pd.DataFrame:
+    """For each `line`, the least-squares fit y = slope * x + intercept. A fit needs 2 points, and its R² 3."""
+    groups = points.groupby("line")
+    x, y = (points[axis] - groups[axis].transform("mean") for axis in "xy")
+    sums = pd.DataFrame({"xx": x * x, "xy": x * y, "yy": y * y}).groupby(points["line"]).sum()
+    size, slope = groups.size(), sums["xy"] / sums["xx"].replace(0, np.nan)
+    r2 = slope * sums["xy"] / sums["yy"].where(sums["yy"] > 1e-20)
+    return pd.DataFrame(
+        {
+            "slope": slope,
+            "intercept": groups["y"].mean() - slope * groups["x"].mean(),
+            "adj_r2": 1 - (1 - r2) * (size - 1) / (size - 2).where(size > 2),
+        }
+    )
+
+
+def word_curves(links: pd.DataFrame, weight: str) -> pd.DataFrame:
+    """D_lag(w): each word's mean link at each lag, as the points (`x`, `y`) of its `line`."""
+    means = links[weight].astype(float).groupby([links["word"], links["lag"]]).mean()
+    return means.rename_axis(["line", "x"]).reset_index(name="y")
+
+
+def word_decay(links: pd.DataFrame, weight: str) -> pd.DataFrame:
+    """The regression D_lag(w) = slope * lag + const for each word (Figure 2)."""
+    return _lines(word_curves(links, weight))
+
+
+def decay(links: pd.DataFrame, weight: str) -> dict[str, Any]:
+    """D_lag over all the words of `links` (Figure 1), its regression on the lag (Table 1), and Figure 2's bins.
+
+    `sd` is the spread of the words' own D_lag(w), and `se` the standard error of their mean.
+    """
+    points = word_curves(links, weight)
+    curve = points.groupby("x")["y"].agg(similarity="mean", sd="std", se="sem").rename_axis("lag").reset_index()
+    fit = _lines(pd.DataFrame({"line": 0, "x": curve["lag"], "y": curve["similarity"]})).iloc[0]
+    words = _lines(points)
+    histograms = {}
+    for name in ("slope", "adj_r2"):
+        counts, edges = np.histogram(words[name].dropna().round(9), bins=40)
+        histograms[name] = {"counts": counts.tolist(), "edges": edges.tolist()}
+    return {
+        **fit.to_dict(),
+        "curve": curve.to_dict("records"),
+        "words": len(words),
+        "negative_share": float((words["slope"] < 0).mean()),
+        "median_word_adj_r2": words["adj_r2"].dropna().median(),
+        "histograms": histograms,
+    }

@@ -1,0 +1,38 @@
+"""Exact nearest neighbors by cosine."""
+
+import numpy as np
+
+from driftgraph.parallel import slices, thread_map
+from driftgraph.simd import kernel
+
+
+@kernel
+def _keep_best(cosines: np.ndarray, first_row: int, first_column: int, found: np.ndarray, best: np.ndarray) -> None:
+    """Merge a tile of cosines into each row's sorted list. A tie goes to the earlier word."""
+    last = best.shape[1] - 1
+    for row in range(len(cosines)):
+        own = first_row + row
+        worst = best[own, last]
+        for column in range(cosines.shape[1]):
+            cosine = cosines[row, column]
+            if cosine > worst and first_column + column != own:
+                slot = last
+                while slot > 0 and best[own, slot - 1] < cosine:
+                    best[own, slot], found[own, slot] = best[own, slot - 1], found[own, slot - 1]
+                    slot -= 1
+                best[own, slot], found[own, slot] = cosine, first_column + column
+                worst = best[own, last]
+
+
+def nearest(units: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each unit row, the `count` nearest other rows and their cosines, nearest first."""
+    units = np.ascontiguousarray(units, np.float32)
+    count = min(count, len(units) - 1)
+    found, best = np.zeros((len(units), count), np.int32), np.full((len(units), count), -np.inf, np.float32)
+
+    def search(rows: slice) -> None:
+        for columns in slices(len(units), 1024):  # tiles that stay in the cache
+            _keep_best(units[rows] @ units[columns].T, rows.start, columns.start, found, best)
+
+    list(thread_map(search, slices(len(units) if count else 0, 256)))
+    return found, best

@@ -1,0 +1,48 @@
+"""One score and one verdict for each word."""
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.analytics.usage.significance import p_values, q_values
+
+SHARED_LENGTH = 0.05  # added to every mean's squared length, so that a word with no typical context divides by no zero
+LEVEL = 0.05
+_DRIFT_SHARE = 0.06
+_LEAST_SCORE = 6.0
+_TIMES_THE_DRIFT = 4.0
+_PEERS = 401
+_VISIBLE_EFFECT = 0.05  # about what a new sense with a third of the uses gives
+
+
+def judge(estimates: pd.DataFrame, null: np.ndarray, counts: np.ndarray) -> pd.DataFrame:
+    """Add `score`, `p`, `q` and `verdict` to the estimates of words that are used `counts` times.
+
+        score = (sturdy effect - 3 * noise) / (noise + 0.06 * drift) * sqrt(broadening)
+
+    With little data that is a test statistic, and with plenty it is the size of the change against the drift of
+    the whole corpus. `broadening` favors a word that gained a use over one whose old uses shifted in share.
+    """
+    testable = estimates["testable"].to_numpy()
+    known, counts = estimates[testable], counts[testable]
+    length = known["length"].clip(lower=0) + SHARED_LENGTH
+    attested = known["clusters"] >= known["clusters"].quantile(0.75)
+    drift = known["effect"][attested].clip(lower=0).median() * length / length[attested].median()
+    excess = (known["sturdy_effect"] - 3 * known["noise"]) / (known["noise"] + _DRIFT_SHARE * drift)
+    score = excess * np.where(excess > 0, np.sqrt(known["broadening"].clip(0.5, 4)), 1)
+    p = p_values((known["sturdy_effect"] / known["noise"]).to_numpy(), null[testable], known["clusters"].to_numpy())
+    q = q_values(p)
+
+    by_frequency = score.iloc[np.argsort(counts, kind="stable")]
+    usual = by_frequency.rolling(_PEERS, center=True, min_periods=1).median().reindex(score.index)
+    verdict = np.select(
+        [
+            (q <= LEVEL) & (score >= np.maximum(_LEAST_SCORE, _TIMES_THE_DRIFT * usual)),
+            q <= LEVEL,
+            known["effect"].clip(lower=0) + 5 * known["noise"] <= _VISIBLE_EFFECT,
+        ],
+        ["changed", "drifting", "stable"],
+        "too-little-data",
+    )
+    judged = estimates.join(pd.DataFrame({"score": score, "p": p, "q": q, "verdict": verdict}))
+    judged["effect"] = (known["effect"] / (2 * length)).clip(lower=0)
+    return judged.fillna({"verdict": "too-little-data"})

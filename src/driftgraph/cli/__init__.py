@@ -1,0 +1,35 @@
+"""The command line: thin shells over the Python API. Each command imports what it needs only when it runs."""
+
+from typing import Any
+
+import click
+
+from driftgraph.cli import building, reading, sharing
+from driftgraph.cli.common import printable
+from driftgraph.errors import DriftgraphError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (DriftgraphError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="driftgraph")
+def main() -> None:
+    """Which words changed meaning, when, into what, and how sure we can be.
+
+    Start with `driftgraph demo`, or with your own texts: `driftgraph run my-study texts.csv`.
+    """
+
+
+for command in (*building.COMMANDS, *reading.COMMANDS, *sharing.COMMANDS):
+    main.add_command(command)

@@ -1,0 +1,87 @@
+"""The arguments that commands share, and the three output formats."""
+
+import re
+from collections.abc import Callable
+from functools import reduce, wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from driftgraph.study.api import Study
+
+Decorator = Callable[[Any], Any]
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text with no control characters, which a terminal would obey."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    return lambda function: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
+
+
+def example(*lines: str) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  driftgraph {line}" for line in lines)
+
+
+def _open(context: click.Context, _: click.Parameter, path: str) -> "Study":
+    from driftgraph.study.api import Study
+
+    return context.with_resource(Study(path))
+
+
+study_argument = click.argument("study", callback=_open)
+format_option = click.option(
+    "--format", "style", type=click.Choice(["table", "json", "csv"]), default="table", help="How to print the result."
+)
+weight_option = click.option(
+    "--weight",
+    type=click.Choice(["corrected", "raw"]),
+    help="Which TISS weight. [default: corrected, raw with --paper]",
+)
+words_option = click.option("--words", metavar="FILE|A,B", help="Only these words: a file with one a line, or a list.")
+
+
+def top_option(function: Callable[..., None]) -> Callable[..., None]:
+    """Add --top and --all, which reach the command as `top`: None for all."""
+
+    @click.option("--top", type=click.IntRange(1, 1 << 31), metavar="N", help="How many rows. [default: 20]")
+    @click.option("--all", "everything", is_flag=True, help="Every row.")
+    @wraps(function)
+    def command(top: int | None, everything: bool, **others: Any) -> None:
+        function(top=None if everything else top or (None if others.get("words") else 20), **others)
+
+    return command
+
+
+def word_list(given: str | None) -> list[str] | None:
+    from pathlib import Path
+
+    if given is None:
+        return None
+    if len(given) < 250 and (
+        Path(given).is_file() or "/" in given or given.endswith((".txt", ".csv", ".tsv", ".xlsx"))
+    ):
+        from driftgraph.ingest.lists import read_list
+
+        return read_list(given)
+    return [word.strip() for word in given.split(",") if word.strip()]
+
+
+def emit(style: str, result: Any, show: Callable[[], None], rows: Any = None) -> None:
+    """Print `result` as JSON, `rows` (by default `result`) as CSV, or call `show` for a reader."""
+    if style == "json":
+        from driftgraph.study.results import to_json
+
+        click.echo(to_json(result, indent=True).encode())
+    elif style == "csv":
+        import pandas as pd
+
+        from driftgraph.study.tables import csv_text
+
+        click.echo(csv_text(pd.DataFrame(result if rows is None else rows)).encode(), nl=False)
+    else:
+        show()

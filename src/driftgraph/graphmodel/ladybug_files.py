@@ -1,0 +1,30 @@
+"""Opening an embedded database. Kept apart so that the process for a user's query starts quickly."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import ladybug
+
+FILE_NAME = "graph.lbdb"
+VERSION = ladybug.__version__
+
+
+def open_database(path: Path | str, read_only: bool, threads: int, memory: int) -> ladybug.Database:
+    # Ladybug reserves address space for its largest allowed size, 8 TB by default, which `ulimit -v` refuses.
+    return ladybug.Database(
+        path, read_only=read_only, max_num_threads=threads, buffer_pool_size=memory, max_db_size=1 << 35
+    )
+
+
+def connect(database: ladybug.Database) -> ladybug.Connection:
+    """A connection that gives right answers: 0.22's optimizer mishandles ORDER BY ... LIMIT inside a query."""
+    connection = ladybug.Connection(database)
+    connection.execute("CALL enable_plan_optimizer=false")
+    return connection
+
+
+def execute(connection: ladybug.Connection, cypher: str, parameters: dict[str, Any]) -> Any:
+    """Run `cypher` with those parameters that it uses. Ladybug refuses any other."""
+    used = set(re.findall(r"\$(\w+)", cypher))
+    return connection.execute(cypher, {name: value for name, value in parameters.items() if name in used})

@@ -1,0 +1,68 @@
+"""The one interface to a study's graph. Nothing outside this package knows which database is behind it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.graphmodel.schema import Findings, Layers, Senses
+
+
+@cache
+def shipped_queries() -> dict[str, str]:
+    """The documented queries by name, in the Cypher that both databases speak."""
+    found = sorted((files(__package__) / "queries").iterdir(), key=lambda file: file.name)
+    return {file.name.removesuffix(".cypher"): file.read_text(encoding="utf-8") for file in found}
+
+
+class Graph(ABC):
+    """One study in one database. `$study` is bound in every query."""
+
+    study: str
+
+    @abstractmethod
+    def rows(self, cypher: str, **parameters: Any) -> list[dict[str, Any]]:
+        """Run one of driftgraph's own queries."""
+
+    @abstractmethod
+    def columns(self, match: str, expressions: Mapping[str, str], **parameters: Any) -> dict[str, np.ndarray]:
+        """Pull many values at once, in no set order. Only floating-point values may be missing."""
+
+    @abstractmethod
+    def load(self, layers: Layers) -> None:
+        """Fill a graph that is still empty."""
+
+    @abstractmethod
+    def write(self, findings: Findings | None, senses: Senses | None, version: str) -> None:
+        """Replace the given results and record `version`, all at once."""
+
+    @abstractmethod
+    def address(self) -> dict[str, str]:
+        """What another process needs to open this graph. Never a password."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def shipped(self, name: str, **parameters: Any) -> list[dict[str, Any]]:
+        return self.rows(shipped_queries()[name], **parameters)
+
+    def links(self) -> pd.DataFrame:
+        """Every TISS edge, in order of word and periods."""
+        match = "MATCH (w:Word {study: $study})-[:HAS_STATE]->(a:State)-[e:SELF_SIMILAR]->(b:State)"
+        wanted = {"word": "w.text", "core": "w.core", "earlier": "a.period", "later": "b.period"}
+        wanted |= {name: f"e.{name}" for name in ("lag", "raw", "corrected")}
+        return pd.DataFrame(self.columns(match, wanted)).sort_values(["word", "earlier", "later"], ignore_index=True)
+
+    def core_vectors(self, periods: int) -> tuple[np.ndarray, np.ndarray]:
+        """The core words in alphabetical order, and their vectors as [period, word, dimension]."""
+        match = (
+            "MATCH (w:Word {study: $study})-[:HAS_STATE]->(s:State)-[:IN_PERIOD]->"
+            "(:Period {study: $study, ordinal: $period}) WHERE w.core"
+        )
+        pulled = [self.columns(match, {"word": "s.word", "vector": "s.vector"}, period=p) for p in range(periods)]
+        vectors = [period["vector"][np.argsort(period["word"])].astype(np.float32) for period in pulled]
+        return np.sort(pulled[0]["word"]), np.stack(vectors)

@@ -1,0 +1,88 @@
+"""Choosing the units of evidence for a corpus, and marking likely names."""
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.analytics.usage.units import Units
+from driftgraph.ingest.corpus import END, Corpus
+from driftgraph.ingest.formats.table import find_columns
+from driftgraph.study.settings import Settings
+
+_LEAST_A_PERIOD, _LEAST_A_SIDE = 5, 8
+_BLOCKS_A_PERIOD, _LONGEST_BLOCK = 40, 2000
+# German capitalizes every noun, so there a name is a capitalized word that seldom follows one of these.
+_DETERMINERS = [
+    *("der", "die", "das", "den", "dem", "des", "im", "am", "zum", "zur", "vom", "ins", "beim", "ihr", "ihre"),
+    *(
+        stem + ending
+        for stem in ("ein", "kein", "mein", "dein", "sein", "dies")
+        for ending in ("", "e", "en", "em", "er")
+    ),
+]
+
+
+def _codes(values: pd.Series) -> np.ndarray:
+    """Equal values, whatever their letter case, get equal numbers. A missing one is -1."""
+    return pd.factorize(values.str.casefold(), sort=True)[0]
+
+
+def _is_enough(cluster: np.ndarray, period: np.ndarray) -> bool:
+    cluster, period = cluster[period >= 0], period[period >= 0]
+    counts = np.bincount(np.unique(np.column_stack([period, cluster]), axis=0)[:, 0])
+    before = counts.cumsum()[:-1]
+    balanced = np.minimum(before, counts.sum() - before).max() >= _LEAST_A_SIDE
+    return bool(balanced and np.median(counts) >= _LEAST_A_PERIOD and len(np.unique(cluster)) >= 2 * _LEAST_A_SIDE)
+
+
+def _blocks(corpus: Corpus, period: np.ndarray) -> np.ndarray:
+    """The first places of blocks of whole sentences, none of which crosses into another document."""
+    sizes = corpus.documents["size"].to_numpy()
+    length = int(np.clip(np.median(np.bincount(period + 1, sizes)[1:]) // _BLOCKS_A_PERIOD, 50, _LONGEST_BLOCK))
+    firsts = []
+    for first, size in zip(corpus.document_firsts, sizes, strict=True):
+        starts = np.r_[0, np.flatnonzero(corpus.tokens[first : first + size - 1] == END) + 1]
+        firsts.append(first + starts[np.diff(starts // length, prepend=-1) > 0])
+    return np.concatenate(firsts)
+
+
+def choose_units(corpus: Corpus, period: np.ndarray, settings: Settings) -> tuple[Units, str, list[str]]:
+    """The units, what one cluster is, and warnings. By default: authors, or else documents, or else blocks.
+
+    Documents whose `period` is -1 are left out.
+    """
+    firsts, warnings = corpus.document_firsts, []
+    # Copies of one text are one document.
+    cluster, unit = _codes(corpus.documents["digest"]), "document"
+    stratum = _codes(corpus.field(settings.within)) + 1 if settings.within else np.zeros(len(firsts), int)
+    field = settings.cluster or next(iter(find_columns(corpus.fields, None, ("author",))), None)
+    if field and (field != "document" or field in corpus.fields):
+        named = _codes(corpus.field(field))
+        grouped = np.where(named < 0, named.max() + 1 + cluster, named)
+        if settings.cluster or _is_enough(grouped, period):
+            cluster, unit = grouped, field
+        else:
+            warnings.append(f"There are too few values of {field!r} to tell change from differences between them.")
+    if unit == "document" and not settings.cluster and not _is_enough(cluster, period):
+        firsts = _blocks(corpus, period)
+        document = corpus.document_at(firsts)
+        cluster, period, stratum, unit = np.arange(len(firsts)), period[document], stratum[document], "block of text"
+        warnings.append(
+            "With so few documents, blocks of text are the unit of evidence. "
+            "The q-values then ignore differences between authors and works."
+        )
+    if settings.within and len(np.unique(stratum)) == len(np.unique(np.column_stack([stratum, period]), axis=0)):
+        warnings.append(f"No value of {settings.within!r} occurs in two periods, so --within has nothing to compare.")
+    return Units.from_segments(firsts, len(corpus.tokens), cluster, period, stratum, settings.seed), unit, warnings
+
+
+def likely_names(corpus: Corpus, words: np.ndarray) -> np.ndarray:
+    """Whether each word is tagged as a name or, without tags, is nearly always capitalized inside sentences."""
+    table = corpus.words.iloc[words]
+    names = (table["capitalized"] > 0.85).to_numpy().copy()
+    determiners = [word for word in map(corpus.word_id, _DETERMINERS) if word is not None]
+    if corpus.words["count"].iloc[determiners].sum() > 0.08 * len(corpus.uses):
+        for at in np.flatnonzero(names):
+            places = corpus.places_of(words[at])
+            before = corpus.contexts(places[:: len(places) // 200 + 1], 2)[:, :2]
+            names[at] = np.isin(before, determiners).any(axis=1).mean() < 0.2
+    return np.where(table["word_class"] == "", names, table["word_class"] == "name")
