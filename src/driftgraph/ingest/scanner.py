@@ -95,7 +95,9 @@ def _word_end(text: np.ndarray, start: int, end: int, kinds: np.ndarray, elides:
 
 @kernel
 def _markup_end(text: np.ndarray, start: int, stop: int, first: int, end: int) -> int:
-    """Where a web address or an HTML entity that starts with this token ends, or 0 if it is neither."""
+    """Where a web address, an HTML entity or the C of °C that starts with this token ends, or else 0."""
+    if start - 2 >= first and stop - start == 1 and text[start - 2] == 0xC2 and text[start - 1] == 0xB0:
+        return stop
     if stop >= end:
         return 0
     if start > first and text[start - 1] == 38 and text[stop] == 59 and stop - start <= 6:

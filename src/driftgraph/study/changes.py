@@ -18,6 +18,7 @@ COLUMNS = [
 def _between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
     """The same measurement as for the whole study, on the texts of two periods."""
     from driftgraph.analytics.usage.contexts import ContextSpace
+    from driftgraph.analytics.usage.grammar import lexical_weights
     from driftgraph.analytics.usage.survey import survey
     from driftgraph.ingest.periods import Period
     from driftgraph.parallel import single_threaded_blas
@@ -32,8 +33,9 @@ def _between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
     words = snapshot.words[(snapshot.state_of[:, [earlier, later]] >= 0).any(axis=1)].reset_index(drop=True)
     uses = [places[units.cell_at(places) >= 0] for places in map(corpus.places_of, words["id"])]
     with single_threaded_blas():
-        space = ContextSpace.from_pooled(load_space(snapshot.stage("pooled"), corpus), len(corpus.words))
-        found = survey(corpus.tokens, uses, np.ones((len(uses), 2), bool), space, units, np.arange(2), settings.seed)
+        pooled, present = load_space(snapshot.stage("pooled"), corpus), np.ones((len(uses), 2), bool)
+        space, lexical = ContextSpace.from_pooled(pooled, len(corpus.words)), lexical_weights(pooled, words)
+        found = survey(corpus.tokens, uses, present, lexical, space, units, np.arange(2), settings.seed)
     table = change_table(found, words["text"], [Period(**snapshot.periods[at]) for at in (earlier, later)])
     table = table.join(words[["core", "likely_name"]]).assign(count=found.counts.sum(axis=1))
     return table.rename(columns={"text": "word"})[COLUMNS]

@@ -13,6 +13,7 @@ import pandas as pd
 from driftgraph.analytics.decay import decay
 from driftgraph.analytics.turnover import turnover
 from driftgraph.analytics.usage.contexts import ContextSpace
+from driftgraph.analytics.usage.grammar import lexical_weights
 from driftgraph.analytics.usage.survey import Survey, survey
 from driftgraph.embeddings.space import Sentences
 from driftgraph.errors import InputError
@@ -165,17 +166,12 @@ def build_from_texts(
 
     def make_usage(into: Path) -> None:
         with stage("Measuring change", len(ids)) as advance:
-            space = ContextSpace.from_pooled(
-                spaces.load_space(folder.stage(stages["pooled"]), corpus), len(corpus.words)
-            )
+            pooled = spaces.load_space(folder.stage(stages["pooled"]), corpus)
+            space, lexical = ContextSpace.from_pooled(pooled, len(corpus.words)), lexical_weights(pooled, words)
             uses = [corpus.uses[corpus.use_bounds[word] : corpus.use_bounds[word + 1]] for word in ids]
             steps = np.array([period.step for period in periods])
-            _save_usage(
-                survey(corpus.tokens, uses, present, space, units, steps, settings.seed, advance),
-                words["text"],
-                periods,
-                into,
-            )
+            found = survey(corpus.tokens, uses, present, lexical, space, units, steps, settings.seed, advance)
+            _save_usage(found, words["text"], periods, into)
             np.save(into / "document_periods.npy", timeline.of_document)
 
     def make_layers(into: Path) -> None:

@@ -2,14 +2,14 @@
 
 At each lag, the distribution of true distances is estimated from all links (Kiefer & Wolfowitz 1956). A link's
 weight is then one minus its posterior mean: near its own estimate where that is precise, and near the usual
-value where it is not. No distance is below zero, so no weight is above 1.
+value where it is not. Every weight lies above 0 and at most at 1, so that a ratio of two always exists.
 """
 
 import numpy as np
 
 from driftgraph.parallel import slices, thread_map
 
-_GRID = np.r_[0, np.geomspace(0.002, 1.5, 39)].astype(np.float32)
+_GRID = np.r_[0, np.geomspace(0.002, 0.98, 39)].astype(np.float32)
 _FITTED_LINKS = 4000
 _ROUNDS = 150
 _FREEDOM = 7  # of the errors' t distribution: sums of few products have heavy tails

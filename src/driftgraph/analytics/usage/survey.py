@@ -59,6 +59,7 @@ def survey(
     tokens: np.ndarray,
     uses: list[np.ndarray],
     present: np.ndarray,
+    lexical: np.ndarray,
     space: ContextSpace,
     units: Units,
     steps: np.ndarray,
@@ -83,5 +84,5 @@ def survey(
     blocks = np.split(np.arange(len(uses)), np.flatnonzero(np.diff(np.cumsum(cost) // _USES_A_BLOCK)) + 1)
     tables, links, control, *arrays = zip(*thread_map(work, blocks), strict=True)
     null, counts, clusters, position, error = map(np.concatenate, arrays)
-    words = judge(pd.concat(tables, ignore_index=True), null, counts.sum(axis=1))
+    words = judge(pd.concat(tables, ignore_index=True), null, counts.sum(axis=1), lexical)
     return Survey(words, counts, clusters, position, error, style, _corrected(links, steps), _corrected(control, steps))

@@ -7,28 +7,29 @@ from driftgraph.analytics.usage.significance import p_values, q_values
 
 SHARED_LENGTH = 0.05  # added to every mean's squared length, so that a word with no typical context divides by no zero
 LEVEL = 0.05
-_DRIFT_SHARE = 0.06
+_DRIFT_SHARE = 0.12
 _LEAST_SCORE = 6.0
 _TIMES_THE_DRIFT = 4.0
 _PEERS = 401
 _VISIBLE_EFFECT = 0.05  # about what a new sense with a third of the uses gives
 
 
-def judge(estimates: pd.DataFrame, null: np.ndarray, counts: np.ndarray) -> pd.DataFrame:
+def judge(estimates: pd.DataFrame, null: np.ndarray, counts: np.ndarray, lexical: np.ndarray) -> pd.DataFrame:
     """Add `score`, `p`, `q` and `verdict` to the estimates of words that are used `counts` times.
 
-        score = (sturdy effect - 3 * noise) / (noise + 0.06 * drift) * sqrt(broadening)
+        score = (sturdy effect - 3 * noise) / (noise + 0.12 * drift) * broadening ** 0.75 * lexical
 
     With little data that is a test statistic, and with plenty it is the size of the change against the drift of
     the whole corpus. `broadening` favors a word that gained a use over one whose old uses shifted in share.
+    A word with a narrow typical context follows its topic, so `drift` grows with the length of its mean.
     """
     testable = estimates["testable"].to_numpy()
     known, counts = estimates[testable], counts[testable]
     length = known["length"].clip(lower=0) + SHARED_LENGTH
     attested = known["clusters"] >= known["clusters"].quantile(0.75)
-    drift = known["effect"][attested].clip(lower=0).median() * length / length[attested].median()
+    drift = known["effect"][attested].clip(lower=0).median() * (length / length[attested].median()) ** 2
     excess = (known["sturdy_effect"] - 3 * known["noise"]) / (known["noise"] + _DRIFT_SHARE * drift)
-    score = excess * np.where(excess > 0, np.sqrt(known["broadening"].clip(0.5, 4)), 1)
+    score = excess * np.where(excess > 0, known["broadening"].clip(0.5, 4) ** 0.75 * lexical[testable], 1)
     p = p_values((known["sturdy_effect"] / known["noise"]).to_numpy(), null[testable], known["clusters"].to_numpy())
     q = q_values(p)
 
@@ -44,5 +45,5 @@ def judge(estimates: pd.DataFrame, null: np.ndarray, counts: np.ndarray) -> pd.D
         "too-little-data",
     )
     judged = estimates.join(pd.DataFrame({"score": score, "p": p, "q": q, "verdict": verdict}))
-    judged["effect"] = (known["effect"] / (2 * length)).clip(lower=0)
+    judged["effect"] = (known["effect"] / (2 * length)).clip(0, 1)
     return judged.fillna({"verdict": "too-little-data"})
