@@ -1,44 +1,23 @@
-"""One word's graphs in networkx: its eras, and the clusters of its neighbors."""
+"""One word's graphs in networkx: its TISS graph with its eras, and the clusters of its neighbors."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
+from driftgraph.analytics.eras import eras
 
-def tiss_graph(periods: list[str], links: Iterable[Mapping[str, Any]], weight: str) -> nx.Graph:
-    """Periods as nodes, in order of time. An edge has `lag`, `raw`, `corrected`, and one of those as `weight`."""
+
+def tiss_graph(periods: list[str], links: Sequence[Mapping[str, Any]], weight: str) -> nx.Graph:
+    """Periods as nodes, each with its `era`. An edge has `lag`, `raw`, `corrected`, and one of those as `weight`."""
     graph = nx.Graph()
-    graph.add_nodes_from(periods)
+    graph.add_nodes_from((name, {"era": era}) for era, run in enumerate(eras(periods, links, weight)) for name in run)
     for link in links:
         graph.add_edge(
             link["from"], link["to"], weight=link[weight], **{k: link[k] for k in ("lag", "raw", "corrected")}
         )
     return graph
-
-
-def eras(tiss: nx.Graph, least_gap: float = 0.08) -> list[list[str]]:
-    """Communities of consecutive periods.
-
-    A run is cut where the links across the cut are weakest against those inside its two sides, for as long as
-    they are `least_gap` weaker. Modularity would cut even a word that never changed.
-    """
-    names = list(tiss)
-    links = nx.to_numpy_array(tiss, nonedge=1.0)
-
-    def gap(first: int, cut: int, end: int) -> float:
-        inside = np.concatenate([links[a:b, a:b][np.triu_indices(b - a, 1)] for a, b in ((first, cut), (cut, end))])
-        typical = inside.mean() if len(inside) else max(weight for *_, weight in tiss.edges(data="weight"))
-        return float((1 if len(names) == 2 else typical) - links[first:cut, cut:end].mean())
-
-    def split(first: int, end: int) -> list[list[str]]:
-        # Weighing by balance keeps one odd period from outvoting a real break.
-        cuts = {cut: gap(first, cut, end) for cut in range(first + 1, end)}
-        cut = max(cuts, key=lambda c: cuts[c] * ((c - first) * (end - c)) ** 0.5, default=None)
-        return [names[first:end]] if cut is None or cuts[cut] < least_gap else split(first, cut) + split(cut, end)
-
-    return split(0, len(names)) if names else []
 
 
 def neighborhood(word: str, neighbors: list[str], units: np.ndarray) -> nx.Graph:

@@ -1,5 +1,7 @@
 """The command line: thin shells over the Python API. Each command imports what it needs only when it runs."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -14,6 +16,9 @@ class _Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Collecting while libraries load, and once more at exit, would be a fifth of a short command's time.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from driftgraph.study.api import Study
 
 _MOST_RULED_ROWS = 300
+_FLAT = 0.001
 
 
 def _console() -> Console:
@@ -28,7 +29,8 @@ def _console() -> Console:
 
 
 def say(text: str = "", style: str = "") -> None:
-    _console().print(printable(text), style=style)
+    console = _console()
+    console.print(printable(text), style=style, soft_wrap=not console.is_terminal)
 
 
 def _cell(value: Any) -> str:
@@ -139,13 +141,8 @@ def sentences(rows: Iterable[Mapping[Any, Any]]) -> None:
     for row in rows:
         left, target, right, source = (printable(row[part]) for part in ("left", "target", "right", "citation"))
         marked = (target, "bold underline") if console.is_terminal else f"[{target}]"
-        console.print(
-            Padding(
-                Text.assemble((row["date"] + "  ", "cyan"), left, marked, right, (f"  ({source})", "dim")),
-                (0, 0, 0, 2),
-                expand=False,
-            )
-        )
+        line = Text.assemble((row["date"] + "  ", "cyan"), left, marked, right, (f"  ({source})", "dim"))
+        console.print(Padding.indent(line, 2) if console.is_terminal else Text("  ") + line, soft_wrap=not console.is_terminal)
         any_shown = True
     if not any_shown:
         say("  No sentence fits.")
@@ -160,6 +157,8 @@ def weak_links(found: pd.DataFrame, weight: str) -> None:
 
 
 def _fit(fit: Mapping[str, Any], controlled: bool) -> str:
+    if abs(fit["slope"]) < _FLAT:  # the fit and the signs of so small a slope mean nothing
+        return f"{fit['slope']:+.3%} a period, which is flat"
     r2 = f", adjusted R² {fit['adj_r2']:.1%}" if controlled and fit["adj_r2"] is not None else ""
     return f"{fit['slope']:+.3%} a period{r2}; {fit['negative_share']:.0%} of {fit['words']:,} words slope down"
 

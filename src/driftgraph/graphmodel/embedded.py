@@ -62,6 +62,9 @@ class EmbeddedGraph(Graph):
     def rows(self, cypher: str, **parameters: Any) -> list[dict[str, Any]]:
         return self._run(cypher, **parameters).rows_as_dict().get_all()
 
+    def table(self, cypher: str, **parameters: Any) -> pd.DataFrame:
+        return self._run(cypher, **parameters).get_as_arrow(1 << 16).to_pandas()
+
     def columns(self, match: str, expressions: Mapping[str, str], **parameters: Any) -> dict[str, np.ndarray]:
         returned = ", ".join(f"{expression} AS {name}" for name, expression in expressions.items())
         table = self._run(f"{match} RETURN {returned}", **parameters).get_as_arrow(1 << 16)

@@ -208,11 +208,7 @@ class Study:
 
     def tiss(self, word: str, weight: str | None = None) -> nx.Graph:
         """The word's TISS graph. Each period has its `era`, a number shared by a run of alike periods."""
-        from driftgraph.analytics.networks import eras
-
-        graph = story.tiss_graph(self.snapshot, word, self.snapshot.weight(weight))
-        graph.add_nodes_from((period, {"era": era}) for era, periods in enumerate(eras(graph)) for period in periods)
-        return graph
+        return story.tiss_graph(self.snapshot, word, self.snapshot.weight(weight))
 
     def neighborhood(self, word: str, period: str | float) -> nx.Graph:
         """The word and its 20 nearest neighbors in one period, each with its `cluster`."""
@@ -242,7 +238,10 @@ class Study:
     def cypher(
         self, query: str, parameters: Mapping[str, Any] | None = None, max_rows: int = 100_000, seconds: float = 60
     ) -> pd.DataFrame:
-        """Run a read-only query, or a shipped one by name, with `$study` bound. `attrs["more"]` says whether rows past `max_rows` were cut."""
+        """Run a read-only query, or a shipped one by name, with `$study` bound.
+
+        `attrs["more"]` says whether rows past `max_rows` were cut.
+        """
         from driftgraph.graphmodel.sandbox import run_user_query
         from driftgraph.graphmodel.store import shipped_queries
 

@@ -50,13 +50,13 @@ def _raw_between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
 def stored_changes(snapshot: Snapshot) -> pd.DataFrame:
     snapshot.stage("findings")
     returned = ", ".join(f"w.{name} AS {name}" for name in COLUMNS[1:])
-    rows = snapshot.graph.rows(f"MATCH (w:Word {{study: $study}}) RETURN w.text AS word, {returned}")
-    return _ranked(pd.DataFrame(rows, columns=COLUMNS))
+    return _ranked(snapshot.graph.table(f"MATCH (w:Word {{study: $study}}) RETURN w.text AS word, {returned}"))
 
 
 def _ranked(table: pd.DataFrame) -> pd.DataFrame:
     table = table.astype(dict.fromkeys(("score", "q", "p", "effect"), float))
     table = table.astype(dict.fromkeys(("count", "count_before", "count_after"), "Int64"))
+    table = table.astype(dict.fromkeys(("verdict", "shape"), "str"))
     for name in ("changed_at", "earliest", "latest"):
         years = table[name].astype(float)
         table[name] = years if (years.dropna() % 1).any() else years.astype("Int64")

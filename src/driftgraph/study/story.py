@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics import drivers
+from driftgraph.analytics.eras import eras
 from driftgraph.analytics.geometry import counterparts
 from driftgraph.arrays import mapped
 from driftgraph.errors import TooLittleDataError
@@ -100,21 +101,18 @@ def _turnover(neighbors: list[dict[str, Any]], split: int) -> dict[str, list[str
     }
 
 
-def tiss_graph(snapshot: Snapshot, word: str, weight: str, links: list[dict[str, Any]] | None = None) -> "nx.Graph":
+def _periods_with(snapshot: Snapshot, word: str) -> list[str]:
+    return [snapshot.period_names[at] for at in np.flatnonzero(snapshot.state_of[snapshot.row(word)] >= 0)]
+
+
+def tiss_graph(snapshot: Snapshot, word: str, weight: str) -> "nx.Graph":
     from driftgraph.analytics import networks
 
-    periods = [
-        name
-        for name, state in zip(snapshot.period_names, snapshot.state_of[snapshot.row(word)], strict=True)
-        if state >= 0
-    ]
-    links = snapshot.graph.shipped("word_tiss", word=snapshot.text(word)) if links is None else links
-    return networks.tiss_graph(periods, links, weight)
+    links = snapshot.graph.shipped("word_tiss", word=snapshot.text(word))
+    return networks.tiss_graph(_periods_with(snapshot, word), links, weight)
 
 
 def story(snapshot: Snapshot, word: str, examples: int) -> dict[str, Any]:
-    from driftgraph.analytics.networks import eras
-
     row, text, graph = snapshot.row(word), snapshot.text(word), snapshot.graph
     returned = ", ".join(
         f"w.{name} AS {name}" for name in ("core", "count", "likely_name", "word_class", *WORD_RESULTS)
@@ -139,7 +137,7 @@ def story(snapshot: Snapshot, word: str, examples: int) -> dict[str, Any]:
         "split": snapshot.period_names[split],
         "trajectory": trajectory(snapshot, row),
         "tiss": links,
-        "eras": eras(tiss_graph(snapshot, text, snapshot.default_weight, links)),
+        "eras": eras(_periods_with(snapshot, text), links, snapshot.default_weight),
         "neighbors": [{"period": name, "words": words} for name, words in by_period.items()],
         **_turnover(neighbors, split),
         **(_evidence(snapshot, text, split, examples) if snapshot.has_texts else {"drivers": None, "examples": None}),
@@ -151,9 +149,9 @@ def story(snapshot: Snapshot, word: str, examples: int) -> dict[str, Any]:
 def _state(snapshot: Snapshot, word: str, period: int) -> int:
     states = snapshot.state_of[snapshot.row(word)]
     if states[period] < 0:
-        names = np.array(snapshot.period_names)
         raise TooLittleDataError(
-            f"{word!r} is too rare in {names[period]} to have a vector. It has one in: {', '.join(names[states >= 0])}."
+            f"{word!r} is too rare in {snapshot.period_names[period]} to have a vector. "
+            f"It has one in: {', '.join(_periods_with(snapshot, word))}."
         )
     return int(states[period])
 
