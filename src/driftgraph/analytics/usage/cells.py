@@ -9,9 +9,9 @@ from driftgraph.analytics.usage.units import Units
 from driftgraph.simd import LANES, add, fma, kernel, load, multiply, padded_rows, splat, store, total
 
 MOST_USES = 1500  # of one word in one period; more are sampled
-_SAME_CELL_CORRELATION = 0.3
+_SAME_DOCUMENT, _SAME_CELL = 0.3, 0.05  # how alike two uses are taken to be
 _REPEAT_REACH = 3
-_SHIFT_SAMPLE = 150_000
+_PERIOD_SAMPLE, _CELL_SAMPLE, _LONG_CELL = 150_000, 2000, 4000
 
 
 @dataclass
@@ -37,20 +37,33 @@ def scramble(values: np.ndarray, seed: int) -> np.ndarray:
     return mixed ^ (mixed >> np.uint64(29))
 
 
-def period_means(tokens: np.ndarray, space: ContextSpace, units: Units, seed: int) -> np.ndarray:
-    """The mean context of all words in each period: the style that they share."""
+@dataclass
+class Styles:
+    """The mean context of all words: a row for each period, then one for each cell that is long enough."""
+
+    means: np.ndarray
+    of_cell: np.ndarray
+
+
+def styles(tokens: np.ndarray, space: ContextSpace, units: Units, seed: int) -> Styles:
     rng = np.random.default_rng([seed, 2])
-    sizes = np.diff(units.firsts, append=units.end)
-    means = padded_rows(units.periods, space.width)
-    for period in range(units.periods):
-        inside = (units.period[units.cell_of_segment] == period) & (units.cell_of_segment >= 0)
+    sizes, cell = np.diff(units.firsts, append=units.end), units.cell_of_segment
+    long = np.flatnonzero(np.bincount(cell + 1, sizes)[1:] >= _LONG_CELL)
+    means = padded_rows(units.periods + len(long), space.width)
+    groups = [(np.flatnonzero((units.period[cell] == period) & (cell >= 0)), _PERIOD_SAMPLE) for period in range(units.periods)]
+    order = np.argsort(cell, kind="stable")
+    bounds = np.searchsorted(cell[order], [long, long + 1])
+    groups += [(order[first:end], _CELL_SAMPLE) for first, end in bounds.T]
+    for row, (inside, sample) in enumerate(groups):
         ends = np.cumsum(sizes[inside])
-        drawn = np.sort(rng.choice(ends[-1], min(ends[-1], _SHIFT_SAMPLE), replace=False, shuffle=False))
+        drawn = np.sort(rng.choice(ends[-1], min(ends[-1], sample), replace=False, shuffle=False))
         segment = np.searchsorted(ends, drawn, side="right")
-        places = (units.firsts + sizes)[inside][segment] - (ends[segment] - drawn)
+        places = (units.firsts[inside] + sizes[inside])[segment] - (ends[segment] - drawn)
         places = places[tokens[places] >= 0]
-        means[period] = space.sum_uses(space.rows_around(tokens, places), np.zeros_like(places), 1) / len(places)
-    return means
+        means[row] = space.sum_uses(space.rows_around(tokens, places), np.zeros_like(places), 1) / len(places)
+    of_cell = units.period.copy()
+    of_cell[long] = units.periods + np.arange(len(long))
+    return Styles(means, of_cell)
 
 
 @kernel
@@ -87,20 +100,20 @@ def _center(
     sums: np.ndarray,
     uses: np.ndarray,
     weight: np.ndarray,
-    period: np.ndarray,
+    style: np.ndarray,
     group: np.ndarray,
     group_weight: np.ndarray,
     shifts: np.ndarray,
     means: np.ndarray,
     own: np.ndarray,
 ) -> None:
-    """Turn `sums` into residuals from each group's weighted mean, once its period's shift is taken off."""
+    """Turn `sums` into residuals from each group's weighted mean, once each row's style is taken off."""
     width = sums.shape[1]
     for row in range(len(sums)):
         squares, share = splat(0.0), splat(weight[row] / group_weight[group[row]])
         for at in range(0, width, LANES):
             mean = multiply(load(sums, row * width + at), splat(1 / uses[row]))
-            mean = fma(splat(-1.0), load(shifts, period[row] * width + at), mean)
+            mean = fma(splat(-1.0), load(shifts, style[row] * width + at), mean)
             store(sums, row * width + at, mean)
             store(means, group[row] * width + at, fma(share, mean, load(means, group[row] * width + at)))
             squares = fma(mean, mean, squares)
@@ -111,30 +124,36 @@ def _center(
             store(sums, row * width + at, multiply(residual, splat(weight[row])))
 
 
+def _worth(uses: np.ndarray, correlation: float) -> np.ndarray:
+    """How many independent uses so many alike ones are worth."""
+    return uses / (1 + (uses - 1) * correlation)
+
+
 def gather_cells(
-    tokens: np.ndarray, uses: list[np.ndarray], space: ContextSpace, units: Units, shifts: np.ndarray, seed: int
+    tokens: np.ndarray, uses: list[np.ndarray], space: ContextSpace, units: Units, style: Styles, seed: int
 ) -> tuple[Cells, np.ndarray]:
     """The cells of the words whose places are `uses`, and how often each word occurs in each period."""
     words, periods = len(uses), units.periods
     places = np.concatenate(uses).astype(np.int64)
-    word, cell = np.repeat(np.arange(words), list(map(len, uses))), units.cell_at(places)
-    state = word * periods + units.period[cell]
+    word, segment = np.repeat(np.arange(words), list(map(len, uses))), units.segment_at(places)
+    state = word * periods + units.period[units.cell_of_segment[segment]]
     counts = np.bincount(state, minlength=words * periods)
     if counts.max() > MOST_USES:
         chosen = np.flatnonzero(scramble(places, seed) * 2.0**-64 * counts[state] < MOST_USES)
-        places, word, cell = places[chosen], word[chosen], cell[chosen]
-    rows = space.rows_around(tokens, places)
+        places, word, segment = places[chosen], word[chosen], segment[chosen]
+    rows, cell = space.rows_around(tokens, places), units.cell_of_segment[segment]
     chosen = np.flatnonzero(distinct_uses(word, rows, cell, seed))
     keys, row_of_use, sizes = np.unique((word << 32 | cell)[chosen], return_inverse=True, return_counts=True)
-    word, cell = keys >> 32, keys & 0xFFFFFFFF
     sums = space.sum_uses(rows[chosen], row_of_use, len(keys))
+    opens = np.flatnonzero(np.diff((word << 32 | segment)[chosen], prepend=-1))
+    in_documents = _worth(np.diff(opens, append=len(chosen)), _SAME_DOCUMENT)
+    weight = _worth(np.bincount(row_of_use[opens], in_documents), _SAME_CELL)
 
-    # Uses in one cell resemble each other, so each further one adds less.
-    weight = sizes / (1 + (sizes - 1) * _SAME_CELL_CORRELATION)
+    word, cell = keys >> 32, keys & 0xFFFFFFFF
     groups, group = np.unique(word << 32 | units.stratum[cell], return_inverse=True)
     group_weight = np.bincount(group, weight)
     means, own = padded_rows(len(groups), space.width), np.empty(len(keys))
-    _center(sums, sizes, weight, units.period[cell], group, group_weight, shifts, means, own)
+    _center(sums, sizes, weight, style.of_cell[cell], group, group_weight, style.means, means, own)
     leverage = weight / group_weight[group]
     # The squared length of a mean, from pairs of different cells only.
     pairs = group_weight**2 - np.bincount(group, weight**2)

@@ -9,7 +9,7 @@ from driftgraph.embeddings.space import Space
 
 _COMMONEST = 5000
 _CLOSED_CLASS = 350  # about how many function words a language has
-_DISCOUNT = 0.5
+_DISCOUNT = 0.6
 
 
 def _grammar_ranks(pooled: Space) -> np.ndarray:
@@ -22,7 +22,7 @@ def _grammar_ranks(pooled: Space) -> np.ndarray:
 
 
 def lexical_weights(pooled: Space, words: pd.DataFrame) -> np.ndarray:
-    """From 1 for a content word down to 1/2, for `words` with `id`, `text` and `word_class`. Tags decide if given."""
+    """From 1 for a content word down to 0.4, for `words` with `id`, `text` and `word_class`. Tags decide if given."""
     ranks, rows = np.append(_grammar_ranks(pooled), np.inf), pooled.rows_of(words["id"].to_numpy())
     scale = min(_CLOSED_CLASS, len(ranks) / 12)
     grammar = 1 / (1 + (ranks[rows.clip(max=len(ranks) - 1)] / scale) ** 4)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.usage.cells import MOST_USES, Cells, gather_cells, period_means
+from driftgraph.analytics.usage.cells import MOST_USES, Cells, gather_cells, styles
 from driftgraph.analytics.usage.changepoint import estimate
 from driftgraph.analytics.usage.contexts import ContextSpace
 from driftgraph.analytics.usage.moments import Moments, measure
@@ -67,7 +67,7 @@ def survey(
     advance: Advance = lambda _: None,
 ) -> Survey:
     """Measure the words whose places are `uses`. Links join the periods where `present` [word, period] is true."""
-    style = period_means(tokens, space, units, seed)
+    style = styles(tokens, space, units, seed)
 
     def work(block: np.ndarray) -> tuple:
         cells, counts = gather_cells(tokens, [uses[word] for word in block], space, units, style, seed)
@@ -85,4 +85,5 @@ def survey(
     tables, links, control, *arrays = zip(*thread_map(work, blocks), strict=True)
     null, counts, clusters, position, error = map(np.concatenate, arrays)
     words = judge(pd.concat(tables, ignore_index=True), null, counts.sum(axis=1), lexical)
-    return Survey(words, counts, clusters, position, error, style, _corrected(links, steps), _corrected(control, steps))
+    corrected = _corrected(links, steps), _corrected(control, steps)
+    return Survey(words, counts, clusters, position, error, style.means[: units.periods], *corrected)

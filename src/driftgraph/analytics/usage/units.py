@@ -44,13 +44,16 @@ class Units:
     def _segment_near(self) -> np.ndarray:
         return np.searchsorted(self.firsts, np.arange(0, self.end + (1 << _COARSE), 1 << _COARSE), side="right") - 1
 
-    def cell_at(self, places: np.ndarray) -> np.ndarray:
+    def segment_at(self, places: np.ndarray) -> np.ndarray:
         # Most places lie in a stretch that no boundary cuts, which spares them the search.
         stretch = places >> _COARSE
         segments = self._segment_near[stretch]
         cut = np.flatnonzero(segments != self._segment_near[stretch + 1])
         segments[cut] = np.searchsorted(self.firsts, places[cut], side="right") - 1
-        return self.cell_of_segment[segments]
+        return segments
+
+    def cell_at(self, places: np.ndarray) -> np.ndarray:
+        return self.cell_of_segment[self.segment_at(places)]
 
 
 def deal(period: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:

@@ -7,8 +7,9 @@ from driftgraph.analytics.usage.significance import p_values, q_values
 
 SHARED_LENGTH = 0.05  # added to every mean's squared length, so that a word with no typical context divides by no zero
 LEVEL = 0.05
-_DRIFT_SHARE = 0.12
-_LEAST_SCORE = 6.0
+_DRIFT_SHARE = 0.35
+_TOPICAL_COUNT = 500  # a word with so few uses lives in a few topics, and drifts twice as far with them
+_LEAST_STRENGTH = 12.0
 _TIMES_THE_DRIFT = 4.0
 _PEERS = 401
 _VISIBLE_EFFECT = 0.05  # about what a new sense with a third of the uses gives
@@ -17,10 +18,10 @@ _VISIBLE_EFFECT = 0.05  # about what a new sense with a third of the uses gives
 def judge(estimates: pd.DataFrame, null: np.ndarray, counts: np.ndarray, lexical: np.ndarray) -> pd.DataFrame:
     """Add `score`, `p`, `q` and `verdict` to the estimates of words that are used `counts` times.
 
-        score = (sturdy effect - 3 * noise) / (noise + 0.12 * drift) * broadening ** 0.75 * lexical
+        score = sturdy effect / sqrt(noise² + (0.35 * drift)²) * broadening ** 0.75 * lexical
 
     With little data that is a test statistic, and with plenty it is the size of the change against the drift of
-    the whole corpus. `broadening` favors a word that gained a use over one whose old uses shifted in share.
+    like words. `broadening` favors a word that gained a use over one whose old uses shifted in share.
     A word with a narrow typical context follows its topic, so `drift` grows with the length of its mean.
     """
     testable = estimates["testable"].to_numpy()
@@ -28,16 +29,17 @@ def judge(estimates: pd.DataFrame, null: np.ndarray, counts: np.ndarray, lexical
     length = known["length"].clip(lower=0) + SHARED_LENGTH
     attested = known["clusters"] >= known["clusters"].quantile(0.75)
     drift = known["effect"][attested].clip(lower=0).median() * (length / length[attested].median()) ** 2
-    excess = (known["sturdy_effect"] - 3 * known["noise"]) / (known["noise"] + _DRIFT_SHARE * drift)
-    score = excess * np.where(excess > 0, known["broadening"].clip(0.5, 4) ** 0.75 * lexical[testable], 1)
-    p = p_values((known["sturdy_effect"] / known["noise"]).to_numpy(), null[testable], known["clusters"].to_numpy())
+    size = known["sturdy_effect"] / np.hypot(known["noise"], _DRIFT_SHARE * drift * (1 + _TOPICAL_COUNT / counts))
+    z, broadening = known["sturdy_effect"] / known["noise"], known["broadening"].clip(0.5, 4) ** 0.75
+    score = size * np.where(size > 0, broadening * lexical[testable], 1)
+    p = p_values(z.to_numpy(), null[testable], known["clusters"].to_numpy())
     q = q_values(p)
 
     by_frequency = score.iloc[np.argsort(counts, kind="stable")]
     usual = by_frequency.rolling(_PEERS, center=True, min_periods=1).median().reindex(score.index)
     verdict = np.select(
         [
-            (q <= LEVEL) & (score >= np.maximum(_LEAST_SCORE, _TIMES_THE_DRIFT * usual)),
+            (q <= LEVEL) & (z * broadening >= _LEAST_STRENGTH) & (score >= _TIMES_THE_DRIFT * usual.clip(lower=1)),
             q <= LEVEL,
             known["effect"].clip(lower=0) + 5 * known["noise"] <= _VISIBLE_EFFECT,
         ],
