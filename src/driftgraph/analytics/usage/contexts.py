@@ -1,4 +1,4 @@
-"""Each use of a word as a vector: what stands around it, just before it, and just after it.
+"""Each use of a word as a vector: the weighted mean of the words around it.
 
 The vectors of the context words come from one space trained on all periods, so no alignment is needed
 (à la carte embedding: Khodak et al. 2018).
@@ -11,12 +11,12 @@ import numpy as np
 
 from driftgraph.analytics.geometry import unit_rows
 from driftgraph.embeddings.space import Space
-from driftgraph.simd import LANES, add, fma, kernel, load, multiply, padded_rows, prefetch, splat, store, total
+from driftgraph.simd import LANES, add, fma, kernel, load, padded_rows, prefetch, splat, store, total
 
 REACH = 8
-_WIDE_DIMENSIONS, _NEAR_DIMENSIONS = 96, 48
-_NEAR_WEIGHTS = (0.9, 0.36)
-_COMMON = 0.01  # a word with this share of all tokens counts half in the wide context
+_DIMENSIONS = 96
+_NEARNESS = (np.arange(1, REACH + 1) ** -0.5).astype(np.float32)
+_COMMON = 0.01  # a word with this share of all tokens counts half
 
 
 def _evened(vectors: np.ndarray, weights: np.ndarray, dimensions: int) -> np.ndarray:
@@ -31,36 +31,27 @@ def _evened(vectors: np.ndarray, weights: np.ndarray, dimensions: int) -> np.nda
 
 @dataclass
 class ContextSpace:
-    """Row `row_of[word]` of `wide` and `near` is what a word adds to a context.
-
-    Row 0 is zero, for words too rare to have a vector. Row 1 is the edge of a sentence, whose id is -1.
-    """
+    """Row `row_of[word]` of `vectors` is what a word adds to a context. Row 0 is zero, for words too rare."""
 
     row_of: np.ndarray
-    wide: np.ndarray
-    near: np.ndarray
-    weights: np.ndarray
+    vectors: np.ndarray
 
     @classmethod
     def from_pooled(cls, pooled: Space, vocabulary_size: int) -> Self:
         share = pooled.counts / pooled.counts.sum()
         vectors = unit_rows(pooled.vectors.astype(float))
         vectors = unit_rows(vectors - share @ vectors)
-        # Frequent words say little about a topic (Arora et al. 2017), but much as next-door neighbors.
+        # Frequent words say little about a topic (Arora et al. 2017).
         informative = _COMMON / (_COMMON + share)
-        wide_size, near_size = (min(vectors.shape[1], size) for size in (_WIDE_DIMENSIONS, _NEAR_DIMENSIONS))
-        wide, near = padded_rows(len(share) + 2, wide_size), padded_rows(len(share) + 2, near_size)
-        wide[2:, :wide_size] = _evened(vectors, share * informative, wide_size) * informative[:, None]
-        near[2:, :near_size] = _evened(vectors, share, near_size)
-        near[1, near_size - 1] = 1
-        row_of = pooled.rows_of(np.arange(vocabulary_size))
-        row_of = np.append(np.where(row_of < 0, 0, row_of + 2), 1).astype(np.int32)
-        weights = np.stack([np.arange(1, REACH + 1) ** -0.5, np.pad(_NEAR_WEIGHTS, (0, REACH - 2))])
-        return cls(row_of, wide, near, weights.astype(np.float32))
+        size = min(vectors.shape[1], _DIMENSIONS)
+        rows = padded_rows(len(share) + 1, size)
+        rows[1:, :size] = _evened(vectors, share * informative, size) * informative[:, None]
+        # The extra entry is for the edge of a sentence, whose id is -1.
+        return cls(np.append(pooled.rows_of(np.arange(vocabulary_size)) + 1, 0).astype(np.int32), rows)
 
     @property
     def width(self) -> int:
-        return self.wide.shape[1] + 2 * self.near.shape[1]
+        return self.vectors.shape[1]
 
     def rows_around(self, tokens: np.ndarray, places: np.ndarray) -> np.ndarray:
         """For each place, the rows of the REACH words to its left and then to its right, nearest first."""
@@ -71,7 +62,7 @@ class ContextSpace:
     def sum_uses(self, rows: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
         """The sum of the unit vectors of the uses in each of `count` groups."""
         sums = padded_rows(count + 1, self.width)
-        _embed(rows, groups, self.wide, self.near, self.weights, sums)
+        _embed(rows, groups, self.vectors, _NEARNESS, sums)
         return sums[:count]
 
     def embed(self, tokens: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -97,34 +88,25 @@ def _gather(tokens: np.ndarray, places: np.ndarray, row_of: np.ndarray, rows: np
 
 
 @kernel
-def _embed(
-    rows: np.ndarray, groups: np.ndarray, wide: np.ndarray, near: np.ndarray, weights: np.ndarray, sums: np.ndarray
-) -> None:
+def _embed(rows: np.ndarray, groups: np.ndarray, vectors: np.ndarray, weights: np.ndarray, sums: np.ndarray) -> None:
     """Add each use's unit vector to its group's row of `sums`, whose last row is working memory."""
-    wide_width, near_width, width = wide.shape[1], near.shape[1], sums.shape[1]
+    width = sums.shape[1]
     work = (len(sums) - 1) * width
     for use in range(len(rows)):
         ahead, own = rows[min(use + 2, len(rows) - 1)], rows[use]
         for slot in range(2 * REACH):
-            for at in range(0, wide_width, LANES):
-                prefetch(wide, ahead[slot] * wide_width + at)
+            for at in range(0, width, LANES):
+                prefetch(vectors, ahead[slot] * width + at)
         squares = splat(0.0)
-        for at in range(0, wide_width, LANES):
+        for at in range(0, width, LANES):
             left = right = splat(0.0)
             for slot in range(REACH):
-                weight = splat(weights[0, slot])
-                left = fma(weight, load(wide, own[slot] * wide_width + at), left)
-                right = fma(weight, load(wide, own[REACH + slot] * wide_width + at), right)
+                weight = splat(weights[slot])
+                left = fma(weight, load(vectors, own[slot] * width + at), left)
+                right = fma(weight, load(vectors, own[REACH + slot] * width + at), right)
             value = add(left, right)
             store(sums, work + at, value)
             squares = fma(value, value, squares)
-        for side in range(2):
-            first, second = own[side * REACH] * near_width, own[side * REACH + 1] * near_width
-            for at in range(0, near_width, LANES):
-                value = multiply(splat(weights[1, 0]), load(near, first + at))
-                value = fma(splat(weights[1, 1]), load(near, second + at), value)
-                store(sums, work + wide_width + side * near_width + at, value)
-                squares = fma(value, value, squares)
         scale, target = splat(1 / np.sqrt(total(squares) + 1e-12)), groups[use] * width
         for at in range(0, width, LANES):
             store(sums, target + at, fma(scale, load(sums, work + at), load(sums, target + at)))
