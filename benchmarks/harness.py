@@ -42,7 +42,9 @@ def timed(*command):
         progress.seek(0)
         if status:
             sys.exit(f"{command} failed:\n{progress.read()}")
-        return Timed(output.read(), progress.read(), seconds, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6))
+        return Timed(
+            output.read(), progress.read(), seconds, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+        )
 
 
 def report(name, **figures):

@@ -53,7 +53,10 @@ def main():
     for seed in args.seeds:
         for case in args.cases:
             with tempfile.TemporaryDirectory() as folder:
-                report(f"{args.corpus.name} {case} seed {seed}", **measure(args.plant, args.corpus, case, seed, Path(folder)))
+                report(
+                    f"{args.corpus.name} {case} seed {seed}",
+                    **measure(args.plant, args.corpus, case, seed, Path(folder)),
+                )
 
 
 if __name__ == "__main__":

@@ -142,7 +142,9 @@ def sentences(rows: Iterable[Mapping[Any, Any]]) -> None:
         left, target, right, source = (printable(row[part]) for part in ("left", "target", "right", "citation"))
         marked = (target, "bold underline") if console.is_terminal else f"[{target}]"
         line = Text.assemble((row["date"] + "  ", "cyan"), left, marked, right, (f"  ({source})", "dim"))
-        console.print(Padding.indent(line, 2) if console.is_terminal else Text("  ") + line, soft_wrap=not console.is_terminal)
+        console.print(
+            Padding.indent(line, 2) if console.is_terminal else Text("  ") + line, soft_wrap=not console.is_terminal
+        )
         any_shown = True
     if not any_shown:
         say("  No sentence fits.")

@@ -15,8 +15,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from driftgraph.simd import kernel
-
 from driftgraph.arrays import ArrayWriter, mapped, ranges
 from driftgraph.errors import InputError
 from driftgraph.ingest import scanner
@@ -29,6 +27,7 @@ from driftgraph.ingest.tokenizer import Tokens, tokenize
 from driftgraph.ingest.vocabulary import Normalizer, Vocabulary, build_vocabulary
 from driftgraph.parallel import thread_map
 from driftgraph.progress import Advance
+from driftgraph.simd import kernel
 
 MAX_TOKENS = 3_500_000_000
 _BATCH_BYTES = 4 << 20
@@ -57,7 +56,6 @@ def batches(documents: Iterable[Document], language: str | None) -> Iterator[lis
 def _describe(batch: list[Document], tokens: Tokens) -> pd.DataFrame:
     table = pd.DataFrame([document.date for document in batch]).astype({"start": float, "end": float})
     table["source"] = [document.source for document in batch]
-    table["digest"] = [blake2b(text, digest_size=8).hexdigest() for text in tokens.texts]
     table["bytes"] = list(map(len, tokens.texts))
     table["size"] = tokens.sizes
     fields = pd.DataFrame([document.record.metadata for document in batch], dtype="str")
@@ -186,6 +184,29 @@ def _index(tokens: np.ndarray, next_slot: np.ndarray, uses: np.ndarray) -> None:
             next_slot[word] += 1
 
 
+@kernel
+def _digest(numbers: np.ndarray, gaps: np.ndarray, codes: np.ndarray, sizes: np.ndarray, digests: np.ndarray) -> None:
+    at = 0
+    for document in range(len(sizes)):
+        digest, inside = 0, False
+        for _ in range(sizes[document]):
+            if codes[numbers[at]]:
+                digest, inside = (digest ^ digest >> 29 ^ codes[numbers[at]]) * 0x2545F4914F6CDD1D, True
+            if inside and gaps[at] & scanner.AFTER_STOP:
+                digest, inside = digest + 1, False
+            at += 1
+        digests[document] = digest
+
+
+def _digests(sizes: np.ndarray, vocabulary: Vocabulary, folder: Path) -> np.ndarray:
+    """A number for each document that depends on its words and sentences alone, and so not on its format."""
+    codes = [int.from_bytes(blake2b(key.encode(), digest_size=7).digest()) for key in vocabulary.words["key"].tolist()]
+    digests = np.empty(len(sizes), np.int64)
+    raw = (mapped(folder / "raw" / name) for name in ("numbers", "gaps"))
+    _digest(*raw, np.array([*codes, 0])[vocabulary.of_form], sizes.copy(), digests)
+    return digests
+
+
 def _second_pass(documents: pd.DataFrame, vocabulary: Vocabulary, folder: Path) -> None:
     runs = (run for _, run in documents.groupby(documents["size"].cumsum() // _BATCH_TOKENS))
     tallies = np.zeros((len(vocabulary.words), 3), np.int64)
@@ -219,6 +240,7 @@ def encode_corpus(
         raise InputError(f"The texts hold no words (the first is {table['source'][0]}). Check --text-column.")
     table["first"] = table["size"].cumsum() - table["size"]
     table["offset"] = table["bytes"].cumsum() - table["bytes"]
+    table["digest"] = _digests(table["size"].to_numpy(), vocabulary, folder)
     table = table.sort_values(["start", "end", "digest"], kind="stable", ignore_index=True)
     _second_pass(table, vocabulary, folder)
     shutil.rmtree(folder / "raw")

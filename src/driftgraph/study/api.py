@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
+from driftgraph.arrays import mapped
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.study import changes, story
 from driftgraph.study.databases import current_manifest
@@ -220,13 +221,15 @@ class Study:
 
         from driftgraph.analytics.geometry import rotation
 
-        snapshot = self.snapshot
-        states = snapshot.state_of[:, snapshot.period(period)]
+        snapshot, ordinal = self.snapshot, self.snapshot.period(period)
+        states = snapshot.state_of[:, ordinal]
         vectors, core = snapshot.vectors[states[states >= 0]], snapshot.words["core"].to_numpy()
         if aligned:
             vectors = vectors @ rotation(snapshot.vectors[states[core]], snapshot.vectors[snapshot.state_of[core, -1]])
         keyed = KeyedVectors(vectors.shape[1])
         keyed.add_vectors(snapshot.words["text"][states >= 0].tolist(), vectors)
+        counts = mapped(snapshot.stage("usage") / "counts.npy")[states >= 0, ordinal] if snapshot.has_texts else 1
+        keyed.expandos["count"] = np.full(len(keyed), counts)
         return keyed
 
     def export(self, out: PathLike, kind: str = "csv", words: Sequence[str] | None = None) -> list[Path]:

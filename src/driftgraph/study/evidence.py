@@ -52,7 +52,7 @@ def choose_units(corpus: Corpus, period: np.ndarray, settings: Settings) -> tupl
     """
     firsts, warnings = corpus.document_firsts, []
     # Copies of one text are one document.
-    cluster, unit = _codes(corpus.documents["digest"]), "document"
+    cluster, unit = pd.factorize(corpus.documents["digest"], sort=True)[0], "document"
     stratum = _codes(corpus.field(settings.within)) + 1 if settings.within else np.zeros(len(firsts), int)
     field = settings.cluster or next(iter(find_columns(corpus.fields, None, ("author",))), None)
     if field and (field != "document" or field in corpus.fields):

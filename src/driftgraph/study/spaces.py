@@ -85,7 +85,7 @@ def plan(
         # A space with most of the work gets two lanes. That depends on the data alone, never on the machine.
         heavy = kind != "pooled" and runs[1].sum() > max(2 * _SMALL_PERIOD, 0.55 * len(corpus.tokens))
         recipe = replace(recipe, lanes=2 if heavy and recipe.trainer == "numba" else 1)
-        content = hashlib.sha256("".join(digests[corpus.document_at(runs[0])]).encode() + runs[1].tobytes()).hexdigest()
+        content = hashlib.sha256(digests[corpus.document_at(runs[0])].tobytes() + runs[1].tobytes()).hexdigest()
         seed = [settings.seed, salt]
         jobs.append(Job(stage_name(kind, reading, content, asdict(recipe), seed, start), *runs, recipe, seed, start))
         return jobs[-1].name

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.usage.contexts import REACH, ContextSpace
+from driftgraph.analytics.usage.contexts import ContextSpace
+from driftgraph.analytics.usage.styles import Styles
 from driftgraph.analytics.usage.units import Units
-from driftgraph.simd import LANES, add, fma, kernel, load, multiply, padded_rows, splat, store, total
+from driftgraph.simd import LANES, fma, kernel, load, multiply, padded_rows, prefetch, splat, store, total
 
 MOST_USES = 1500  # of one word in one period; more are sampled
 _SAME_DOCUMENT, _SAME_CELL = 0.3, 0.05  # how alike two uses are taken to be
 _REPEAT_REACH = 3
-_PERIOD_SAMPLE, _CELL_SAMPLE, _LONG_CELL = 150_000, 2000, 4000
+_SPARE = 3  # times the wanted uses are looked at, for the sake of thin periods and repeats
 
 
 @dataclass
@@ -37,62 +38,58 @@ def scramble(values: np.ndarray, seed: int) -> np.ndarray:
     return mixed ^ (mixed >> np.uint64(29))
 
 
-@dataclass
-class Styles:
-    """The mean context of all words: a row for each period, then one for each cell that is long enough."""
-
-    means: np.ndarray
-    of_cell: np.ndarray
-
-
-def styles(tokens: np.ndarray, space: ContextSpace, units: Units, seed: int) -> Styles:
-    rng = np.random.default_rng([seed, 2])
-    sizes, cell = np.diff(units.firsts, append=units.end), units.cell_of_segment
-    long = np.flatnonzero(np.bincount(cell + 1, sizes)[1:] >= _LONG_CELL)
-    means = padded_rows(units.periods + len(long), space.width)
-    groups = [(np.flatnonzero((units.period[cell] == period) & (cell >= 0)), _PERIOD_SAMPLE) for period in range(units.periods)]
-    order = np.argsort(cell, kind="stable")
-    bounds = np.searchsorted(cell[order], [long, long + 1])
-    groups += [(order[first:end], _CELL_SAMPLE) for first, end in bounds.T]
-    for row, (inside, sample) in enumerate(groups):
-        ends = np.cumsum(sizes[inside])
-        drawn = np.sort(rng.choice(ends[-1], min(ends[-1], sample), replace=False, shuffle=False))
-        segment = np.searchsorted(ends, drawn, side="right")
-        places = (units.firsts[inside] + sizes[inside])[segment] - (ends[segment] - drawn)
-        places = places[tokens[places] >= 0]
-        means[row] = space.sum_uses(space.rows_around(tokens, places), np.zeros_like(places), 1) / len(places)
-    of_cell = units.period.copy()
-    of_cell[long] = units.periods + np.arange(len(long))
-    return Styles(means, of_cell)
+@kernel
+def _context_codes(tokens: np.ndarray, places: np.ndarray, codes: np.ndarray) -> None:
+    """A number for each use, the same where the three words on each side are."""
+    for use in range(len(places)):
+        prefetch(tokens, places[min(use + 16, len(places) - 1)])
+        code = np.int64(tokens[places[use]])
+        for step in (-1, 1):
+            at = np.int64(places[use])
+            for _ in range(_REPEAT_REACH):
+                at += step
+                code = (code + tokens[at] + 2) * 0x2545F4914F6CDD1D
+                code ^= code >> 32
+                if tokens[at] < 0:
+                    break
+        codes[use] = code
 
 
 @kernel
-def _mark_repeats(
-    word: np.ndarray, rows: np.ndarray, priority: np.ndarray, slots: np.ndarray, keep: np.ndarray
-) -> None:
-    """Of a word's uses with the same three words on each side, keep the one with the highest priority."""
+def _mark_firsts(codes: np.ndarray, priority: np.ndarray, slots: np.ndarray, keep: np.ndarray) -> None:
+    """Of the uses with one code, keep the one with the highest priority."""
     mask = len(slots) - 1
-    for use in range(len(word)):
-        code = word[use] * 0x2545F4914F6CDD1D
-        for slot in range(_REPEAT_REACH):
-            code = (code + rows[use, slot] + (np.int64(rows[use, REACH + slot]) << 24)) * 0x2545F4914F6CDD1D
-            code ^= code >> 32
-        slot = (code >> 20) & mask
-        while slots[slot, 0] and slots[slot, 1] != code:
+    for use in range(len(codes)):
+        slot = codes[use] & mask
+        while slots[slot] >= 0 and codes[slots[slot]] != codes[use]:
             slot = (slot + 1) & mask
-        rival = slots[slot, 0] - 1
+        rival = slots[slot]
         if rival < 0 or priority[use] > priority[rival]:
             if rival >= 0:
                 keep[rival] = False
-            slots[slot, 0], slots[slot, 1], keep[use] = use + 1, code, True
+            slots[slot], keep[use] = use, True
 
 
-def distinct_uses(word: np.ndarray, rows: np.ndarray, cell: np.ndarray, seed: int) -> np.ndarray:
-    """Which uses to keep so that copied text counts once. The choice among copies is blind to their dates."""
-    keep = np.zeros(len(word), bool)
-    slots = np.zeros((1 << (len(word) * 3 // 2).bit_length(), 2), np.int64)
-    _mark_repeats(word, rows, scramble(cell, seed), slots, keep)
-    return keep
+def _chosen_uses(
+    tokens: np.ndarray, uses: list[np.ndarray], units: Units, seed: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The places, words and segments of a sample in which copied text counts once, in a copy blind to its date."""
+    sizes = np.array(list(map(len, uses)))
+    places, codes = np.concatenate(uses), np.empty(sizes.sum(), np.int64)
+    _context_codes(tokens, places, codes)
+    # Thinning by context keeps or drops all the copies of a use together.
+    limit = np.minimum(_SPARE * MOST_USES * units.periods / sizes, 1) * 2**31
+    thinned = (codes >> 33) + 2**30 < np.repeat(limit.astype(np.uint32), sizes)
+    thinned[np.cumsum(sizes) - 1] = True  # a word whose uses are all alike keeps one
+    chosen = np.flatnonzero(thinned)
+    places, word = places[chosen].astype(np.int64), np.searchsorted(np.cumsum(sizes), chosen, side="right")
+    segment = units.segment_at(places)
+    cell, distinct = units.cell_of_segment[segment], np.zeros(len(places), bool)
+    slots = np.full(1 << (2 * len(places)).bit_length(), -1, np.int32)
+    _mark_firsts(codes[chosen], scramble(cell, seed), slots, distinct)
+    state = word * units.periods + units.period[cell]
+    chosen = distinct & (scramble(places, seed) * 2.0**-64 * np.bincount(state, distinct)[state] < MOST_USES)
+    return places[chosen], word[chosen], segment[chosen]
 
 
 @kernel
@@ -131,22 +128,16 @@ def _worth(uses: np.ndarray, correlation: float) -> np.ndarray:
 
 def gather_cells(
     tokens: np.ndarray, uses: list[np.ndarray], space: ContextSpace, units: Units, style: Styles, seed: int
-) -> tuple[Cells, np.ndarray]:
-    """The cells of the words whose places are `uses`, and how often each word occurs in each period."""
-    words, periods = len(uses), units.periods
-    places = np.concatenate(uses).astype(np.int64)
-    word, segment = np.repeat(np.arange(words), list(map(len, uses))), units.segment_at(places)
-    state = word * periods + units.period[units.cell_of_segment[segment]]
-    counts = np.bincount(state, minlength=words * periods)
-    if counts.max() > MOST_USES:
-        chosen = np.flatnonzero(scramble(places, seed) * 2.0**-64 * counts[state] < MOST_USES)
-        places, word, segment = places[chosen], word[chosen], segment[chosen]
-    rows, cell = space.rows_around(tokens, places), units.cell_of_segment[segment]
-    chosen = np.flatnonzero(distinct_uses(word, rows, cell, seed))
-    keys, row_of_use, sizes = np.unique((word << 32 | cell)[chosen], return_inverse=True, return_counts=True)
-    sums = space.sum_uses(rows[chosen], row_of_use, len(keys))
-    opens = np.flatnonzero(np.diff((word << 32 | segment)[chosen], prepend=-1))
-    in_documents = _worth(np.diff(opens, append=len(chosen)), _SAME_DOCUMENT)
+) -> Cells:
+    """The cells of the words whose places are `uses`."""
+    words = len(uses)
+    places, word, segment = _chosen_uses(tokens, uses, units, seed)
+    keys, row_of_use, sizes = np.unique(
+        word << 32 | units.cell_of_segment[segment], return_inverse=True, return_counts=True
+    )
+    sums = space.sum_uses(space.rows_around(tokens, places), row_of_use, len(keys))
+    opens = np.flatnonzero(np.diff(word << 32 | segment, prepend=-1))
+    in_documents = _worth(np.diff(opens, append=len(places)), _SAME_DOCUMENT)
     weight = _worth(np.bincount(row_of_use[opens], in_documents), _SAME_CELL)
 
     word, cell = keys >> 32, keys & 0xFFFFFFFF
@@ -160,4 +151,4 @@ def gather_cells(
     products = group_weight**2 * np.einsum("ij,ij->i", means, means) - np.bincount(group, weight**2 * own)
     length = np.bincount(groups >> 32, products, words) / np.maximum(np.bincount(groups >> 32, pairs, words), 1e-9)
     bounds = np.searchsorted(word, np.arange(words + 1))
-    return Cells(bounds, cell, weight, leverage, sums, length), counts.reshape(words, periods)
+    return Cells(bounds, cell, weight, leverage, sums, length)

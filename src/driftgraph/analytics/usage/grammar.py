@@ -27,7 +27,8 @@ def lexical_weights(pooled: Space, words: pd.DataFrame) -> np.ndarray:
     scale = min(_CLOSED_CLASS, len(ranks) / 12)
     grammar = 1 / (1 + (ranks[rows.clip(max=len(ranks) - 1)] / scale) ** 4)
     classes = words["word_class"].fillna("")
-    grammar = np.where(classes == "", grammar, classes == "other")
+    if (classes == "noun").mean() > 0.1:  # or else the tag set is one that is not understood
+        grammar = np.where(classes == "", grammar, classes == "other")
     # One letter of an alphabet is an initial, a list mark or a function word.
     grammar[[len(text) == 1 and text != text.upper() for text in words["text"]]] = 1
     return 1 - _DISCOUNT * grammar

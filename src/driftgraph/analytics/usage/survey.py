@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.usage.cells import MOST_USES, Cells, gather_cells, styles
+from driftgraph.analytics.usage.cells import Cells, gather_cells
 from driftgraph.analytics.usage.changepoint import estimate
 from driftgraph.analytics.usage.contexts import ContextSpace
 from driftgraph.analytics.usage.moments import Moments, measure
 from driftgraph.analytics.usage.shrinkage import corrected_weights
+from driftgraph.analytics.usage.styles import styles
 from driftgraph.analytics.usage.units import Units
 from driftgraph.analytics.usage.verdict import SHARED_LENGTH, judge
 from driftgraph.parallel import thread_map
@@ -70,7 +71,8 @@ def survey(
     style = styles(tokens, space, units, seed)
 
     def work(block: np.ndarray) -> tuple:
-        cells, counts = gather_cells(tokens, [uses[word] for word in block], space, units, style, seed)
+        cells = gather_cells(tokens, [uses[word] for word in block], space, units, style, seed)
+        counts = [units.count(uses[word]) for word in block]
         moments = measure(cells, units, units.period, FLIPS, seed)
         found = estimate(cells, moments, units, steps)
         core = present[block] & present[block].all(axis=1, keepdims=True)
@@ -80,10 +82,10 @@ def survey(
         return found.table, _links(cells, moments, present[block], block[0]), control, *arrays
 
     least = _USES_A_BLOCK * FLIPS * len(steps) ** 2 // _GRAM_FLOATS_A_BLOCK
-    cost = np.clip([len(places) for places in uses], least, max(least, MOST_USES * len(steps)))
+    cost = np.clip([len(places) for places in uses], least, None)
     blocks = np.split(np.arange(len(uses)), np.flatnonzero(np.diff(np.cumsum(cost) // _USES_A_BLOCK)) + 1)
     tables, links, control, *arrays = zip(*thread_map(work, blocks), strict=True)
     null, counts, clusters, position, error = map(np.concatenate, arrays)
     words = judge(pd.concat(tables, ignore_index=True), null, counts.sum(axis=1), lexical)
     corrected = _corrected(links, steps), _corrected(control, steps)
-    return Survey(words, counts, clusters, position, error, style.means[: units.periods], *corrected)
+    return Survey(words, counts, clusters, position, error, style.of_periods, *corrected)

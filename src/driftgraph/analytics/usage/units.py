@@ -41,8 +41,23 @@ class Units:
         return int(self.period.max()) + 1
 
     @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.diff(self.firsts, append=self.end)
+
+    @cached_property
     def _segment_near(self) -> np.ndarray:
         return np.searchsorted(self.firsts, np.arange(0, self.end + (1 << _COARSE), 1 << _COARSE), side="right") - 1
+
+    @cached_property
+    def _runs(self) -> tuple[np.ndarray, np.ndarray]:
+        period = np.append(self.period, -1)[self.cell_of_segment]
+        opens = np.flatnonzero(np.diff(period, prepend=-2))
+        return np.append(self.firsts[opens], self.end).astype(np.uint32), period[opens] + 1
+
+    def count(self, places: np.ndarray) -> np.ndarray:
+        """How many of the sorted places lie in each period."""
+        edges, period = self._runs
+        return np.bincount(period, np.diff(np.searchsorted(places, edges)))[1:].astype(np.int64)
 
     def segment_at(self, places: np.ndarray) -> np.ndarray:
         # Most places lie in a stretch that no boundary cuts, which spares them the search.

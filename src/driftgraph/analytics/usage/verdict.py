@@ -8,7 +8,7 @@ from driftgraph.analytics.usage.significance import p_values, q_values
 SHARED_LENGTH = 0.05  # added to every mean's squared length, so that a word with no typical context divides by no zero
 LEVEL = 0.05
 _DRIFT_SHARE = 0.35
-_TOPICAL_COUNT = 500  # a word with so few uses lives in a few topics, and drifts twice as far with them
+_TOPICAL_COUNT = 800  # a word with so few uses lives in a few topics, and drifts twice as far with them
 _LEAST_STRENGTH = 12.0
 _TIMES_THE_DRIFT = 4.0
 _PEERS = 401

@@ -24,7 +24,11 @@ def sheets(source: Source, given: str | None, usual: Sequence[str]) -> tuple[lis
             raise InputError(f"{source.name} unpacks to over {MAX_WHOLE_FILE >> 19} MB, the limit. Save it as CSV.")
         data.seek(0)
         book = CalamineWorkbook.from_filelike(data)
-        filled = {name: sheet for name in book.sheet_names if (sheet := book.get_sheet_by_name(name)).height}
+        filled = {
+            name: sheet
+            for name in book.sheet_names
+            if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{source.name} is not a readable workbook ({error}). Open it and save it again.") from error
     wanted = [
