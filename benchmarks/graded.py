@@ -23,9 +23,11 @@ def main():
     gold = pd.read_csv(args.gold, sep="\t", names=["word", "value"], index_col="word")["value"]
     runs = []
     for seed in range(3):
-        with tempfile.TemporaryDirectory() as folder:
-            with driftgraph.run(Path(folder) / "study", args.corpus, breaks=args.breaks, seed=seed) as study:
-                scores = study.changes(None, words=list(gold.index)).set_index("word")["score"].reindex(gold.index)
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            driftgraph.run(Path(folder) / "study", args.corpus, breaks=args.breaks, seed=seed) as study,
+        ):
+            scores = study.changes(None, words=list(gold.index)).set_index("word")["score"].reindex(gold.index)
         runs.append(scores.fillna(scores.min() - 1).to_numpy())  # a word without a score ranks last
         report(f"seed {seed}", spearman=spearmanr(runs[-1], gold)[0], unscored=int(scores.isna().sum()))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from driftgraph.cli import building, reading, sharing
+from driftgraph.cli import building, reading, senses, sharing
 from driftgraph.cli.common import printable
 from driftgraph.errors import DriftgraphError
 
@@ -36,5 +36,5 @@ def main() -> None:
     """
 
 
-for command in (*building.COMMANDS, *reading.COMMANDS, *sharing.COMMANDS):
+for command in (*building.COMMANDS, *reading.COMMANDS, senses.senses, *sharing.COMMANDS):
     main.add_command(command)

@@ -36,11 +36,7 @@ _study_options = stacked(
     option("--scheduler", metavar="ADDRESS", help="Train on a Dask cluster."),
     format_option,
 )
-_input_options = stacked(
-    click.argument("study"),
-    click.argument("inputs", nargs=-1, metavar="INPUT..."),
-    option("--dry-run", is_flag=True, help="Only show what is understood of the inputs."),
-    option("--add", is_flag=True, help="Add the inputs to the study's own, and keep its settings."),
+reading_options = stacked(
     option("--language", metavar="CODE", help="Such as en, de, fr or ja."),
     option("--text-column", metavar="NAME", help="The column with the texts, if it has no usual name."),
     option("--date-column", metavar="NAME", help="The column with the dates, if it has no usual name."),
@@ -56,6 +52,13 @@ _input_options = stacked(
     option("--columns", metavar="ROLE=N,...", help="For a token a line, as in form=1,lemma=2,pos=3."),
     option("--encoding", metavar="NAME", help="Such as latin-2 or euc-jp. [default: detected]"),
     option("--lemmatize", **_flag, help="Supply lemmas where the input has none."),
+)
+_input_options = stacked(
+    click.argument("study"),
+    click.argument("inputs", nargs=-1, metavar="INPUT..."),
+    option("--dry-run", is_flag=True, help="Only show what is understood of the inputs."),
+    option("--add", is_flag=True, help="Add the inputs to the study's own, and keep its settings."),
+    reading_options,
     option("--pos", **_flag, help="Supply word classes where the input has none."),
     option("--classes", metavar="CLASS,...", help="Study only these: noun, verb, adjective, name, other."),
     option("--spelling", metavar="TABLE", help="Variants and their standard spellings."),

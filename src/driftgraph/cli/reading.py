@@ -81,6 +81,7 @@ def word(study: "Study", word: str, examples: int, style: str) -> None:
 @click.argument("word")
 @option("--period", help="Only this period, by name or year.")
 @option("--near", metavar="WORD", help="Only sentences that also hold this word.")
+@option("--sense", help="Only this sense, by name or number.")
 @top_option
 @format_option
 def concordance(study: "Study", word: str, style: str, **options: Any) -> None:

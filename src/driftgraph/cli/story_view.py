@@ -1,12 +1,17 @@
 """One word's story at a terminal."""
 
 from collections.abc import Mapping
-from typing import Any
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from driftgraph.cli.views import say, sentences, table
-from driftgraph.study.phrases import verdict_sentence
+from driftgraph.study.phrases import sense_sentence, senses_sentence, verdict_sentence
+
+if TYPE_CHECKING:
+    from driftgraph.study.experiments import Evaluation
 
 _WIDTH = 21
 
@@ -29,12 +34,33 @@ def _track(trajectory: list[dict[str, Any]]) -> list[str]:
     return tracks
 
 
-def sense_shares(rows: Any) -> None:
-    for kind, shares in pd.DataFrame(rows).groupby("kind"):
-        cells = shares.assign(cell=[f"{r.share:.0%} ({r.low:.0%}-{r.high:.0%})" for r in shares.itertuples()])
-        wide = cells.pivot(index="period", columns="sense", values="cell").loc[shares["period"].unique()]
-        say(f"\nShares of the {kind} senses, with 95% intervals", "bold")
-        table(wide.reset_index())
+def senses(described: list[dict[str, Any]]) -> None:
+    """The senses of one word and one kind."""
+    say(f"\n{senses_sentence(described)}", "bold")
+    cells = {
+        sense["name"]: {s["period"]: f"{s['share']:.0%} ({s['low']:.0%}-{s['high']:.0%})" for s in sense["shares"]}
+        for sense in described
+    }
+    if len(described) > 1:
+        table(pd.DataFrame(cells).rename_axis("period").reset_index(allow_duplicates=True))
+    for sense in described:
+        say(f"\n{sense_sentence(sense)}", "cyan")
+        sentences(sense["examples"])
+
+
+def evaluation(found: "Evaluation") -> None:
+    for scenario, rows in found.results.groupby("scenario", sort=False):
+        say(f"\n{scenario}: accuracy in percent, with 95% intervals", "bold")
+        averages = {
+            name: [
+                f"{row[name]:.1f} ({row[f'{name}_low']:.0f}-{row[f'{name}_high']:.0f})" for _, row in rows.iterrows()
+            ]
+            for name in ("micro", "macro")
+        }
+        table(rows.assign(**averages)[["features", "micro", "macro", "data", "category"]])
+    say("S, T: labelled source (contemporary) and target (historical) uses. s, t: their plain text.", "dim")
+    say("\nShare of each word's most frequent sense in percent, and senses a word", "bold")
+    table(found.statistics)
 
 
 def story(told: Mapping[str, Any]) -> None:
@@ -53,9 +79,8 @@ def story(told: Mapping[str, Any]) -> None:
     table(rows or [{"period": period, "nearest neighbors": words} for period, words in neighbors.items()])
     say()
     if told["min_link"] is not None:
-        say(
-            f"Weakest link: {told['min_link']:.2f} ({told['weight']}), between {told['weakest_from']} and {told['weakest_to']}"
-        )
+        between = f"between {told['weakest_from']} and {told['weakest_to']}"
+        say(f"Weakest link: {told['min_link']:.2f} ({told['weight']}), {between}")
     if len(told["eras"]) > 1:
         say("Eras: " + " | ".join(era[0] if len(era) == 1 else f"{era[0]} to {era[-1]}" for era in told["eras"]))
     for change in ("gained", "lost"):
@@ -65,5 +90,5 @@ def story(told: Mapping[str, Any]) -> None:
         near = ", ".join(driver["word"] for driver in told["drivers"][side])
         say(f"\n{title} {told['split']}" + (f", more often near: {near}" if near else ""), "bold")
         sentences(told["examples"][side])
-    if told["senses"]:
-        sense_shares(told["senses"])
+    for _, described in groupby(told["senses"], itemgetter("kind")):
+        senses(list(described))

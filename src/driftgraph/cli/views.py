@@ -88,9 +88,8 @@ def preview(found: Mapping[str, Any]) -> None:
         say(f"Understood: {line}")
     if "documents" in found:
         say(f"Metadata: {', '.join(found['fields']) or 'none'}")
-        say(
-            f"{found['documents']:,} texts from {found['first_date']} to {found['last_date']}, about {found['tokens']:,} tokens"
-        )
+        span = f"from {found['first_date']} to {found['last_date']}"
+        say(f"{found['documents']:,} texts {span}, about {found['tokens']:,} tokens")
         say(found["period_reason"] or "")
     if found["periods"]:
         _periods(found["periods"])
@@ -190,11 +189,7 @@ def dynamics(found: Mapping[str, Any]) -> None:
     if control:
         say(f"Against the control, {found['significant']:,} coefficients of either sign have q <= 0.05.")
     else:
-        _warnings(
-            [
-                "Shuffled dates give as high an R² and as small p-values, so none of this is evidence. Build with --control."
-            ]
-        )
+        _warnings(["Shuffled dates give as high an R² and as small p-values. For evidence, build with --control."])
 
 
 def forecast(found: Mapping[str, Any]) -> None:

@@ -75,6 +75,15 @@ class Corpus:
     def document_at(self, places: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.document_firsts, places, side="right") - 1
 
+    def spellings(self, places: np.ndarray) -> np.ndarray:
+        """The words at these places as they are written."""
+        starts = self.documents["offset"].to_numpy()[self.document_at(places)] + self._starts[places]
+        lengths = self._lengths[places, None]
+        columns = np.arange(lengths.max(initial=1))
+        letters = self._text.take(starts[:, None] + columns, mode="clip") * (columns < lengths)
+        distinct, which = np.unique(letters.view(f"S{len(columns)}").ravel(), return_inverse=True)
+        return np.array([spelling.decode(errors="ignore") for spelling in distinct], object)[which]
+
     def contexts(self, places: np.ndarray, reach: int) -> np.ndarray:
         """The `2 * reach + 1` word ids around each place, with END past the edges of its sentence."""
         around = places[:, None] + np.arange(-reach, reach + 1)

@@ -30,7 +30,7 @@ class Parsed(NamedTuple):
 
 
 class _Names(parser.parserinfo):
-    MONTHS: ClassVar = [  # type: ignore[misc]
+    MONTHS: ClassVar = [
         tuple(names.split())
         for names in (
             "jan january januar jänner janvier enero gennaio",
@@ -47,7 +47,7 @@ class _Names(parser.parserinfo):
             "dec december dez dezember décembre diciembre dicembre",
         )
     ]
-    JUMP: ClassVar = [*parser.parserinfo.JUMP, "de", "the", "er"]  # type: ignore[misc]
+    JUMP: ClassVar = [*parser.parserinfo.JUMP, "de", "the", "er"]
 
 
 _SPELLED = parser.parser(_Names())

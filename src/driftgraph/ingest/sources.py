@@ -32,7 +32,7 @@ class Source:
 
     name: str
     path: PurePath
-    opener: Callable[[], IO[bytes]]
+    opener: Callable[[], Any]
     encoding: str | None = None
 
     @property

@@ -16,6 +16,7 @@ from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.study import changes, story
 from driftgraph.study.databases import current_manifest
 from driftgraph.study.folder import Folder
+from driftgraph.study.senses import StudySenses
 from driftgraph.study.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -154,11 +155,10 @@ class Study:
             from driftgraph.study.analysis import fit_dynamics
 
             with single_threaded_blas():
-                summary, edges, _ = fit_dynamics(snapshot, *snapshot.graph.core_vectors(len(snapshot.periods)), **asked)
+                core, units = snapshot.graph.core_vectors(len(snapshot.periods))
+                summary, edges, _ = fit_dynamics(snapshot, core, units, **asked)
             negative = edges[edges["coefficient"] < 0].rename(columns={"source": "word", "target": "neighbor"})
-            negative = negative.sort_values(["p_nominal", "word", "neighbor", "lag"], ignore_index=True)[_NEGATIVE][
-                :top
-            ]
+            negative = negative[_NEGATIVE].sort_values(["p_nominal", *_NEGATIVE[:3]], ignore_index=True)[:top]
         return {**summary, "negative": negative}
 
     def forecast(self, word: str | None = None, method: str | None = None) -> dict[str, Any]:
@@ -180,12 +180,22 @@ class Study:
         return answer
 
     def word(self, word: str, examples: int = 3) -> dict[str, Any]:
-        """The word's whole story: verdict, trajectory, neighbors, driving context words, and sentences."""
-        return story.story(self.snapshot, word, examples)
+        """The word's whole story: verdict, trajectory, neighbors, driving context words, sentences and senses."""
+        return story.story(self.snapshot, word, examples) | {"senses": self.senses.describe(word, examples)}
 
-    def places(self, word: str, period: str | float | None = None, near: str | None = None) -> np.ndarray:
-        """The word's places in the corpus, optionally only in one period, or in a sentence with another word."""
+    @property
+    def senses(self) -> StudySenses:
+        """Tagging, induction, and the senses' shares."""
+        return StudySenses(self)
+
+    def places(
+        self, word: str, period: str | float | None = None, near: str | None = None, sense: str | None = None
+    ) -> np.ndarray:
+        """The word's places in the corpus: all, or those in one period, beside another word, or of one sense."""
         places, periods = self.snapshot.places(word)
+        if sense is not None:
+            places = self.senses.uses(word, sense)["place"].to_numpy()
+            periods = self.snapshot.document_periods[self.snapshot.corpus.document_at(places)]
         if period is not None:
             places = places[periods == self.snapshot.period(period)]
         if near is not None:
@@ -194,10 +204,15 @@ class Study:
         return places
 
     def concordance(
-        self, word: str, period: str | float | None = None, near: str | None = None, top: int | None = 20
+        self,
+        word: str,
+        period: str | float | None = None,
+        near: str | None = None,
+        sense: str | None = None,
+        top: int | None = 20,
     ) -> pd.DataFrame:
         """Dated, cited sentences with the word, spread evenly over time."""
-        return story.sentences(self.snapshot, story.spread_out(self.places(word, period, near), top or _ALL))
+        return story.sentences(self.snapshot, story.spread_out(self.places(word, period, near, sense), top or _ALL))
 
     def counterpart(self, word: str, source: str | float, target: str | float, top: int | None = 10) -> pd.DataFrame:
         """What the word of period `source` was called in period `target`."""

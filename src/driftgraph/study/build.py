@@ -13,7 +13,7 @@ from driftgraph.graphmodel.store import Graph
 from driftgraph.ingest.documents import Input, is_path
 from driftgraph.ingest.sources import files_of
 from driftgraph.parallel import single_threaded_blas
-from driftgraph.progress import stage
+from driftgraph.progress import note, stage
 from driftgraph.study import databases
 from driftgraph.study.folder import Folder, Manifest, checksum, stage_name
 from driftgraph.study.settings import FILE_SETTINGS, Settings
@@ -129,6 +129,8 @@ def ingest(
             same_layers = before.get("layers") == stages["layers"]
             if same_layers and "senses" in before:
                 stages["senses"] = before["senses"]
+            elif "senses" in before:
+                note("The senses were found in the earlier texts. Your labels are kept: run `senses tag` again.")
             # Results that a graph already holds are brought up to date, never left stale.
             analyzed = analyzed or (same_layers and "findings" in before)
             analysis = previous.get("analysis", DEFAULT_ANALYSIS)

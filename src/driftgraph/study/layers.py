@@ -36,8 +36,9 @@ def check_size(periods: list[Period], present: np.ndarray, min_count: int | None
             raise TooLittleDataError(f"Only {core} words are in every file. Check that the files share a vocabulary.")
         thinnest = periods[int(present.sum(axis=0).argmin())]
         raise TooLittleDataError(
-            f"The period {thinnest.name} is too thin to train: it has {thinnest.tokens:,} tokens, and only {core} words "
-            f"occur {min_count} times in every period. Use a longer --period, other --breaks or a lower --min-count."
+            f"The period {thinnest.name} is too thin to train: it has {thinnest.tokens:,} tokens, "
+            f"and only {core} words occur {min_count} times in every period. "
+            "Use a longer --period, other --breaks or a lower --min-count."
         )
 
 

@@ -1,6 +1,6 @@
 """Results in plain sentences, the same at the terminal, in the explorer and in the report."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -33,7 +33,7 @@ def verdict_sentence(told: Mapping[str, Any]) -> str:
         return f"{word} has no verdict: the study is not analyzed, or has the word in one period only."
     when, span = year_text(told["changed_at"]), interval(told["earliest"], told["latest"])
     if verdict == "uncorrected":
-        return f"{word} is least like itself across {when}, by {told['score']:.2f}. Without texts, noise cannot be ruled out."
+        return f"{word} is least like itself across {when}, by {told['score']:.2f}. Without texts, that may be noise."
     figures = "" if told["score"] is None else f" Score {told['score']:.1f}, q {q_text(told['q'])}."
     timing = {"abrupt": f"abruptly, from {when}", "gradual": f"gradually, around {when}"}.get(
         told["shape"], f"from {when}"
@@ -45,6 +45,21 @@ def verdict_sentence(told: Mapping[str, Any]) -> str:
         "stable": f"{word} is stable: there is enough text to show a sizeable change, and there is none.",
         "too-little-data": f"There is too little data to tell whether {word} changed.",
     }[verdict] + figures
+
+
+def senses_sentence(senses: Sequence[Mapping[str, Any]]) -> str:
+    """About the senses of one word and one kind."""
+    word, count = f"“{senses[0]['word']}”", "one sense" if len(senses) == 1 else f"{len(senses)} senses"
+    if senses[0]["kind"] == "induced":
+        return f"{word} has {count}, as far as its contexts show."
+    labels = sum(sense["labels"] for sense in senses)
+    checked = f" Of those, {senses[0]['accuracy']:.0%} are got right when left out." if len(senses) > 1 else ""
+    return f"{word} has {count}, tagged from {labels:,} labels.{checked}"
+
+
+def sense_sentence(sense: Mapping[str, Any]) -> str:
+    life = "".join(f" {event} {sense[end]}." for end, event in (("born", "Born in"), ("died", "Gone by")) if sense[end])
+    return f"{sense['name']}.{life}" + (f" Typically near: {sense['context']}." if sense["context"] else "")
 
 
 def findings(study: "Study") -> list[str]:
@@ -66,5 +81,6 @@ def findings(study: "Study") -> list[str]:
     real = decays["corrected"]
     return [
         *sentences,
-        f"Corrected self-similarity moves {real['slope']:+.2%} a period; on shuffled dates, {real['control']['slope']:+.2%}.",
+        f"Corrected self-similarity moves {real['slope']:+.2%} a period; "
+        f"on shuffled dates, {real['control']['slope']:+.2%}.",
     ]

@@ -10,6 +10,7 @@ from driftgraph.ingest.options import Reading
 _CHOICES = {"model": ("skipgram", "cbow"), "trainer": ("numba", "gensim"), "date_order": ("dmy", "mdy")}
 _RANGES = {"min_count": (1, 10**9), "seed": (0, 2**32 - 1), "dimensions": (2, 1024), "window": (1, 50)}
 _RANGES |= {"epochs": (1, 1000), "max_words": (10, 10**7)}
+_PAPER: dict[str, Any] = {"model": "cbow", "min_count": 100, "pooled_start": False, "epochs": 5}
 FILE_SETTINGS = ("metadata", "spelling", "terms")
 
 
@@ -44,7 +45,7 @@ class Settings(Reading):
             raise InputError(f"There is no setting {min(unknown)!r}. See `driftgraph run --help`.")
         given = {name: value for name, value in given.items() if value is not None}
         if given.get("paper"):
-            given = {"model": "cbow", "min_count": 100, "pooled_start": False, "epochs": 5} | given
+            given = _PAPER | given
         if isinstance(given.get("where"), dict):
             given["where"] = [f"{field}={value}" for field, value in given["where"].items()]
         for name in {"where", "dates", "breaks", "classes"} & set(given):

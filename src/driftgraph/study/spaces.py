@@ -63,6 +63,10 @@ def train_job(job: Job, folder: Folder, corpus: Corpus, advance: Advance = lambd
     folder.build(job.name, make)
 
 
+def pooled_recipe(recipe: Recipe, corpus: Corpus) -> Recipe:
+    return replace(recipe, model="skipgram", epochs=int(np.clip(round(_POOLED_WORK / len(corpus.uses)), 1, 10)))
+
+
 def keeps_pooled(previous: Corpus, corpus: Corpus, pooled_tokens: int) -> bool:
     """Whether the corpus only adds a little to the texts that the pooled space knows."""
     nothing_removed = previous.documents["digest"].isin(corpus.documents["digest"]).all()
@@ -104,8 +108,7 @@ def plan(
         ]
 
     whole = corpus.document_firsts, corpus.documents["size"].to_numpy()
-    epochs = int(np.clip(round(_POOLED_WORK / len(corpus.uses)), 1, 10))
-    pooled = kept_pooled or add("pooled", whole, replace(recipe, model="skipgram", epochs=epochs), 2**32)
+    pooled = kept_pooled or add("pooled", whole, pooled_recipe(recipe, corpus), 2**32)
     small = np.median([period.tokens for period in timeline.periods]) < _SMALL_PERIOD
     start = pooled if (small if settings.pooled_start is None else settings.pooled_start) else None
     stages: dict[str, Any] = {"pooled": pooled, "periods": by_period("period", whole[0], timeline.of_document, start)}

@@ -1,5 +1,6 @@
 """One word's story: how it moved, what drove that, and the sentences that show it."""
 
+from itertools import permutations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -35,36 +36,30 @@ def sentences(snapshot: Snapshot, places: np.ndarray) -> pd.DataFrame:
     return table
 
 
-def contrast(
-    snapshot: Snapshot, own: np.ndarray, other: np.ndarray, examples: int
-) -> tuple[list[dict[str, Any]], np.ndarray]:
-    """The context words typical of the uses at `own` against those at `other`, and places that show them."""
+def contrast(snapshot: Snapshot, own: np.ndarray, other: np.ndarray) -> list[dict[str, Any]]:
+    """The context words typical of the uses at `own` against those at `other`."""
     corpus = snapshot.corpus
     own, other = spread_out(own, _SAMPLED_USES), spread_out(other, _SAMPLED_USES)
     groups = [(corpus.contexts(places, drivers.REACH), corpus.document_at(places)) for places in (own, other)]
     typical = drivers.drivers(groups[0], groups[1], snapshot.frequency)
-    shown = drivers.examples(
-        corpus.contexts(own, _SENTENCE_REACH), groups[0][1], [word for word, *_ in typical], examples
-    )
     texts = corpus.words["text"]
-    return [{"word": texts.iloc[word], "share": share, "other_share": rest} for word, share, rest in typical], own[
-        shown
-    ]
+    return [{"word": texts.iloc[word], "share": share, "other_share": rest} for word, share, rest in typical]
+
+
+def showing(snapshot: Snapshot, places: np.ndarray, words: list[str], count: int) -> np.ndarray:
+    """A few of the places, whose sentences between them show these context words."""
+    corpus, places = snapshot.corpus, spread_out(places, _SAMPLED_USES)
+    ids = [word for word in map(corpus.word_id, words) if word is not None]
+    return places[drivers.examples(corpus.contexts(places, _SENTENCE_REACH), corpus.document_at(places), ids, count)]
 
 
 def _evidence(snapshot: Snapshot, text: str, split: int, examples: int) -> dict[str, Any]:
     places, period = snapshot.places(text)
     sides = {"before": places[period < split], "after": places[period >= split]}
-    found = {
-        side: contrast(snapshot, sides[side], sides[other], examples)
-        for side, other in (("before", "after"), ("after", "before"))
-    }
-    rows = sentences(snapshot, np.concatenate([shown for _, shown in found.values()])).to_dict("records")
-    cut = len(found["before"][1])
-    return {
-        "drivers": {side: typical for side, (typical, _) in found.items()},
-        "examples": {"before": rows[:cut], "after": rows[cut:]},
-    }
+    typical = {side: contrast(snapshot, sides[side], sides[other]) for side, other in permutations(sides)}
+    shown = [showing(snapshot, sides[side], [each["word"] for each in typical[side]], examples) for side in sides]
+    rows, cut = sentences(snapshot, np.concatenate(shown)).to_dict("records"), len(shown[0])
+    return {"drivers": typical, "examples": {"before": rows[:cut], "after": rows[cut:]}}
 
 
 def trajectory(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
@@ -142,7 +137,6 @@ def story(snapshot: Snapshot, word: str, examples: int) -> dict[str, Any]:
         **_turnover(neighbors, split),
         **(_evidence(snapshot, text, split, examples) if snapshot.has_texts else {"drivers": None, "examples": None}),
         "dependencies": dependencies,
-        "senses": graph.shipped("sense_shares", word=text) if "senses" in snapshot.stages else [],
     }
 
 

@@ -48,7 +48,7 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
             raise InputError(f"{path} would have {len(table):,} rows, more than Excel holds. Write CSV or Parquet.")
         options = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
         with pd.ExcelWriter(path, engine="xlsxwriter", engine_kwargs=options) as book:
-            sheet = book.book.add_worksheet("Sheet1")  # type: ignore[union-attr]
+            sheet = book.book.add_worksheet("Sheet1")
             # XlsxWriter takes "{=...}" for a formula whatever its options say.
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None)
             _flat(table).to_excel(book, sheet_name="Sheet1", index=False, freeze_panes=(1, 0))

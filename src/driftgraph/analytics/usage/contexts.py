@@ -19,7 +19,7 @@ _NEARNESS = (np.arange(1, REACH + 1) ** -0.5).astype(np.float32)
 _COMMON = 0.01  # a word with this share of all tokens counts half
 
 
-def _evened(vectors: np.ndarray, weights: np.ndarray, dimensions: int) -> np.ndarray:
+def evened(vectors: np.ndarray, weights: np.ndarray, dimensions: int) -> np.ndarray:
     """Unit rows in the leading principal axes, half whitened so that no few axes decide everything."""
     weights = weights / weights.sum()
     centered = vectors - weights @ vectors
@@ -45,7 +45,7 @@ class ContextSpace:
         informative = _COMMON / (_COMMON + share)
         size = min(vectors.shape[1], _DIMENSIONS)
         rows = padded_rows(len(share) + 1, size)
-        rows[1:, :size] = _evened(vectors, share * informative, size) * informative[:, None]
+        rows[1:, :size] = evened(vectors, share * informative, size) * informative[:, None]
         # The extra entry is for the edge of a sentence, whose id is -1.
         return cls(np.append(pooled.rows_of(np.arange(vocabulary_size)) + 1, 0).astype(np.int32), rows)
 
@@ -83,7 +83,7 @@ def _gather(tokens: np.ndarray, places: np.ndarray, row_of: np.ndarray, rows: np
                 else:
                     # The corpus closes with -1, which is also what index -1 finds before its start.
                     at += 2 * side - 1
-                    word = np.int64(tokens[at])
+                    word = tokens[at]
                     rows[use, slot] = row_of[word]
 
 

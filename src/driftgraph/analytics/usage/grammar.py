@@ -22,13 +22,13 @@ def _grammar_ranks(pooled: Space) -> np.ndarray:
 
 
 def lexical_weights(pooled: Space, words: pd.DataFrame) -> np.ndarray:
-    """From 1 for a content word down to 0.4, for `words` with `id`, `text` and `word_class`. Tags decide if given."""
+    """From 1 for a content word down to 0.16, for `words` with `id`, `text` and `word_class`. Tags decide if given."""
     ranks, rows = np.append(_grammar_ranks(pooled), np.inf), pooled.rows_of(words["id"].to_numpy())
     scale = min(_CLOSED_CLASS, len(ranks) / 12)
-    grammar = 1 / (1 + (ranks[rows.clip(max=len(ranks) - 1)] / scale) ** 4)
+    grammar, purest = (1 / (1 + (ranks[rows.clip(max=len(ranks) - 1)] / n) ** 4) for n in (scale, scale / 3))
     classes = words["word_class"].fillna("")
     if (classes == "noun").mean() > 0.1:  # or else the tag set is one that is not understood
         grammar = np.where(classes == "", grammar, classes == "other")
     # One letter of an alphabet is an initial, a list mark or a function word.
     grammar[[len(text) == 1 and text != text.upper() for text in words["text"]]] = 1
-    return 1 - _DISCOUNT * grammar
+    return (1 - _DISCOUNT * grammar) * (1 - _DISCOUNT * grammar * purest)

@@ -18,20 +18,22 @@ _VISIBLE_EFFECT = 0.05  # about what a new sense with a third of the uses gives
 def judge(estimates: pd.DataFrame, null: np.ndarray, counts: np.ndarray, lexical: np.ndarray) -> pd.DataFrame:
     """Add `score`, `p`, `q` and `verdict` to the estimates of words that are used `counts` times.
 
-        score = sturdy effect / sqrt(noise² + (0.35 * drift)²) * broadening ** 0.75 * lexical
+        score = sturdy effect / sqrt(noise² + (0.35 * drift)²) * broadening ** 0.75
 
     With little data that is a test statistic, and with plenty it is the size of the change against the drift of
     like words. `broadening` favors a word that gained a use over one whose old uses shifted in share.
-    A word with a narrow typical context follows its topic, so `drift` grows with the length of its mean.
+    `drift` is larger for words that follow something other than their meaning: rare words and words with a narrow
+    typical context follow topics, and those with a low `lexical` weight follow style.
     """
     testable = estimates["testable"].to_numpy()
     known, counts = estimates[testable], counts[testable]
     length = known["length"].clip(lower=0) + SHARED_LENGTH
     attested = known["clusters"] >= known["clusters"].quantile(0.75)
     drift = known["effect"][attested].clip(lower=0).median() * (length / length[attested].median()) ** 2
-    size = known["sturdy_effect"] / np.hypot(known["noise"], _DRIFT_SHARE * drift * (1 + _TOPICAL_COUNT / counts))
+    drift *= (1 + _TOPICAL_COUNT / counts) / lexical[testable]
+    size = known["sturdy_effect"] / np.hypot(known["noise"], _DRIFT_SHARE * drift)
     z, broadening = known["sturdy_effect"] / known["noise"], known["broadening"].clip(0.5, 4) ** 0.75
-    score = size * np.where(size > 0, broadening * lexical[testable], 1)
+    score = size * np.where(size > 0, broadening, 1)
     p = p_values(z.to_numpy(), null[testable], known["clusters"].to_numpy())
     q = q_values(p)
 

@@ -72,7 +72,7 @@ def _date(document: etree._Element) -> str | None:
     for path in _DATE_PATHS:
         dates = [date for element in document.xpath(path) if (date := _date_of(element))]
         if dates:
-            return min(dates, key=lambda text: next(filter(None, parse_date(text) or ())))
+            return min(dates, key=lambda text: [date for date in (parse_date(text) or ())[:2] if date])
     return None
 
 

@@ -1,0 +1,142 @@
+"""The commands about word senses."""
+
+import shlex
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from driftgraph.cli.building import reading_options
+from driftgraph.cli.common import emit, example, format_option, study_argument, top_option, word_list, words_option
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from driftgraph.study.api import Study
+
+option = click.option
+_boundary = option("--boundary", type=float, required=True, metavar="YEAR", help="Uses before it are historical.")
+_label_columns = option("--label-columns", metavar="ROLE=N,...", help="For a token a line: form=1,lemma=3,sense=5.")
+_encoder = option(
+    "--encoder",
+    is_flag=False,
+    flag_value="default",
+    metavar="[MODEL]",
+    help='Use a contextual encoder, by name or folder. Needs the extra "encoder".',
+)
+
+
+@click.group(epilog=example("senses induce my-study bank"))
+@click.pass_context
+def senses(context: click.Context) -> None:
+    """Tell a word's senses apart, and follow their shares."""
+    from driftgraph.progress import show_progress
+
+    context.with_resource(show_progress())
+
+
+def _emit_senses(study: "Study", shares: "pd.DataFrame", style: str) -> None:
+    from driftgraph.cli import story_view
+
+    def show() -> None:
+        for word, kind in shares[["word", "kind"]].drop_duplicates().itertuples(index=False):
+            story_view.senses([sense for sense in study.senses.describe(word, 2) if sense["kind"] == kind])
+
+    emit(style, shares, show)
+
+
+@senses.command(epilog=example("senses induce my-study bank cell"))
+@study_argument
+@click.argument("word", nargs=-1)
+@words_option
+@format_option
+def induce(study: "Study", word: tuple[str, ...], words: str | None, style: str) -> None:
+    """Find senses without labels: of these words, or of the 20 most changed."""
+    _emit_senses(study, study.senses.induce([*word, *(word_list(words) or ())]), style)
+
+
+@senses.command(epilog=example("senses export my-study bank.xlsx bank", "senses export my-study doubtful.xlsx"))
+@study_argument
+@click.argument("out", type=click.Path(dir_okay=False))
+@click.argument("word", nargs=-1)
+@option("--top", type=click.IntRange(1), default=30, show_default=True, help="Uses for each word.")
+def export(study: "Study", out: str, word: tuple[str, ...], top: int) -> None:
+    """Write uses to a spreadsheet for labelling, the least certain first."""
+    count, command = study.senses.export(out, word, top), shlex.join(["senses", "tag", str(study.folder.path), out])
+    click.echo(f"Wrote {count} uses. Fill in the column 'sense', and then run: driftgraph {command}")
+
+
+def _add(study: "Study", labels: tuple[str, ...], columns: str | None) -> None:
+    counts = study.senses.add_labels(*labels, columns=columns)
+    click.echo(
+        "Labels: {new} new, {changed} changed, {known} known; {unlabelled} rows have none.".format(**counts), err=True
+    )
+
+
+@senses.command("import", epilog=example("senses import my-study bank.xlsx"))
+@study_argument
+@click.argument("labels", nargs=-1, required=True)
+@_label_columns
+def import_labels(study: "Study", labels: tuple[str, ...], label_columns: str | None) -> None:
+    """Keep labels in the study, without tagging."""
+    _add(study, labels, label_columns)
+
+
+@senses.command(epilog=example("senses tag my-study bank.xlsx"))
+@study_argument
+@click.argument("labels", nargs=-1)
+@_label_columns
+@words_option
+@_encoder
+@format_option
+def tag(
+    study: "Study",
+    labels: tuple[str, ...],
+    label_columns: str | None,
+    words: str | None,
+    encoder: str | None,
+    style: str,
+) -> None:
+    """Import any LABELS, and label every use of the labelled words."""
+    if labels:
+        _add(study, labels, label_columns)
+    _emit_senses(study, study.senses.tag(word_list(words), encoder), style)
+
+
+@senses.command(epilog=example("senses evaluate labels.tsv --boundary 1900 --corpus old.jsonl --corpus new.jsonl"))
+@click.argument("labels", nargs=-1, required=True)
+@_boundary
+@option("--corpus", multiple=True, metavar="INPUT", help="Dated plain text for the vectors. May be repeated.")
+@option("--vectors", metavar="FILE", help="Pretrained contemporary vectors, in the place of NWJC2vec.")
+@option("--min-uses", type=click.IntRange(2), default=5, show_default=True, help="On each side. The paper has 50.")
+@option("--historical-labels", type=click.IntRange(1), metavar="N", help="Train on at most N a word.")
+@_encoder
+@_label_columns
+@option("--label-date", "label_dates", multiple=True, metavar="DATE", help="The date of LABELS; once for each.")
+@option("--statistics", is_flag=True, help="With json or csv, give Table 11 in place of Table 12.")
+@option("--seed", type=int, help="[default: 0]")
+@reading_options
+@format_option
+def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: Any) -> None:
+    """Run the experiment of Komiya et al. on labelled uses."""
+    from driftgraph.cli import story_view
+    from driftgraph.study.experiments import evaluate_senses
+
+    found = evaluate_senses(labels, **options)
+    emit(style, found.statistics if statistics else found.results, lambda: story_view.evaluation(found))
+
+
+@senses.command(epilog=example("senses change usages.tsv --boundary 1900"))
+@click.argument("usages", nargs=-1, required=True)
+@_boundary
+@option("--encoder", default="default", metavar="MODEL", help='By name or folder. Needs the extra "encoder".')
+@option("--language", metavar="CODE", help="Chooses the default encoder.")
+@option("--most-uses", type=click.IntRange(2), default=200, show_default=True, help="Sampled from each side.")
+@top_option
+@format_option
+def change(usages: tuple[str, ...], top: int | None, style: str, **options: Any) -> None:
+    """Grade the change between two sets of usages, with an encoder."""
+    from driftgraph.cli import views
+    from driftgraph.study.experiments import graded_change
+
+    table = graded_change(usages, **options)[:top]
+    emit(style, table, lambda: views.table(table))

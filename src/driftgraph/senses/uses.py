@@ -1,0 +1,90 @@
+"""Uses of words as rows of word ids, from a corpus or from a table of usages."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.ingest.corpus import END, Corpus
+from driftgraph.ingest.languages import segmented
+from driftgraph.ingest.records import Form, Record
+from driftgraph.ingest.scanner import AFTER_STOP
+from driftgraph.ingest.spelling import key_of, word_key
+from driftgraph.ingest.tokenizer import tokenize
+from driftgraph.ingest.vocabulary import Normalizer
+
+REACH = 24
+
+
+@dataclass
+class Uses:
+    """Row i of `around` has use i in column REACH. END stands between sentences, and past the ends of the text.
+
+    A word that the corpus lacks has the id after its last. `forms` are the uses' own spellings, in lower case.
+    """
+
+    around: np.ndarray
+    forms: np.ndarray
+    encoded: np.ndarray | None = None
+
+    def __len__(self) -> int:
+        return len(self.around)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Self:
+        return type(self)(self.around[rows], self.forms[rows], None if self.encoded is None else self.encoded[rows])
+
+    def in_sentence(self, reach: int) -> np.ndarray:
+        """The `reach` words on each side, with END from the edge of the sentence on."""
+        ids = self.around[:, REACH - reach : REACH + reach + 1].copy()
+        for side in (ids[:, reach + 1 :], ids[:, reach - 1 :: -1]):
+            side[np.logical_or.accumulate(side == END, axis=1)] = END
+        return np.delete(ids, reach, axis=1)
+
+
+def corpus_uses(corpus: Corpus, places: np.ndarray) -> Uses:
+    around, document = places[:, None] + np.arange(-REACH, REACH + 1), corpus.document_at(places)
+    first = corpus.document_firsts[document, None]
+    inside = (around >= first) & (around < first + corpus.documents["size"].to_numpy()[document, None])
+    which, spellings = pd.factorize(corpus.spellings(places))
+    forms = np.array([key_of(spelling, corpus.language) for spelling in spellings], object)[which]
+    return Uses(np.where(inside, corpus.tokens.take(around, mode="clip"), END), forms)
+
+
+def _split(text: str, language: str | None) -> list[Form | None]:
+    tokens = tokenize([Record(segmented(text, language, "A use"))], language)
+    stops = (tokens.gaps & AFTER_STOP).tolist()
+    return [
+        each for at, stop in zip(tokens.numbers, stops, strict=True) for each in (tokens.forms[at], None)[: 1 + stop]
+    ]
+
+
+def _sides(usage: Any, language: str | None) -> tuple[list[Form | None], list[Form | None]]:
+    if usage.tokens is not None:
+        return usage.tokens
+    if language is None and not isinstance(segmented(usage.left + usage.right, None, "A use"), str):
+        language = "ja"
+    # With a stand-in for the word, the tokenizer sees whether a sentence ends next to it.
+    return _split(f"{usage.left[-1000:]} Xx", language)[:-2], _split(f"Xx {usage.right[:1000].lstrip()}", language)[1:]
+
+
+def table_uses(usages: pd.DataFrame, corpus: Corpus, normalizer: Normalizer) -> Uses:
+    """The rows of `read_usages`, read as the corpus was."""
+    id_of = {key: word for word, key in enumerate(corpus.words["key"].tolist())}
+
+    @cache
+    def word(form: Form | None) -> int | None:
+        if form is None:
+            return END
+        text = normalizer.word(*form[:2])
+        return id_of.get(word_key(text), len(id_of)) if any(map(str.isalpha, text)) else None
+
+    around = np.full((len(usages), 2 * REACH + 1), END, np.int32)
+    for row, usage in zip(around, usages.itertuples(), strict=True):
+        left, right = _sides(usage, corpus.language)
+        for side, forms in ((row[REACH - 1 :: -1], left[::-1]), (row[REACH + 1 :], right)):
+            ids = [each for each in map(word, forms) if each is not None][:REACH]
+            side[: len(ids)] = ids
+        row[REACH] = len(id_of)
+    return Uses(around, np.array([key_of(target, corpus.language) for target in usages["target"]], object))
