@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from driftgraph.cli.common import example, study_argument, word_list, words_option
+from driftgraph.cli.common import example, printable, study_argument, weight_option, word_list, words_option
 
 if TYPE_CHECKING:
     from driftgraph.study.api import Study
@@ -32,4 +32,52 @@ def export(study: "Study", out: str, kind: str, words: str | None) -> None:
         click.echo(path)
 
 
-COMMANDS = (export,)
+@click.command(epilog=example("serve my-study --open"))
+@study_argument
+@option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs a token.")
+@option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@option("--token", envvar="DRIFTGRAPH_TOKEN", help="A secret that visitors must give. Or set DRIFTGRAPH_TOKEN.")
+@option("--open", "browse", is_flag=True, help="Open the explorer in a browser.")
+def serve(study: "Study", host: str, port: int, token: str | None, browse: bool) -> None:
+    """Start the explorer and the HTTP API."""
+    from driftgraph.web import app
+
+    def announce(address: str) -> None:
+        click.echo(f"The explorer is at {address}{'?token=TOKEN' if token else ''}  (Ctrl-C stops it)", err=True)
+        if browse:
+            click.launch(address)
+
+    app.serve(study, host, port, token, announce)
+
+
+@click.command(epilog=example("figure my-study decay decay.pdf", "figure my-study trajectory gay.png --word gay"))
+@study_argument
+@click.argument("name")
+@click.argument("out", type=click.Path(dir_okay=False))
+@option("--word", help="The word that the figure is about.")
+@option("--other", metavar="WORD", help="The second word of `similarity`.")
+@option("--period", help="The period of `network`, by name or year. [default: the last]")
+@weight_option
+def figure(study: "Study", name: str, out: str, **choices: str | None) -> None:
+    """Save a figure as SVG, PDF or PNG, and print its caption.
+
+    NAME is decay, word-fits or changes; or, with --word, tiss, trajectory, frequency, neighbors, network, senses
+    or similarity.
+    """
+    chart = study.figure(name, **choices)
+    chart.save(out)
+    click.echo(printable(f"{chart.title}. {chart.caption}"))
+
+
+@click.command(epilog=example("report my-study report.html --words gay,cell"))
+@study_argument
+@click.argument("out", type=click.Path(dir_okay=False), default="report.html")
+@words_option
+@option("--top", type=click.IntRange(0, 200), default=10, show_default=True, help="Words whose stories are told.")
+def report(study: "Study", out: str, words: str | None, top: int) -> None:
+    """Write one HTML file with the findings, evidence and methods."""
+    study.report(out, word_list(words), top)
+    click.echo(out)
+
+
+COMMANDS = (serve, figure, report, export)

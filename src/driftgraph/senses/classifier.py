@@ -9,7 +9,6 @@ without dictating how common it is. The first is Daumé's (2007) feature augment
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 from scipy.special import log_softmax, softmax
 
 from driftgraph.senses.features import Block
@@ -20,9 +19,8 @@ _USUAL_SHARPNESS = 5
 _PRIOR_STEPS = 5
 
 
-def products(one: list[Block], other: list[Block]) -> np.ndarray:
-    parts = (a @ b.T for a, b in zip(one, other, strict=True))
-    return np.sum([part.toarray() if sparse.issparse(part) else part for part in parts], axis=0, dtype=float)
+def products(blocks: list[Block]) -> np.ndarray:
+    return np.asarray(sum((block @ block.T for block in blocks), np.zeros((blocks[0].shape[0],) * 2)))
 
 
 def kernel(features: np.ndarray, likeness: np.ndarray) -> np.ndarray:
@@ -45,7 +43,7 @@ class Tagger:
 
     def __post_init__(self) -> None:
         self.count = int(self.senses.max()) + 1
-        self.gram = kernel(products(self.blocks, self.blocks), self.likeness[np.ix_(self.eras, self.eras)])
+        self.gram = kernel(products(self.blocks), self.likeness[np.ix_(self.eras, self.eras)])
         inverse, truth = np.linalg.inv(self.gram + _RIDGE * np.eye(len(self.gram))), np.eye(self.count)[self.senses]
         self.coefficients = inverse @ truth
         # Each label's scores without it, in closed form, turn scores into honest probabilities.

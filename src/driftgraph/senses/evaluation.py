@@ -65,7 +65,7 @@ def _svm(vectors: np.ndarray, senses: np.ndarray) -> Classify:
 
 def _default(uses: Uses, senses: np.ndarray, old: np.ndarray, lexicon: Lexicon) -> Classify:
     blocks = lexicon.blocks(uses, pd.Index(uses.forms).unique())
-    gram = classifier.kernel(classifier.products(blocks, blocks), old[:, None] == old)
+    gram = classifier.kernel(classifier.products(blocks), old[:, None] == old)
 
     def classify(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         seen, own = np.unique(senses[train], return_inverse=True)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 
-from driftgraph.arrays import mapped
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.study import changes, story
 from driftgraph.study.databases import current_manifest
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     import networkx as nx
     from gensim.models import KeyedVectors
 
+    from driftgraph.figures.chart import Chart
     from driftgraph.ingest.documents import Input
 
 PathLike = str | os.PathLike[str]
@@ -40,6 +40,8 @@ class Study:
     def __init__(self, path: PathLike) -> None:
         self.folder = Folder(path)
         self.snapshot = Snapshot(self.folder, current_manifest(self.folder) or self.folder.require_manifest())
+        self._rankings: dict[tuple[int, ...], pd.DataFrame] = {}
+        self._measuring = Lock(), Lock()  # so that comparing two periods holds up no other reader
 
     def __repr__(self) -> str:
         return f"Study({str(self.folder.path)!r})"
@@ -56,7 +58,7 @@ class Study:
     def reload(self) -> Self:
         """Take up the study's latest version."""
         self.close()
-        vars(self).pop("_changes", None)
+        self._rankings = {}
         self.snapshot = Study(self.folder.path).snapshot
         return self
 
@@ -94,9 +96,11 @@ class Study:
             **{name: manifest[name] for name in ("periods", "warnings", "settings", "format_version")},
         }
 
-    @cached_property
-    def _changes(self) -> pd.DataFrame:
-        return changes.stored_changes(self.snapshot)
+    def _changes(self, periods: tuple[int, ...]) -> pd.DataFrame:
+        with self._measuring[bool(periods)]:
+            if periods not in self._rankings:
+                self._rankings[periods] = changes.ranking(self.snapshot, periods)
+            return self._rankings[periods]
 
     def changes(
         self,
@@ -112,7 +116,7 @@ class Study:
         """
         if verdict not in (None, *changes.VERDICTS):
             raise InputError(f"There is no verdict {verdict!r}. Choose from: {', '.join(changes.VERDICTS)}.")
-        table = changes.changes_between(self.snapshot, between) if between else self._changes
+        table = self._changes(tuple(sorted(map(self.snapshot.period, between or ()))))
         if words is not None:
             table = changes.only_words(self.snapshot, table, words)
         if not names:
@@ -243,9 +247,28 @@ class Study:
             vectors = vectors @ rotation(snapshot.vectors[states[core]], snapshot.vectors[snapshot.state_of[core, -1]])
         keyed = KeyedVectors(vectors.shape[1])
         keyed.add_vectors(snapshot.words["text"][states >= 0].tolist(), vectors)
-        counts = mapped(snapshot.stage("usage") / "counts.npy")[states >= 0, ordinal] if snapshot.has_texts else 1
+        counts = snapshot.trajectories[0][states >= 0, ordinal] if snapshot.has_texts else 1
         keyed.expandos["count"] = np.full(len(keyed), counts)
         return keyed
+
+    def figure(
+        self,
+        name: str,
+        word: str | None = None,
+        other: str | None = None,
+        period: str | float | None = None,
+        weight: str | None = None,
+    ) -> Chart:
+        """A figure that shows in Jupyter and has `save`. docs/service.md lists them."""
+        from driftgraph.figures.catalog import chart
+
+        return chart(self, name, word=word, other=other, period=period, weight=weight)
+
+    def report(self, out: PathLike, words: Sequence[str] | None = None, top: int = 10) -> None:
+        """Write one self-contained HTML file, with the stories of `words` or of the `top` most changed."""
+        from driftgraph.figures.report import report
+
+        Path(out).write_text(report(self, list(words or ()) or None, top), encoding="utf-8")
 
     def export(self, out: PathLike, kind: str = "csv", words: Sequence[str] | None = None) -> list[Path]:
         """Write csv, parquet, xlsx, graphml, gexf, vectors or semeval files into the folder `out`."""

@@ -47,7 +47,7 @@ def _raw_between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
     return table.assign(likely_name=False).reindex(columns=COLUMNS)
 
 
-def stored_changes(snapshot: Snapshot) -> pd.DataFrame:
+def _stored(snapshot: Snapshot) -> pd.DataFrame:
     snapshot.stage("findings")
     returned = ", ".join(f"w.{name} AS {name}" for name in COLUMNS[1:])
     return _ranked(snapshot.graph.table(f"MATCH (w:Word {{study: $study}}) RETURN w.text AS word, {returned}"))
@@ -63,9 +63,11 @@ def _ranked(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values(["score", "word"], ascending=[False, True], ignore_index=True)
 
 
-def changes_between(snapshot: Snapshot, between: Sequence[str | float]) -> pd.DataFrame:
-    ordinals = sorted(set(map(snapshot.period, between)))
-    if len(ordinals) != 2:
+def ranking(snapshot: Snapshot, ordinals: tuple[int, ...]) -> pd.DataFrame:
+    """Over the whole study, or between two periods."""
+    if not ordinals:
+        return _stored(snapshot)
+    if len(set(ordinals)) != 2 or len(ordinals) != 2:
         raise InputError(f"--between needs two different periods. The periods are: {', '.join(snapshot.period_names)}.")
     return _ranked((_between if snapshot.has_texts else _raw_between)(snapshot, *ordinals))
 

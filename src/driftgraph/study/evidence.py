@@ -5,7 +5,7 @@ import pandas as pd
 
 from driftgraph.analytics.usage.units import Units
 from driftgraph.ingest.corpus import END, Corpus
-from driftgraph.ingest.formats.table import find_columns
+from driftgraph.ingest.formats.table import find_columns, plain_name
 from driftgraph.study.settings import Settings
 
 _LEAST_A_PERIOD, _LEAST_A_SIDE = 5, 8
@@ -45,8 +45,16 @@ def _blocks(corpus: Corpus, period: np.ndarray) -> np.ndarray:
     return np.concatenate(firsts)
 
 
+def _natural_field(corpus: Corpus) -> str | None:
+    """The author or, failing that, a title that the parts of one work or series share."""
+    for name in find_columns(corpus.fields, None, ("author", "title")):
+        if plain_name(name) == "author" or corpus.field(name).dropna().duplicated().any():
+            return name
+    return None
+
+
 def choose_units(corpus: Corpus, period: np.ndarray, settings: Settings) -> tuple[Units, str, list[str]]:
-    """The units, what one cluster is, and warnings. By default: authors, or else documents, or else blocks.
+    """The units, what one cluster is, and warnings. By default: authors, or else works, documents or blocks.
 
     Documents whose `period` is -1 are left out.
     """
@@ -54,7 +62,7 @@ def choose_units(corpus: Corpus, period: np.ndarray, settings: Settings) -> tupl
     # Copies of one text are one document.
     cluster, unit = pd.factorize(corpus.documents["digest"], sort=True)[0], "document"
     stratum = _codes(corpus.field(settings.within)) + 1 if settings.within else np.zeros(len(firsts), int)
-    field = settings.cluster or next(iter(find_columns(corpus.fields, None, ("author",))), None)
+    field = settings.cluster or _natural_field(corpus)
     if field and (field != "document" or field in corpus.fields):
         named = _codes(corpus.field(field))
         grouped = np.where(named < 0, named.max() + 1 + cluster, named)

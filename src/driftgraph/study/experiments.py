@@ -92,7 +92,9 @@ def _spaces(corpus: Corpus, boundary: float, vectors: Path | None, seed: int) ->
         if text.sizes.sum() < _THIN_TEXT:
             note(f"The {name} text has only {text.counts.sum():,} tokens, so its vectors are poor. Add to --corpus.")
     with stage("Training the paper's six sets of vectors"):
-        spaces = adaptation.paper_spaces(historical, contemporary, _pretrained(vectors, corpus) if vectors else None, seed)
+        spaces = adaptation.paper_spaces(
+            historical, contemporary, _pretrained(vectors, corpus) if vectors else None, seed
+        )
     with stage("Training the default's vectors"):
         return spaces, Lexicon.of(train(whole, pooled_recipe(Recipe(), corpus), [seed]), corpus.words["key"])
 

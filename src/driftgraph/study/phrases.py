@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from driftgraph.study.api import Study
 
 
+_FROM = "The first period after the change."
+
+
 def year_text(start: Any) -> str:
     if pd.isna(start):
         return ""
@@ -60,6 +63,59 @@ def senses_sentence(senses: Sequence[Mapping[str, Any]]) -> str:
 def sense_sentence(sense: Mapping[str, Any]) -> str:
     life = "".join(f" {event} {sense[end]}." for end, event in (("born", "Born in"), ("died", "Gone by")) if sense[end])
     return f"{sense['name']}.{life}" + (f" Typically near: {sense['context']}." if sense["context"] else "")
+
+
+def glossary(corrected: bool) -> dict[str, str]:
+    """What each column of the ranking means."""
+    if not corrected:
+        return {
+            "score": "How unlike itself the word is across its break. Noise alone makes it high for rare words.",
+            "from": _FROM,
+        }
+    return {
+        "score": "How far the word's contexts moved, against noise and the ordinary drift of like words.",
+        "verdict": "Changed: clearly more than words of its frequency drift. Drifting: its contexts differ, but not "
+        "unusually. Stable: enough text, and no sizeable change. Too-little-data: there is no telling.",
+        "from": _FROM,
+        "trajectory": "Each period's place between the old use (low) and the new (high).",
+        "shape": "Whether a step (abrupt) or a line (gradual) fits the trajectory better.",
+        "q": "Among words with this q or less, the share expected to differ by chance alone.",
+        "uses": "How often the word occurs in all the texts.",
+    }
+
+
+def methods(study: "Study", version: str) -> str:
+    """A paragraph for a paper. It names no file, since a report is passed on."""
+    info, settings = study.info(), study.snapshot.settings
+    periods = f"{len(info['periods'])} periods, from {info['periods'][0]['name']} to {info['periods'][-1]['name']}"
+    tiss = "Self-similarity graphs and their decay follow Eger and Mehler (2016)"
+    if not info["corrected"]:
+        return f"We analyzed vectors for {periods}, with driftgraph {version}. {tiss}, with no correction for noise."
+    steps = {
+        "where": f"Only texts with {', '.join(settings['where'])} were used.",
+        "lemmatize": "Words were lemmatized.",
+        "spelling": "Spellings were normalized by a list.",
+        "terms": "Listed multiword terms count as one word.",
+        "classes": f"Only these word classes were studied: {', '.join(settings['classes'])}.",
+        "within": f"Uses were compared only within each value of {settings['within']}.",
+        "control": "Vectors were also trained on shuffled dates, as a control.",
+    }
+    return " ".join(
+        [
+            f"We analyzed {info['documents']:,} documents ({info['tokens']:,} tokens) in {periods}, with driftgraph "
+            f"{version} and seed {settings['seed']}. The {info['words']:,} words studied occur at least "
+            f"{settings['min_count']} times in a period, and {info['core_words']:,} of them in every period.",
+            *(sentence for name, sentence in steps.items() if settings[name]),
+            f"Vectors were trained for each period with word2vec ({settings['model']}, {settings['dimensions']} "
+            f"dimensions, window {settings['window']}, {settings['epochs'] or 5} epochs; Mikolov et al. 2013).",
+            "Each use of a word was embedded as the mean of its context words in one space for all periods (Khodak et "
+            f"al. 2018). Change was estimated from pairs of different units of evidence ({info['unit']}), "
+            "which removes the bias of small samples, and was tested by flipping the units' signs. "
+            "q-values follow Benjamini and Hochberg (1995).",
+            f"{tiss}, with {study.snapshot.default_weight} weights.",
+            *(["Tagged senses extend the method of Komiya et al. (2022)."] * ("senses" in study.snapshot.stages)),
+        ]
+    )
 
 
 def findings(study: "Study") -> list[str]:

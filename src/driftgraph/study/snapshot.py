@@ -3,6 +3,7 @@
 import json
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +28,8 @@ class Snapshot:
         self.period_names: list[str] = [period["name"] for period in self.periods]
         self.has_texts = "corpus" in self.stages
         self.default_weight = "corrected" if self.has_texts and not self.settings["paper"] else "raw"
+        self._graph: Graph | None = None
+        self._opening = Lock()
 
     def stage(self, role: str) -> Path:
         if role == "findings" and role not in self.stages:
@@ -38,15 +41,18 @@ class Snapshot:
             raise StudyError(f"{path} is missing. Run `driftgraph run` with the study's inputs to make it again.")
         return path
 
-    @cached_property
+    @property
     def graph(self) -> "Graph":
         from driftgraph.study.databases import open_graph
 
-        return open_graph(self.folder, self.manifest)
+        with self._opening:
+            self._graph = self._graph or open_graph(self.folder, self.manifest)
+            return self._graph
 
     def close(self) -> None:
-        if graph := vars(self).pop("graph", None):
-            graph.close()
+        if self._graph:
+            self._graph.close()
+            self._graph = None
 
     @cached_property
     def corpus(self) -> "Corpus":
@@ -59,6 +65,11 @@ class Snapshot:
         return mapped(self.stage("usage") / "document_periods.npy")
 
     @cached_property
+    def trajectories(self) -> list[np.ndarray]:
+        """Counts, positions and their errors, each as [word, period]."""
+        return [mapped(self.stage("usage") / f"{name}.npy") for name in ("counts", "position", "position_error")]
+
+    @cached_property
     def frequency(self) -> np.ndarray:
         """Each corpus word's share of all tokens."""
         return self.corpus.words["count"].to_numpy() / len(self.corpus.uses)
@@ -68,8 +79,12 @@ class Snapshot:
         return pd.read_parquet(self.stage("layers") / "words.parquet")
 
     @cached_property
-    def _texts(self) -> pd.Index:
-        return pd.Index(self.words["text"])
+    def _texts(self) -> list[str]:
+        return self.words["text"].tolist()
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {text: row for row, text in enumerate(self._texts)}
 
     @cached_property
     def vectors(self) -> np.ndarray:
@@ -113,15 +128,15 @@ class Snapshot:
 
     def find(self, spelling: str) -> int | None:
         """The word's row in `words`."""
-        if spelling not in self._texts:
+        if spelling not in self._rows:
             word = self.corpus.word_id(spelling) if self.has_texts else None
             spelling = spelling.lower() if word is None else self.corpus.words["text"].iloc[word]
-        return int(self._texts.get_indexer([spelling])[0]) if spelling in self._texts else None
+        return self._rows.get(spelling)
 
     def unknown(self, spelling: str) -> UnknownWordError:
         from difflib import get_close_matches
 
-        near = get_close_matches(key_of(spelling[:100]), self._texts.tolist(), 5, 0.7)
+        near = get_close_matches(key_of(spelling[:100]), self._texts, 5, 0.7)
         hint = f" Did you mean: {', '.join(near)}?" if near else " Check its spelling."
         if self.has_texts and (word := self.corpus.word_id(spelling)) is not None:
             return UnknownWordError(
@@ -138,7 +153,7 @@ class Snapshot:
 
     def text(self, spelling: str) -> str:
         """The word as the graph spells it."""
-        return str(self._texts[self.row(spelling)])
+        return self._texts[self.row(spelling)]
 
     def places(self, spelling: str) -> tuple[np.ndarray, np.ndarray]:
         """Where any word of the corpus stands, in order of date, and the period of each place."""

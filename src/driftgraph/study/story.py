@@ -9,7 +9,6 @@ import pandas as pd
 from driftgraph.analytics import drivers
 from driftgraph.analytics.eras import eras
 from driftgraph.analytics.geometry import counterparts
-from driftgraph.arrays import mapped
 from driftgraph.errors import TooLittleDataError
 from driftgraph.graphmodel.schema import WORD_RESULTS
 from driftgraph.study.results import whole
@@ -66,9 +65,7 @@ def trajectory(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
     """Each period's count, and its place along the direction of the word's change with a standard error."""
     if not snapshot.has_texts:
         return []
-    counts, position, error = (
-        mapped(snapshot.stage("usage") / f"{name}.npy")[row] for name in ("counts", "position", "position_error")
-    )
+    counts, position, error = (values[row] for values in snapshot.trajectories)
     return [
         {
             "period": period["name"],
@@ -80,6 +77,11 @@ def trajectory(snapshot: Snapshot, row: int) -> list[dict[str, Any]]:
         }
         for at, period in enumerate(snapshot.periods)
     ]
+
+
+def positions(snapshot: Snapshot, word: str) -> list[float | None]:
+    row = snapshot.find(word)
+    return [] if row is None else [point["position"] for point in trajectory(snapshot, row)]
 
 
 def _turnover(neighbors: list[dict[str, Any]], split: int) -> dict[str, list[str]]:
@@ -96,7 +98,7 @@ def _turnover(neighbors: list[dict[str, Any]], split: int) -> dict[str, list[str
     }
 
 
-def _periods_with(snapshot: Snapshot, word: str) -> list[str]:
+def periods_with(snapshot: Snapshot, word: str) -> list[str]:
     return [snapshot.period_names[at] for at in np.flatnonzero(snapshot.state_of[snapshot.row(word)] >= 0)]
 
 
@@ -104,7 +106,7 @@ def tiss_graph(snapshot: Snapshot, word: str, weight: str) -> "nx.Graph":
     from driftgraph.analytics import networks
 
     links = snapshot.graph.shipped("word_tiss", word=snapshot.text(word))
-    return networks.tiss_graph(_periods_with(snapshot, word), links, weight)
+    return networks.tiss_graph(periods_with(snapshot, word), links, weight)
 
 
 def story(snapshot: Snapshot, word: str, examples: int) -> dict[str, Any]:
@@ -132,7 +134,7 @@ def story(snapshot: Snapshot, word: str, examples: int) -> dict[str, Any]:
         "split": snapshot.period_names[split],
         "trajectory": trajectory(snapshot, row),
         "tiss": links,
-        "eras": eras(_periods_with(snapshot, text), links, snapshot.default_weight),
+        "eras": eras(periods_with(snapshot, text), links, snapshot.default_weight),
         "neighbors": [{"period": name, "words": words} for name, words in by_period.items()],
         **_turnover(neighbors, split),
         **(_evidence(snapshot, text, split, examples) if snapshot.has_texts else {"drivers": None, "examples": None}),
@@ -145,7 +147,7 @@ def _state(snapshot: Snapshot, word: str, period: int) -> int:
     if states[period] < 0:
         raise TooLittleDataError(
             f"{word!r} is too rare in {snapshot.period_names[period]} to have a vector. "
-            f"It has one in: {', '.join(_periods_with(snapshot, word))}."
+            f"It has one in: {', '.join(periods_with(snapshot, word))}."
         )
     return int(states[period])
 

@@ -1,0 +1,1 @@
+"""Each chart, defined once for the explorer, the report, files and notebooks."""

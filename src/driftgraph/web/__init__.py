@@ -1,0 +1,1 @@
+"""The HTTP API and the explorer: thin shells over the Python API."""
