@@ -6,7 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 # These pin BLAS to a slower code path on some machines. Both sides of every comparison run without them.
 for _name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
@@ -50,3 +52,19 @@ def timed(*command):
 def report(name, **figures):
     rounded = {key: round(float(value), 4) if isinstance(value, float) else value for key, value in figures.items()}
     print(name, json.dumps(rounded, ensure_ascii=False), flush=True)
+
+
+@contextmanager
+def neo4j(release="5.26.30"):
+    """A server of its own, started as the tests start one."""
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    import neo4j_server
+
+    with tempfile.TemporaryDirectory() as home, closing(neo4j_server.start(release, Path(home))) as server:
+        yield server
+
+
+def clocked(work, *arguments):
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started

@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left
 from functools import cached_property
 from pathlib import Path
 
@@ -65,9 +66,9 @@ class Corpus:
 
     def word_id(self, spelling: str) -> int | None:
         key = key_of(spelling.strip(), self.language)
-        key, keys = self._aliases.get(key, key), self.words["key"]
-        at = int(keys.searchsorted(key))
-        return at if at < len(keys) and keys.iloc[at] == key and self.words["count"].iloc[at] else None
+        key, keys = self._aliases.get(key, key), self.words["key"].array
+        at = bisect_left(keys, key)
+        return at if at < len(keys) and keys[at] == key and self.use_bounds[at + 1] > self.use_bounds[at] else None
 
     def places_of(self, word: int) -> np.ndarray:
         return self.uses[self.use_bounds[word] : self.use_bounds[word + 1]].astype(np.int64)

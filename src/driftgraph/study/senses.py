@@ -135,9 +135,9 @@ class StudySenses:
     def describe(self, word: str, examples: int = 3) -> list[dict]:
         """The word's senses, each with its context words, its shares, and sentences that show it."""
         snapshot = self._study.snapshot
-        senses = self._table("senses", word) if "senses" in snapshot.stages else pd.DataFrame()
-        if senses.empty:
+        if snapshot.text(word) not in snapshot.words_with_senses:
             return []
+        senses = self._table("senses", word)
         shares, uses, described = self.shares(word), self.uses(word), []
         for sense in senses[_SENSE_COLUMNS].astype(object).where(senses.notna(), None).to_dict("records"):
             own_shares, own = (t[(t["kind"] == sense["kind"]) & (t["sense"] == sense["name"])] for t in (shares, uses))

@@ -102,6 +102,10 @@ class Snapshot:
     def summary(self) -> dict[str, Any]:
         return json.loads((self.stage("findings") / "summary.json").read_text(encoding="utf-8"))
 
+    @cached_property
+    def words_with_senses(self) -> set[str]:
+        return set(pd.read_parquet(self.stage("senses") / "senses.parquet")["word"] if "senses" in self.stages else ())
+
     def result(self, name: str) -> dict[str, Any]:
         if "unavailable" in self.summary[name]:
             raise TooLittleDataError(self.summary[name]["unavailable"])

@@ -48,9 +48,10 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("input", async ({ target }) => {
-  if (target.list?.id !== "suggestions") return;
+  const { list } = target;
+  if (!list) return;
   const found = await api("changes", { search: target.value, sort: "count", limit: 8 }).catch(() => ({ items: [] }));
-  target.list.replaceChildren(...found.items.map(({ word }) => el("option", { value: word })));
+  list.replaceChildren(...found.items.map(({ word }) => el("option", { value: word })));
 });
 
 document.querySelector("#sentences").addEventListener("close", () => {
