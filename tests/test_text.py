@@ -27,6 +27,7 @@ from driftgraph.ingest.tokenizer import tokenize
         ("L'homme qu'il voit", "fr", ["l' homme qu' il voit"]),
         ("हिन्दी भाषा। दो", None, ["हिन्दी भाषा", "दो"]),
         ("ISI İyi", "tr", ["ısı iyi"]),
+        ('<P>One<br/> <a href="x y">two</a> <et> 3 <b', None, ["one two et b"]),
         ("See https://example.org/a-b &amp; dico#2", None, ["see dico#2"]),
         ("私は本を読んだ。猫が走る。", None, ["私 は 本 を 読む た", "猫 が 走る"]),
     ],

@@ -5,10 +5,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+# `thread_map`, or its like on a cluster.
+Spread = Callable[..., Iterator[Any]]
 
 
 def cores() -> int:
@@ -27,26 +29,24 @@ def single_threaded_blas() -> Iterator[None]:
         yield
 
 
-def thread_map(
-    work: Callable[[Item], Result],
-    items: Iterable[Item],
-    ahead: int | None = None,
-    on_failure: Callable[[], None] = lambda: None,
-) -> Iterator[Result]:
-    """Yield `work(item)` in order, taking up at most `ahead` items before their results are asked for.
-
-    After an error or Ctrl-C, `on_failure` can tell long work to stop before it is waited for.
-    """
-    ahead = ahead or 2 * cores()
-    pool = ThreadPoolExecutor(cores())
+def in_order(submit: Callable[[Item], Future[Result]], items: Iterable[Item], ahead: int) -> Iterator[Result]:
+    """Yield the items' results in order, taking up at most `ahead` items before their results are asked for."""
     pending: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > ahead:
-                yield pending.popleft().result()
-        while pending:
+    for item in items:
+        pending.append(submit(item))
+        if len(pending) > ahead:
             yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def thread_map(
+    work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 0, on_failure: Callable[[], None] = lambda: None
+) -> Iterator[Result]:
+    """`map` on threads. After an error or Ctrl-C, `on_failure` can tell long work to stop before it is waited for."""
+    pool = ThreadPoolExecutor(cores())
+    try:
+        yield from in_order(lambda item: pool.submit(work, item), items, ahead or 2 * cores())
     except BaseException:
         on_failure()
         raise

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import io
+import sys
 from typing import Any
 
 import click
@@ -19,6 +21,8 @@ class _Commands(click.Group):
         # Collecting while libraries load, and once more at exit, would be a fifth of a short command's time.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a console that lacks a letter must not stop the command
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

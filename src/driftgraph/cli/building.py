@@ -33,7 +33,7 @@ _study_options = stacked(
     ),
     _neo4j,
     option("--embedded", is_flag=True, help="Bring a study that lives in Neo4j back into its folder."),
-    option("--scheduler", metavar="ADDRESS", help="Train on a Dask cluster."),
+    option("--scheduler", metavar="ADDRESS", help="Share the work out over a Dask cluster."),
     format_option,
 )
 reading_options = stacked(

@@ -96,7 +96,7 @@ def frequency(study: "Study", word: str) -> Chart:
         axes.yaxis.set_major_locator(MaxNLocator(4))
         period_axis(axes, points["period"].tolist(), link)
 
-    caption = f"How often the word is used: {points['count'].sum():,} times in all. This alone is no change of meaning."
+    caption = f"Uses in all: {points['count'].sum():,}. A change in frequency alone is no change of meaning."
     return Chart("Frequency", caption, draw)
 
 

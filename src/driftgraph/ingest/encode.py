@@ -25,7 +25,7 @@ from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Annotation, Form, Report
 from driftgraph.ingest.tokenizer import Tokens, tokenize
 from driftgraph.ingest.vocabulary import Normalizer, Vocabulary, build_vocabulary
-from driftgraph.parallel import thread_map
+from driftgraph.parallel import Spread, thread_map
 from driftgraph.progress import Advance
 from driftgraph.simd import kernel
 
@@ -63,7 +63,7 @@ def _describe(batch: list[Document], tokens: Tokens) -> pd.DataFrame:
 
 
 def _first_pass(
-    documents: Iterable[Document], language: str | None, folder: Path, advance: Advance
+    documents: Iterable[Document], language: str | None, folder: Path, advance: Advance, spread: Spread
 ) -> tuple[pd.DataFrame, list[Form], np.ndarray]:
     def work(batch: list[Document]) -> tuple[Tokens, pd.DataFrame, np.ndarray]:
         tokens = tokenize([document.record for document in batch], language)
@@ -75,7 +75,7 @@ def _first_pass(
     with ExitStack() as stack:
         text = stack.enter_context(ArrayWriter(folder / "text.npy", np.uint8))
         raw = {name: stack.enter_context(ArrayWriter(folder / "raw" / name, dtype)) for name, dtype in _RAW.items()}
-        for tokens, table, batch_counts in thread_map(work, batches(documents, language)):
+        for tokens, table, batch_counts in spread(work, batches(documents, language)):
             renumbered = np.array([known.setdefault(form, len(known)) for form in tokens.forms], np.int32)
             counts = np.pad(counts, (0, len(known) - len(counts)))
             counts[renumbered] += batch_counts
@@ -229,12 +229,17 @@ def _second_pass(documents: pd.DataFrame, vocabulary: Vocabulary, folder: Path) 
 
 
 def encode_corpus(
-    documents: Iterable[Document], options: Reading, report: Report, folder: Path, advance: Advance = lambda _: None
+    documents: Iterable[Document],
+    options: Reading,
+    report: Report,
+    folder: Path,
+    advance: Advance = lambda _: None,
+    spread: Spread = thread_map,
 ) -> None:
     """Write the files that `Corpus` reads into `folder`."""
     normalizer = Normalizer(options)
     (folder / "raw").mkdir()
-    table, forms, counts = _first_pass(documents, options.language, folder, advance)
+    table, forms, counts = _first_pass(documents, options.language, folder, advance, spread)
     vocabulary = build_vocabulary(forms, counts, normalizer)
     if vocabulary.words.empty:
         raise InputError(f"The texts hold no words (the first is {table['source'][0]}). Check --text-column.")

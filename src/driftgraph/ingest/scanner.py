@@ -17,6 +17,8 @@ OTHER, LETTER, DIGIT, MARK, SPACE, NEWLINE, HYPHEN, APOSTROPHE, JOINER, DOT, STO
 AFTER_STOP, AFTER_DOT, AFTER_NEWLINE, AFTER_LOOSE_HYPHEN = 1, 2, 4, 8
 MAX_TOKEN_BYTES = 255
 
+_PLAIN_TAGS = tuple(map(int.from_bytes, b"b i u p br hr em li ul ol td tr h1 h2 h3 div span strong".split()))
+
 _SPECIAL = {
     NEWLINE: "\n\v\f\x85\u2028\u2029",
     SPACE: "\t\r",
@@ -94,12 +96,29 @@ def _word_end(text: np.ndarray, start: int, end: int, kinds: np.ndarray, elides:
 
 
 @kernel
+def _tag_end(text: np.ndarray, start: int, stop: int, end: int) -> int:
+    """Where the HTML tag with this name ends, or 0 if it is something else, such as an editor's <et>."""
+    name, is_tag = 0, text[start - 1] == 47
+    for at in range(start, min(stop, start + 7)):
+        name = name << 8 | text[at] | 32
+    for at in range(stop, min(end, stop + 500)):
+        is_tag = is_tag or text[at] == 61
+        if text[at] in (60, 62):
+            return at + 1 if text[at] == 62 and (is_tag or (at - stop <= 2 and name in _PLAIN_TAGS)) else 0
+    return 0
+
+
+@kernel
 def _markup_end(text: np.ndarray, start: int, stop: int, first: int, end: int) -> int:
-    """Where a web address, an HTML entity or the C of °C that starts with this token ends, or else 0."""
+    """Where a web address, an HTML tag or entity, or the C of °C that starts with this token ends, or else 0."""
     if start - 2 >= first and stop - start == 1 and text[start - 2] == 0xC2 and text[start - 1] == 0xB0:
         return stop
     if stop >= end:
         return 0
+    if start > first and (
+        text[start - 1] == 60 or (start - 1 > first and text[start - 2] == 60 and text[start - 1] == 47)
+    ):
+        return _tag_end(text, start, stop, end)
     if start > first and text[start - 1] == 38 and text[stop] == 59 and stop - start <= 6:
         return stop + 1
     scheme = text[stop] == 58 and stop + 2 < end and text[stop + 1] == 47 and text[stop + 2] == 47

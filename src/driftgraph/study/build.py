@@ -121,9 +121,11 @@ def ingest(
                 ]
                 manifest = build_from_vectors(folder, files, settings, [described, beside])
             else:
+                from driftgraph.study.cluster import spreading
                 from driftgraph.study.from_texts import build_from_texts
 
-                manifest = build_from_texts(folder, inputs, settings, described, scheduler)
+                with spreading(scheduler) as spread:
+                    manifest = build_from_texts(folder, inputs, settings, described, spread)
             manifest |= {"settings": settings.as_dict(), "inputs": described, "database": database}
             stages, before = manifest["stages"], previous.get("stages", {})
             same_layers = before.get("layers") == stages["layers"]

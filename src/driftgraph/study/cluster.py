@@ -1,33 +1,73 @@
-"""Training on Dask distributed. Workers reach the study through a shared file system."""
+"""The same steps on Dask distributed. Workers reach the study through a shared file system."""
 
+import io
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from driftgraph.arrays import mapped
 from driftgraph.errors import StudyError
-from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.languages import import_extra
-from driftgraph.progress import Advance
-from driftgraph.study.folder import Folder
-from driftgraph.study.spaces import Job, train_job
+from driftgraph.parallel import Spread, in_order, single_threaded_blas, thread_map
 
 
-def _train(job: Job, study: Path, corpus: Path) -> int:
-    if not corpus.exists():
-        raise StudyError(f"A worker cannot see {study}. Keep the study on a file system that all workers share.")
-    train_job(job, Folder(study), Corpus(corpus))
-    return job.work
+def _pack(work: Callable[[Any], Any]) -> bytes:
+    """Pickle a step, with a whole memory-mapped array as the name of its file."""
+    import cloudpickle
+
+    class Packer(cloudpickle.Pickler):
+        def persistent_id(self, value: Any) -> str | None:
+            file = value.base if isinstance(value, np.ndarray) else None
+            return str(file.filename) if isinstance(file, np.memmap) and file.shape == value.shape else None
+
+    Packer(packed := io.BytesIO()).dump(work)
+    return packed.getvalue()
 
 
-def train_on_cluster(address: str, jobs: list[Job], folder: Folder, corpus: Corpus, advance: Advance) -> None:
-    """Run each job as one task. Dask gives a lost worker's tasks to another, which starts them afresh."""
+class _Unpacker(pickle.Unpickler):
+    def persistent_load(self, name: str) -> np.ndarray:
+        if not Path(name).exists():
+            raise StudyError(f"A worker cannot see {name}. Keep the study on a file system that all workers share.")
+        return mapped(Path(name))
+
+
+@lru_cache(maxsize=1)
+def _unpack(packed: bytes) -> Callable[[Any], Any]:
+    return _Unpacker(io.BytesIO(packed)).load()
+
+
+def _run(packed: bytes, item: bytes) -> Any:
+    with single_threaded_blas():
+        return _unpack(packed)(pickle.loads(item))
+
+
+def _cluster_map(client: Any, work: Callable[[Any], Any], items: Iterable[Any], ahead: int = 0) -> Iterator[Any]:
+    """Dask gives a lost worker's tasks to another, which starts them afresh."""
+    packed = client.submit(bytes, _pack(work), pure=False)
+    ahead = ahead or 4 * sum(client.nthreads().values())
+    return in_order(lambda item: client.submit(_run, packed, pickle.dumps(item), pure=False), items, ahead)
+
+
+@contextmanager
+def spreading(address: str | None) -> Iterator[Spread]:
+    """A way to share out steps: over the cluster at `address`, or else over this machine's cores."""
+    if address is None:
+        yield thread_map
+        return
     distributed = import_extra("distributed", "cluster", "--scheduler")
+    remedy = "Check it and run again: finished periods are kept."
     try:
-        with distributed.Client(address, timeout=10, set_as_default=False) as client:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise StudyError(f"The cluster at {address} cannot be reached ({error}). {remedy}") from error
+    try:
+        with client:
             client.wait_for_workers(1, timeout=120)
-            paths = folder.path.resolve(), corpus.folder.resolve()
-            tasks = [client.submit(_train, job, *paths, priority=job.work, pure=False) for job in jobs]
-            for _, work in distributed.as_completed(tasks, with_results=True, loop=client.loop):
-                advance(work)
-    except (OSError, ValueError, distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
-        raise StudyError(
-            f"The cluster at {address} failed ({error}). Check it and run again: finished periods are kept."
-        ) from error
+            yield partial(_cluster_map, client)
+    except (TimeoutError, distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
+        raise StudyError(f"The cluster at {address} failed ({error}). {remedy}") from error

@@ -22,6 +22,7 @@ from driftgraph.ingest.documents import Input, is_path, read_documents
 from driftgraph.ingest.encode import encode_corpus
 from driftgraph.ingest.periods import Period, Timeline, choose_period, divide, is_under_a_year
 from driftgraph.ingest.records import Report
+from driftgraph.parallel import Spread
 from driftgraph.progress import note, stage
 from driftgraph.study import health, spaces
 from driftgraph.study.evidence import choose_units, likely_names
@@ -33,11 +34,13 @@ from driftgraph.study.settings import FILE_SETTINGS, Settings
 _PAPER_CLASSES = ("noun", "verb", "adjective", "name")
 
 
-def _read_corpus(folder: Folder, inputs: Sequence[Input], settings: Settings, sums: Any, reading: str) -> str:
+def _read_corpus(
+    folder: Folder, inputs: Sequence[Input], settings: Settings, sums: Any, reading: str, spread: Spread
+) -> str:
     def make(into: Path) -> None:
         with stage("Reading texts") as advance:
             report = Report()
-            encode_corpus(read_documents(inputs, settings, report), settings, report, into, advance)
+            encode_corpus(read_documents(inputs, settings, report), settings, report, into, advance, spread)
 
     if all(map(is_path, inputs)):
         return folder.build(stage_name("corpus", sums, reading), make).name
@@ -128,11 +131,11 @@ def _kept_pooled(folder: Folder, previous: Manifest | None, corpus: Corpus, reci
 
 
 def build_from_texts(
-    folder: Folder, inputs: Sequence[Input], settings: Settings, sums: Any, scheduler: str | None
+    folder: Folder, inputs: Sequence[Input], settings: Settings, sums: Any, spread: Spread
 ) -> Manifest:
     lists = {name: checksum(Path(path)) for name in FILE_SETTINGS if (path := getattr(settings, name))}
     stages: dict[str, Any] = {
-        "corpus": _read_corpus(folder, inputs, settings, sums, stage_name("", settings.reading | lists))
+        "corpus": _read_corpus(folder, inputs, settings, sums, stage_name("", settings.reading | lists), spread)
     }
     corpus = Corpus(folder.stage(stages["corpus"]))
     timeline, reason = timeline_of(corpus.documents, corpus.report, settings)
@@ -160,7 +163,7 @@ def build_from_texts(
     pooled_name = previous["stages"]["pooled"] if previous and kept else None
     stages["spaces"], jobs = spaces.plan(corpus, timeline, units, settings, wording, pooled_name)
     stages["pooled"] = stages["spaces"].pop("pooled")
-    spaces.run_jobs(jobs, folder, corpus, scheduler)
+    spaces.run_jobs(jobs, folder, corpus, spread)
 
     words = corpus.words.iloc[ids][["text", "count", "word_class"]].assign(id=ids).reset_index(drop=True)
 
@@ -170,7 +173,7 @@ def build_from_texts(
             space, lexical = ContextSpace.from_pooled(pooled, len(corpus.words)), lexical_weights(pooled, words)
             uses = [corpus.uses[corpus.use_bounds[word] : corpus.use_bounds[word + 1]] for word in ids]
             steps = np.array([period.step for period in periods])
-            found = survey(corpus.tokens, uses, present, lexical, space, units, steps, settings.seed, advance)
+            found = survey(corpus.tokens, uses, present, lexical, space, units, steps, settings.seed, advance, spread)
             _save_usage(found, words["text"], periods, into)
             np.save(into / "document_periods.npy", timeline.of_document)
 

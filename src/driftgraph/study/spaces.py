@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -13,7 +14,7 @@ from driftgraph.analytics.usage.units import Units
 from driftgraph.embeddings.space import Recipe, Sentences, Space
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.periods import Timeline
-from driftgraph.parallel import thread_map
+from driftgraph.parallel import Spread, thread_map
 from driftgraph.progress import Advance, stage
 from driftgraph.study.folder import Folder, stage_name
 from driftgraph.study.settings import Settings
@@ -119,7 +120,7 @@ def plan(
     return stages, jobs
 
 
-def run_jobs(jobs: list[Job], folder: Folder, corpus: Corpus, scheduler: str | None) -> None:
+def run_jobs(jobs: list[Job], folder: Folder, corpus: Corpus, spread: Spread) -> None:
     """Train what is not yet trained, longest first. Spaces that start from another come in a second round."""
     waiting = {job.name: job for job in sorted(jobs, key=lambda job: -job.work) if not folder.stage(job.name).exists()}
     if not waiting:
@@ -134,9 +135,10 @@ def run_jobs(jobs: list[Job], folder: Folder, corpus: Corpus, scheduler: str | N
 
         for warm in (False, True):
             ready = [job for job in waiting.values() if (job.start in waiting) == warm]
-            if scheduler:
-                from driftgraph.study.cluster import train_on_cluster
-
-                train_on_cluster(scheduler, ready, folder, corpus, advance)
-            else:
+            if spread is thread_map:
                 list(thread_map(lambda job: train_job(job, folder, corpus, report), ready, len(jobs), stopped.set))
+            else:  # a worker cannot report as it goes, and may have another working folder
+                shared = Folder(folder.path.resolve())
+                remote = partial(train_job, folder=shared, corpus=Corpus(corpus.folder.resolve()))
+                for job, _ in zip(ready, spread(remote, ready, len(jobs)), strict=True):
+                    advance(job.work)

@@ -13,7 +13,7 @@ from driftgraph.analytics.usage.shrinkage import corrected_weights
 from driftgraph.analytics.usage.styles import styles
 from driftgraph.analytics.usage.units import Units
 from driftgraph.analytics.usage.verdict import SHARED_LENGTH, judge
-from driftgraph.parallel import thread_map
+from driftgraph.parallel import Spread, thread_map
 from driftgraph.progress import Advance
 
 FLIPS = 24
@@ -66,25 +66,29 @@ def survey(
     steps: np.ndarray,
     seed: int,
     advance: Advance = lambda _: None,
+    spread: Spread = thread_map,
 ) -> Survey:
     """Measure the words whose places are `uses`. Links join the periods where `present` [word, period] is true."""
     style = styles(tokens, space, units, seed)
 
-    def work(block: np.ndarray) -> tuple:
-        cells = gather_cells(tokens, [uses[word] for word in block], space, units, style, seed)
-        counts = [units.count(uses[word]) for word in block]
+    def work(task: tuple[np.ndarray, list[np.ndarray]]) -> tuple:
+        block, places = task
+        cells, counts = gather_cells(tokens, places, space, units, style, seed), list(map(units.count, places))
         moments = measure(cells, units, units.period, FLIPS, seed)
         found = estimate(cells, moments, units, steps)
         core = present[block] & present[block].all(axis=1, keepdims=True)
         control = _links(cells, measure(cells, units, units.shuffled, 0, seed), core, block[0])
-        advance(len(block))
         arrays = found.null, counts, moments.clusters, found.position, found.position_error
         return found.table, _links(cells, moments, present[block], block[0]), control, *arrays
 
     least = _USES_A_BLOCK * FLIPS * len(steps) ** 2 // _GRAM_FLOATS_A_BLOCK
     cost = np.clip([len(places) for places in uses], least, None)
     blocks = np.split(np.arange(len(uses)), np.flatnonzero(np.diff(np.cumsum(cost) // _USES_A_BLOCK)) + 1)
-    tables, links, control, *arrays = zip(*thread_map(work, blocks), strict=True)
+    results = []
+    for result in spread(work, ((block, [uses[word] for word in block]) for block in blocks)):
+        results.append(result)
+        advance(len(result[0]))
+    tables, links, control, *arrays = zip(*results, strict=True)
     null, counts, clusters, position, error = map(np.concatenate, arrays)
     words = judge(pd.concat(tables, ignore_index=True), null, counts.sum(axis=1), lexical)
     corrected = _corrected(links, steps), _corrected(control, steps)
