@@ -24,7 +24,7 @@ def main():
         for n in range(_TYPES)
     ]
     words = np.array(words, object)
-    weights = np.cumsum(1 / (np.arange(_TYPES) + 2.7) / (1 + np.arange(_TYPES) / 30_000))
+    weights = np.cumsum(1 / (np.arange(_TYPES) + 2.7) / (1 + np.arange(_TYPES) / 8_000))
     batches = round(args.tokens / (_SENTENCE * _DOCUMENT * _BATCH))
     with args.out.open("wb") as file:
         for batch in range(batches):

@@ -11,6 +11,7 @@ import driftgraph
 from driftgraph.errors import DatabaseError, QueryError
 from driftgraph.graphmodel.guard import check_plan
 from driftgraph.graphmodel.store import shipped_queries
+from driftgraph.study import databases
 
 PARAMETERS = {"word": "mouse", "earlier": 0, "later": 5, "top": 500}
 
@@ -54,7 +55,12 @@ def test_the_weak_links_query_agrees_with_the_properties_written_back(study):
     assert asked[["from", "to"]].to_numpy().tolist() == stored[["a", "b"]].to_numpy().tolist()
 
 
-def test_analyzing_follows_its_settings_and_twice_changes_nothing(tmp_path, reference, corpus_file, options, database):
+@pytest.mark.parametrize("most_in_place", [0, databases._EDGES_IN_PLACE])
+def test_analyzing_follows_its_settings_and_twice_changes_nothing(
+    tmp_path, reference, corpus_file, options, database, most_in_place, monkeypatch
+):
+    monkeypatch.setattr(databases, "_EDGES_IN_PLACE", most_in_place)
+
     def everything(study):
         edges = count(study, "(:Word {study: $study})-[:DEPENDS_ON]->(:Word)")
         return edges, study.word("mouse"), study.changes(None).to_json()

@@ -1,7 +1,8 @@
 """NPY files that are written a piece at a time and read without loading them."""
 
+import mmap
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.lib import format as npy
@@ -36,6 +37,12 @@ class ArrayWriter:
 
 def mapped(path: Path) -> np.ndarray:
     return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def release(array: np.ndarray) -> None:
+    """Let go of the pages of a `mapped` array that have been read. They come back from the file when needed."""
+    if isinstance(array.base, np.memmap) and hasattr(mmap, "MADV_DONTNEED"):
+        cast(mmap.mmap, array.base.base).madvise(mmap.MADV_DONTNEED)
 
 
 def ranges(firsts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ METHODS = ("no-change", "smoothing", "model")
 TOP = 10
 _CANDIDATES = 60
 _SCORED_WORDS = 600
+_COSINES_A_PERIOD = 4_000_000
 _HISTORY = 12
 
 
@@ -70,7 +71,9 @@ def evaluate(units: np.ndarray) -> dict[str, Any]:
         raise TooLittleDataError("A forecast needs 4 periods and a dozen core words. Use a shorter --period.")
     skipped = max(0, periods - _HISTORY)
     units = units[skipped:]
-    cosines = _cosines(units, np.unique(np.linspace(0, size - 1, _SCORED_WORDS).astype(int)))
+    cosines = _cosines(
+        units, np.unique(np.linspace(0, size - 1, min(_SCORED_WORDS, _COSINES_A_PERIOD // size)).astype(int))
+    )
     steps: list[tuple[np.ndarray, np.ndarray]] = []
     scores = []
     for period in range(max(1, len(units) - 6), len(units)):

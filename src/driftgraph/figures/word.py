@@ -81,7 +81,7 @@ def trajectory(study: "Study", word: str) -> Chart:
         period_axis(axes, points["period"].tolist(), link)
 
     caption = (
-        "Where each period's contexts lie between the old use and the new, with 95% intervals; 0 is the word's average. "
+        "Where each period's contexts lie between the old use and the new, with 95% intervals; 0 is its average. "
         "A dashed line marks a significant change, and the band where else it could lie."
     )
     return Chart("Trajectory", caption, draw)

@@ -43,12 +43,15 @@ def _arrow(table: pd.DataFrame, kinds: Mapping[str, str]) -> dict[str, pa.Array]
 class EmbeddedGraph(Graph):
     def __init__(self, path: Path, study: str, read_only: bool = True) -> None:
         self.path, self.study = path, study
+        self._open(read_only)
+
+    def _open(self, read_only: bool) -> None:
         self._local = threading.local()
         try:
-            self._database = ladybug_files.open_database(path, read_only, cores(), _MEMORY)
+            self._database = ladybug_files.open_database(self.path, read_only, cores(), _MEMORY)
         except RuntimeError as error:
             raise DatabaseError(
-                f"{path} cannot be opened ({error}). Run `driftgraph analyze` to rebuild it."
+                f"{self.path} cannot be opened ({error}). Run `driftgraph analyze` to rebuild it."
             ) from error
 
     def _run(self, cypher: str, **parameters: Any) -> Any:
@@ -104,6 +107,10 @@ class EmbeddedGraph(Graph):
         self._add_nodes("Sense", pd.DataFrame())
         for kind in ("DEPENDS_ON", "HAS_SENSE", "ATTESTED"):
             self._add_edges(kind, pd.DataFrame())
+        # Ladybug keeps the loaded tables and its full buffers in memory until it is closed.
+        self._run("CHECKPOINT")
+        self.close()
+        self._open(read_only=False)
 
     def write(self, findings: Findings | None, senses: Senses | None, version: str) -> None:
         # Dropping a table is far quicker than deleting its rows.

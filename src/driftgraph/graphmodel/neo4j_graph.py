@@ -51,8 +51,8 @@ def _edge_query(kind: str, table: pd.DataFrame, element_ids: pd.Series) -> tuple
 
 
 class Neo4jGraph(Graph):
-    def __init__(self, driver: neo4j.Driver, uri: str, study: str) -> None:
-        self.driver, self.uri, self.study = driver, uri, study
+    def __init__(self, driver: neo4j.Driver, uri: str, study: str, is_draft: bool = False) -> None:
+        self.driver, self.uri, self.study, self.is_draft = driver, uri, study, is_draft
 
     def rows(self, cypher: str, **parameters: Any) -> list[dict[str, Any]]:
         with explained(self.uri), self.driver.session() as session:
@@ -155,7 +155,10 @@ class Neo4jGraph(Graph):
                     _lists(senses.attested, {"source": "INT64", "target": "INT64", **attested}),
                 ),
             ]
-        self.transact([*statements, ("MATCH (s:Study {study: $study}) SET s.version = $version", {"version": version})])
+        statements.append(("MATCH (s:Study {study: $study}) SET s.version = $version", {"version": version}))
+        # Nobody reads a draft, so it is spared the memory of one large transaction.
+        for together in ([statement] for statement in statements) if self.is_draft else [statements]:
+            self.transact(together)
 
     def address(self) -> dict[str, str]:
         return {"uri": self.uri, "study": self.study}

@@ -45,7 +45,7 @@ class Neo4jServer:
                 f"CREATE CONSTRAINT driftgraph_{label.lower()} IF NOT EXISTS "
                 f"FOR (n:{label}) REQUIRE ({properties}) IS UNIQUE"
             )
-        draft = self.graph(f"{study}~{uuid4().hex[:8]}")
+        draft = Neo4jGraph(self._driver, self.uri, f"{study}~{uuid4().hex[:8]}", is_draft=True)
         draft.rows(
             "CREATE (:Study {study: $study, owner: $owner, layers: $layers, live: false})",
             owner=self.owner,

@@ -11,6 +11,9 @@ import pandas as pd
 
 from driftgraph.graphmodel.schema import Findings, Layers, Senses
 
+_LINKS_A_PULL = 1_000_000
+_NARROW = {"earlier": np.int16, "later": np.int16, "lag": np.int32}
+
 
 @cache
 def shipped_queries() -> dict[str, str]:
@@ -59,7 +62,15 @@ class Graph(ABC):
         match = "MATCH (w:Word {study: $study})-[:HAS_STATE]->(a:State)-[e:SELF_SIMILAR]->(b:State)"
         wanted = {"word": "w.text", "core": "w.core", "earlier": "a.period", "later": "b.period"}
         wanted |= {name: f"e.{name}" for name in ("lag", "raw", "corrected")}
-        return pd.DataFrame(self.columns(match, wanted)).sort_values(["word", "earlier", "later"], ignore_index=True)
+        (size,) = self.rows(
+            "MATCH (w:Word {study: $study})-[:HAS_STATE]->(s:State) WITH w, count(s) AS n RETURN sum(n * n) AS n"
+        )
+        bands = int(size["n"]) // (2 * _LINKS_A_PULL) + 1
+        pulls = (
+            self.columns(f"{match} WHERE a.id % $bands = $band", wanted, bands=bands, band=at) for at in range(bands)
+        )
+        links = pd.concat(pd.DataFrame(pull).astype(_NARROW) for pull in pulls)
+        return links.sort_values(["word", "earlier", "later"], ignore_index=True)
 
     def core_vectors(self, periods: int) -> tuple[np.ndarray, np.ndarray]:
         """The core words in alphabetical order, and their vectors as [period, word, dimension]."""

@@ -5,7 +5,7 @@ import re
 import unicodedata
 import warnings
 from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from dateutil import parser
 
@@ -56,6 +56,11 @@ _AD = r"a\.? ?d\.?|c\.? ?e\.?|n\. ?chr\.?"
 _TIME = r"(?:[t ,_]+\d{1,2}[:.]\d\d.*)?"
 _YEAR = rf"(?:(?:{_AD}) ?)?(-?\d{{1,4}}) ?(?:({_BC})|{_AD}|年)?"
 _DASH = r" ?(?:-|–|—|/|\.\.|to|bis) ?"
+
+
+def middle(start: Any, end: Any) -> Any:
+    """Where spans belong in time: just before their middles, so that 1900-1909 lies in 1904."""
+    return (start + end) / 2 - 1e-7
 
 
 def year_name(year: int) -> str:

@@ -100,7 +100,7 @@ class _Encoder:
     """The second pass over a run of documents."""
 
     def __init__(self, folder: Path, vocabulary: Vocabulary) -> None:
-        self.raw = {name: mapped(folder / "raw" / name) for name in _RAW}
+        self.folder = folder
         self.vocabulary = vocabulary
         self.keys = vocabulary.words["key"].tolist()
         self.id_of = {key: word for word, key in enumerate(self.keys)}
@@ -126,7 +126,7 @@ class _Encoder:
     def __call__(self, documents: pd.DataFrame) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray, np.ndarray]:
         sizes = documents["size"].to_numpy()
         places = ranges(documents["first"].to_numpy(), sizes)
-        numbers, starts, lengths, gaps = (self.raw[name][places] for name in _RAW)
+        numbers, starts, lengths, gaps = (mapped(self.folder / "raw" / name)[places] for name in _RAW)
         words = self.vocabulary.of_form[numbers]
         self._join_words(words, starts, lengths, gaps)
         final = {name: np.zeros(2 * len(words), dtype) for name, dtype in _FINAL.items()}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.errors import InputError, TooLittleDataError
-from driftgraph.ingest.dates import parse_date, year_name
+from driftgraph.ingest.dates import middle, parse_date, year_name
 
 _MONTHS = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 1200}
 _AUTOMATIC = ("month", "quarter", "year", "2", "3", "5", "7", "decade", "15", "20", "25", "30", "40", "50", "century")
@@ -41,7 +41,7 @@ def is_under_a_year(period: str | None) -> bool:
 
 def _middle_months(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """A document belongs where the middle of its date lies."""
-    return np.floor((starts + ends) * 6 - 1e-6).astype(np.int64)
+    return np.floor(12 * middle(starts, ends)).astype(np.int64)
 
 
 def _grid(months: np.ndarray, period: str) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.dates import date_in_name, parse_date
+from driftgraph.ingest.dates import date_in_name, middle, parse_date
 from driftgraph.ingest.formats import table, tokens
 from driftgraph.ingest.lists import cell_rows
 from driftgraph.ingest.records import Form
@@ -30,7 +30,7 @@ def _dated(place: str, value: object) -> tuple[str, float]:
         raise InputError(f"{place} has no date ({table.cell_text(value)!r}). Give each use a year or a date.")
     date = parsed.day_first or parsed.month_first
     assert date is not None
-    return date.label, (date.start + date.end - 1e-3) / 2
+    return date.label, middle(date.start, date.end)
 
 
 def _cell(row: Mapping[str, Any], names: Sequence[str]) -> str:

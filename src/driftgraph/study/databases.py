@@ -8,6 +8,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pyarrow import default_memory_pool
+
 from driftgraph.errors import DatabaseError
 from driftgraph.graphmodel.schema import Findings, Layers, Senses
 from driftgraph.graphmodel.store import Graph
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 # Makes the stages that are computed from the loaded graph.
 Analyze = Callable[[Graph], None]
+_EDGES_IN_PLACE = 1_000_000  # more would not fit one transaction in a 2 GB heap, so the study is loaded afresh
 
 
 def version_of(manifest: Manifest) -> str:
@@ -64,6 +67,7 @@ def _fill(folder: Folder, manifest: Manifest, graph: Graph, held: Manifest | Non
     if held is None:
         with stage("Loading the graph"):
             graph.load(Layers.load(folder.stage(stages["layers"])))
+            default_memory_pool().release_unused()
     if analyze:
         analyze(graph)
     new = {
@@ -108,6 +112,17 @@ def _publish_embedded(folder: Folder, manifest: Manifest, analyze: Analyze | Non
     folder.commit()
 
 
+def _edges_to_write(folder: Folder, manifest: Manifest, held: Manifest) -> int:
+    from pyarrow.parquet import read_metadata
+
+    old, new = (each["stages"].get("findings") for each in (held, manifest))
+    return (
+        0
+        if old == new
+        else sum(read_metadata(folder.stage(name) / "dependencies.parquet").num_rows for name in (old, new) if name)
+    )
+
+
 def load_into_neo4j(
     folder: Folder, manifest: Manifest, uri: str, name: str, analyze: Analyze | None = None, lives_there: bool = False
 ) -> str:
@@ -120,24 +135,22 @@ def load_into_neo4j(
         layers, version = server.versions(study)
         manifest = {**manifest, "database": {"uri": uri, "study": study}}
         in_place = layers == manifest["stages"]["layers"]
-
-        def analyze_and_prepare(graph: Graph) -> None:
-            if analyze:
-                analyze(graph)
-            if lives_there:
-                folder.prepare(manifest)
-
-        if in_place and version == version_of(manifest):
-            analyze_and_prepare(server.graph(study))
-        elif in_place:
-            previous = folder.manifest()
-            held = previous if previous and version_of(previous) == version else {"stages": {}}
-            _fill(folder, manifest, server.graph(study), held, analyze_and_prepare)
-        else:
+        if in_place and analyze:
+            analyze(server.graph(study))
+        previous = folder.manifest()
+        held = previous if previous and version_of(previous) == version else {"stages": {}}
+        is_current = in_place and version == version_of(manifest)
+        in_place = is_current or (in_place and _edges_to_write(folder, manifest, held) <= _EDGES_IN_PLACE)
+        if not in_place:
             draft = server.draft(study, manifest["stages"]["layers"])
-            _fill(folder, manifest, draft, None, analyze_and_prepare)
+            _fill(folder, manifest, draft, None, analyze)
+        if lives_there:
+            folder.prepare(manifest)
+        if not in_place:
             with stage("Switching the study in"):
                 server.switch(draft, study)
+        elif not is_current:
+            _fill(folder, manifest, server.graph(study), held, None)
         if lives_there:
             folder.commit()
         if layers and not in_place:

@@ -16,7 +16,7 @@ from driftgraph.embeddings.space import Recipe, Sentences, Space
 from driftgraph.embeddings.training import train
 from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.corpus import Corpus
-from driftgraph.ingest.dates import Date
+from driftgraph.ingest.dates import Date, middle
 from driftgraph.ingest.documents import Document, Input, read_documents
 from driftgraph.ingest.encode import encode_corpus
 from driftgraph.ingest.records import Annotation, Record, Report
@@ -83,7 +83,7 @@ def _pretrained(file: Path, corpus: Corpus) -> Space:
 
 def _spaces(corpus: Corpus, boundary: float, vectors: Path | None, seed: int) -> tuple[dict[str, Space], Lexicon]:
     documents = corpus.documents
-    old = ((documents["start"] + documents["end"]) / 2 < boundary).to_numpy()
+    old = (middle(documents["start"], documents["end"]) < boundary).to_numpy()
     historical, contemporary, whole = (
         Sentences(corpus.tokens, corpus.document_firsts[side], documents["size"].to_numpy()[side], len(corpus.words))
         for side in (old, ~old, slice(None))

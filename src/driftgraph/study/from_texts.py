@@ -15,6 +15,7 @@ from driftgraph.analytics.turnover import turnover
 from driftgraph.analytics.usage.contexts import ContextSpace
 from driftgraph.analytics.usage.grammar import lexical_weights
 from driftgraph.analytics.usage.survey import Survey, survey
+from driftgraph.arrays import release
 from driftgraph.embeddings.space import Sentences
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import Corpus
@@ -173,7 +174,13 @@ def build_from_texts(
             space, lexical = ContextSpace.from_pooled(pooled, len(corpus.words)), lexical_weights(pooled, words)
             uses = [corpus.uses[corpus.use_bounds[word] : corpus.use_bounds[word + 1]] for word in ids]
             steps = np.array([period.step for period in periods])
-            found = survey(corpus.tokens, uses, present, lexical, space, units, steps, settings.seed, advance, spread)
+
+            def done(count: float) -> None:
+                release(corpus.uses)  # each word's are read once
+                advance(count)
+
+            found = survey(corpus.tokens, uses, present, lexical, space, units, steps, settings.seed, done, spread)
+            release(corpus.tokens)
             _save_usage(found, words["text"], periods, into)
             np.save(into / "document_periods.npy", timeline.of_document)
 

@@ -43,12 +43,12 @@ def add(folder: Folder, usages: pd.DataFrame) -> dict[str, int]:
     return {name: int(rows.sum()) for name, rows in counts.items()}
 
 
-def find(labelled: Uses, dates: pd.Series, uses: Uses, use_dates: np.ndarray) -> np.ndarray:
-    """For each of `uses`, the last label with the same date and the same words around it, or -1."""
+def find(labelled: Uses, years: pd.Series, uses: Uses, use_years: np.ndarray) -> np.ndarray:
+    """For each of `uses`, the last label with the same year and the same words around it, or -1."""
 
     def codes(each: Uses, when: np.ndarray) -> np.ndarray:
-        table = pd.DataFrame(each.in_sentence(_MATCHED_REACH)).assign(form=each.forms, date=when)
-        return pd.util.hash_pandas_object(table.astype({"form": object, "date": object}), index=False).to_numpy()
+        table = pd.DataFrame(each.in_sentence(_MATCHED_REACH)).assign(form=each.forms, year=when // 1)
+        return pd.util.hash_pandas_object(table.astype({"form": object, "year": float}), index=False).to_numpy()
 
-    own = pd.Series(np.arange(len(labelled)), codes(labelled, dates.to_numpy()))
-    return own[~own.index.duplicated(keep="last")].reindex(codes(uses, use_dates), fill_value=-1).to_numpy()
+    own = pd.Series(np.arange(len(labelled)), codes(labelled, years.to_numpy()))
+    return own[~own.index.duplicated(keep="last")].reindex(codes(uses, use_years), fill_value=-1).to_numpy()

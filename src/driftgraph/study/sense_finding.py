@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.errors import TooLittleDataError
+from driftgraph.ingest.dates import middle
 from driftgraph.ingest.vocabulary import Normalizer
 from driftgraph.parallel import slices
 from driftgraph.senses import encoder, induction, tagging
@@ -87,7 +88,8 @@ class Finder:
         documents = corpus.document_at(places)
         uses, period = corpus_uses(corpus, places), snapshot.document_periods[documents]
         labelled = table_uses(labels, corpus, Normalizer(settings))
-        label_of = stored_labels.find(labelled, labels["date"], uses, corpus.documents["date"].to_numpy()[documents])
+        years = middle(corpus.documents["start"], corpus.documents["end"]).to_numpy()
+        label_of = stored_labels.find(labelled, labels["year"], uses, years[documents])
         labelled.around[label_of[label_of >= 0]] = uses.around[label_of >= 0]  # the corpus has the wider context
         if model:  # encoding is slow, so the shares come from a sample
             rows = np.union1d(self._sample(period, _ENCODED_USES), np.flatnonzero(label_of >= 0))
