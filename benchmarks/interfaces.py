@@ -118,11 +118,12 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--period", default="decade")
     parser.add_argument("--crowd-seconds", type=float, default=60, help="for how long 32 clients ask at once")
+    parser.add_argument("--study", type=Path, help="keep the study here; stages that it has are not made again")
     parser.add_argument("--embedded-only", action="store_true")
     args = parser.parse_args()
     report("--help", cli=timed(*DRIFTGRAPH, "--help").seconds)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "study"
+        path = args.study or Path(folder) / "study"
         made = timed(*DRIFTGRAPH, "run", path, args.corpus, "--period", args.period)
         sizes = {name: driftgraph.Study(path).info()[name] for name in ("tokens", "words", "core_words")}
         report("embedded run", cli=made.seconds, peak_gb=made.peak_gb, **sizes, stages=made.stages)
