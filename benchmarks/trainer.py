@@ -42,6 +42,7 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--period", default="7")
     parser.add_argument("--last", type=int, default=4, help="how many of the last periods to train")
+    parser.add_argument("--models", nargs="+", default=["skipgram", "cbow"])
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         encode_corpus(read_documents([args.corpus], Reading(), Report()), Reading(), Report(), Path(folder))
@@ -53,7 +54,7 @@ def main():
         for run, file in zip(runs, files, strict=True):
             Path(file).write_text(" ".join(words[corpus.tokens[run["first"].min() :][: run["size"].sum()]]))
 
-        for model in ("skipgram", "cbow"):
+        for model in args.models:
 
             def ours(run, model=model):
                 text = Sentences(corpus.tokens, run["first"].to_numpy(), run["size"].to_numpy(), len(corpus.words))

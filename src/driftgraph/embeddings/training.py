@@ -13,6 +13,8 @@ from driftgraph.progress import Advance
 from driftgraph.simd import kernel, padded_rows
 
 _PIECE = 300_000  # tokens that a lane trains on between merges and reports of progress
+# CBOW makes one update a window and learns slowly, so its rate stays high for longer.
+_PATIENCE = {"skipgram": 1, "cbow": 3}
 _STIFFNESS = 0.2  # how far one update takes a row toward its resting place, for each unit of learning rate
 
 
@@ -106,7 +108,8 @@ def _train_numba(
     done, total = 0, int(sentences.sizes.sum()) * recipe.epochs
     while batch := list(islice(pieces, lanes)):
         length = sum(length for _, length in batch)
-        alphas = np.interp([done, done + length], [0, total], [recipe.alpha, recipe.final_alpha]).tolist()
+        progress = (np.array([done, done + length]) / total) ** _PATIENCE[recipe.model]
+        alphas = np.interp(progress, [0, 1], [recipe.alpha, recipe.final_alpha]).tolist()
         jobs = list(zip(copies, batch, rng.integers(1 << 62, size=(lanes, 2)).tolist(), strict=False))
         if lanes == 1:
             run(alphas, jobs[0])

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -35,11 +35,11 @@ class Source:
     opener: Callable[[], Any]
     encoding: str | None = None
 
-    @property
+    @cached_property
     def plain_path(self) -> PurePath:
         return self.path.with_suffix("") if self.path.suffix.lower() in _DECOMPRESSORS else self.path
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return self.plain_path.suffix.lower()
 
@@ -64,6 +64,7 @@ class Source:
             )
         return data
 
+    @cached_property
     def _encoding(self) -> str:
         with self.binary() as file:
             sample = file.read(_SAMPLE)
@@ -72,17 +73,15 @@ class Source:
             raise InputError(f"{self.name} is a binary file, not text. Save it as plain text, or leave it out.")
         return "utf-8" if found == "ascii" else found
 
-    def lines(self) -> Iterator[str]:
-        """The file's lines, each ending in a line feed whatever the file used."""
-        encoding = self.encoding or self._encoding()
+    def lines(self, at_least: int = 0) -> Iterator[str]:
+        """The file's lines, each ending in a line feed whatever the file used. `at_least` characters join several."""
+        encoding = self.encoding or self._encoding
         with self.binary() as file:
             try:
                 text = io.TextIOWrapper(file, encoding=encoding)
-                for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 1), ""), 1):
+                while line := text.read(at_least) + text.readline(MAX_LINE + 1 - at_least):
                     if len(line) > MAX_LINE:
-                        raise InputError(
-                            f"{self.name}, line {number} is over the limit of {MAX_LINE:,} characters. Split it."
-                        )
+                        raise InputError(f"{self.name} has a line over the limit of {MAX_LINE:,} characters. Split it.")
                     yield line.removeprefix("\ufeff")
             except (UnicodeError, LookupError) as error:
                 raise InputError(
@@ -90,8 +89,8 @@ class Source:
                 ) from error
 
 
-def _is_hidden(path: PurePath) -> bool:
-    return any(part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db") for part in path.parts)
+def _is_hidden(parts: tuple[str, ...]) -> bool:
+    return any(part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db") for part in parts)
 
 
 def _members(archive: Path, relative: PurePath, encoding: str | None) -> Iterator[Source]:
@@ -99,7 +98,7 @@ def _members(archive: Path, relative: PurePath, encoding: str | None) -> Iterato
         with zipfile.ZipFile(archive) as opened:
             for member in sorted(opened.infolist(), key=lambda member: member.filename):
                 name = f"{archive}/{member.filename}"
-                if member.is_dir() or _is_hidden(PurePath(member.filename)):
+                if member.is_dir() or _is_hidden(PurePath(member.filename).parts):
                     continue
                 if member.flag_bits & 1:
                     raise InputError(f"{name} is encrypted. Unpack the archive and give the folder.")
@@ -121,7 +120,9 @@ def files_of(path: Path) -> list[Path]:
     return sorted(
         file
         for file in path.rglob("*")
-        if file.is_file() and not _is_hidden(file.relative_to(path)) and studies.isdisjoint(file.parents)
+        if file.is_file()
+        and not _is_hidden(file.parts[len(path.parts) :])
+        and not any(map(file.is_relative_to, studies))
     )
 
 
@@ -131,9 +132,10 @@ def single_source(path: str | Path, encoding: str | None = None) -> Source:
 
 def sources_of(path: Path, encoding: str | None = None) -> Iterator[Source]:
     """Every file of an input. An archive's member can be read only until the next source is asked for."""
+    folder = path if path.is_dir() else path.parent
+    top = folder.resolve().name
     for file in files_of(path):
-        inside = file.relative_to(path) if path.is_dir() else PurePath(file.name)
-        relative = (path if path.is_dir() else path.parent).resolve().name / PurePath(inside)
+        relative = PurePath(top, *file.parts[len(folder.parts) :])
         if file.suffix.lower() == ".zip":
             yield from _members(file, relative, encoding)
         else:

@@ -10,7 +10,7 @@ from driftgraph.analytics.geometry import unit_rows
 from driftgraph.errors import InputError
 from driftgraph.ingest.formats.tokens import space_before
 from driftgraph.ingest.languages import import_extra
-from driftgraph.parallel import slices
+from driftgraph.parallel import cores, slices
 from driftgraph.progress import stage
 
 ENGLISH, MULTILINGUAL = "google-bert/bert-base-uncased", "google-bert/bert-base-multilingual-cased"
@@ -31,13 +31,25 @@ def _span(left: str, target: str, right: str) -> Span:
     return left + target + (gap if right[:1].isalnum() else "") + right[:_REACH], len(left), len(left) + len(target)
 
 
-def _load(name: str) -> tuple[Any, Any, Any]:
+def _load(name: str) -> tuple[Any, Any, Any, int]:
+    """torch, the tokenizer, the model without its top sixth, and the first of the layers that are used."""
     torch, transformers = (import_extra(module, "encoder", "--encoder") for module in ("torch", "transformers"))
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    torch.set_num_threads(cores())
+    # Where the processor has half precision, it is several times as fast.
+    dtype = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
     try:
-        model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False)
-        return torch, transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False), model.eval()
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        first_layer = config.num_hidden_layers // 2 + 1
+        config.num_hidden_layers = max(config.num_hidden_layers * 5 // 6, first_layer)
+        model = transformers.AutoModel.from_pretrained(name, config=config, dtype=dtype, trust_remote_code=False)
+        return (
+            torch,
+            transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False),
+            model.eval(),
+            first_layer,
+        )
     except (OSError, ValueError) as error:
         raise InputError(
             f"The encoder {name} cannot be loaded ({str(error).splitlines()[0]}). "
@@ -47,7 +59,7 @@ def _load(name: str) -> tuple[Any, Any, Any]:
 
 def _encode(name: str, spans: dict[str, Span], cache: Any) -> None:
     """Store the means over the word's own pieces and over its whole context, from the upper middle layers."""
-    torch, tokenizer, model = _load(name)
+    torch, tokenizer, model, first_layer = _load(name)
     keys = sorted(spans, key=lambda key: len(spans[key][0]))
     with stage(f"Encoding {len(keys):,} uses", len(keys)) as advance, torch.inference_mode():
         for part in slices(len(keys), _BATCH):
@@ -57,10 +69,7 @@ def _encode(name: str, spans: dict[str, Span], cache: Any) -> None:
             )
             starts, stops = pieces.pop("offset_mapping").numpy().transpose(2, 0, 1)
             layers = model(**pieces, output_hidden_states=True).hidden_states
-            depth = len(layers) - 1
-            states = (
-                torch.stack(layers[depth // 2 + 1 : max(depth * 5 // 6, depth // 2 + 1) + 1]).mean(0).float().numpy()
-            )
+            states = torch.stack(layers[first_layer:]).float().mean(0).numpy()
             own = (stops > np.array(firsts)[:, None]) & (starts < np.array(ends)[:, None])
             masks = np.stack([own, stops > starts], axis=1)
             for key, means in zip(keys[part], masks @ states / masks.sum(axis=2, keepdims=True).clip(1), strict=True):
@@ -78,4 +87,6 @@ def encode(usages: pd.DataFrame, name: str, language: str | None) -> np.ndarray:
         if missing := {key: span for key, span in zip(keys, spans, strict=True) if key not in cache}:
             _encode(name, missing, cache)
         means = np.stack([np.frombuffer(cache[key], "<f4").reshape(2, -1) for key in keys])
-    return unit_rows(means[:, 0] - means[:, 1].mean(axis=0))
+    # The contexts count as one more word, so that a single word is not centered on itself alone.
+    words = usages["word"].nunique()
+    return unit_rows(means[:, 0] - np.average(means.mean(axis=0), axis=0, weights=[words, 1]).astype(np.float32))

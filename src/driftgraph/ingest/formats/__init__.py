@@ -26,6 +26,13 @@ FORMATS = {
 }
 
 
+def _has_columns(source: Source) -> bool:
+    """Whether the first line, or a good share of the first lines, has a tab. Running text is spared a closer look."""
+    with source.binary() as file:
+        start = file.read(1 << 16)
+    return b"\t" in start.lstrip().partition(b"\n")[0] or 4 * start.count(b"\t") > start.count(b"\n")
+
+
 def format_of(source: Source, options: Reading) -> str | None:
     """The format that the user named, or the one that the file's suffix and first lines show."""
     name = options.input_format or next((name for name, (_, ends) in FORMATS.items() if source.suffix in ends), None)
@@ -33,7 +40,7 @@ def format_of(source: Source, options: Reading) -> str | None:
         return name
     if options.columns and name != "tei":
         return "tokens"
-    if name == "csv":
+    if name == "csv" or not _has_columns(source):
         return name
     from driftgraph.ingest.formats import delimited, tokens, vertical
 

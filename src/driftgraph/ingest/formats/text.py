@@ -9,21 +9,15 @@ from driftgraph.ingest.sources import Source
 
 _PART = 8 << 20
 _COHA_ID = re.compile(r"\s*(?:@@|##)(\d+)\s")
+_COHA_TEXT = re.compile(r"\n(?=(?:@@|##)\d+\s)")
 # COHA blanks out ten words in every two hundred, and marks paragraphs.
 _COHA_GAP = re.compile(r"(?:@ ){9}@|<[pP]>")
 
 
 def _parts(source: Source) -> Iterator[str]:
     """The file's text: whole, or in parts if it is very long or holds several COHA texts."""
-    lines: list[str] = []
-    size = 0
-    for line in source.lines():
-        if size > _PART or (line.startswith(("@@", "##")) and _COHA_ID.match(line)):
-            yield "".join(lines)
-            lines, size = [], 0
-        lines.append(line)
-        size += len(line)
-    yield "".join(lines)
+    for part in source.lines(_PART):
+        yield from _COHA_TEXT.split(part) if "\n@@" in part or "\n##" in part else [part]
 
 
 def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
