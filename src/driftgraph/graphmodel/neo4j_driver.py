@@ -1,5 +1,6 @@
 """Connecting to Neo4j, and its failures in plain words."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,9 @@ import neo4j
 from neo4j import exceptions
 
 from driftgraph.errors import DatabaseError
+
+# The driver warns of each deadlock that it then retries. Failures that last are raised.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 def check_uri(uri: str) -> None:

@@ -12,7 +12,7 @@ from driftgraph.graphmodel.schema import EDGES, NODES, WORD_RESULTS, Findings, L
 from driftgraph.graphmodel.store import Graph
 from driftgraph.parallel import slices, thread_map
 
-_EDGES_A_TRANSACTION = 150_000
+_EDGES_A_TRANSACTION = 25_000
 _NODES_A_TRANSACTION = 10_000
 
 
@@ -109,7 +109,7 @@ class Neo4jGraph(Graph):
                 for part in slices(len(table), _EDGES_A_TRANSACTION):
                     self.transact([_edge_query(kind, table[part], ids)])
 
-        # Threads never share a node, and so never wait for a lock: first each takes words, then periods.
+        # Threads never share a node, and so seldom wait for a lock: first each takes words, then periods.
         bands = max(4, len(layers.self_similar) // _EDGES_A_TRANSACTION)
         band_of = word_of * bands // len(words)
         link_band = band_of[layers.self_similar["source"]]
