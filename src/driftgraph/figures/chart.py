@@ -21,7 +21,8 @@ from driftgraph.errors import InputError
 
 FORMATS = ("svg", "pdf", "png")
 # Okabe and Ito's colors, which readers with any common color blindness can tell apart. Markers differ too.
-BLUE, RED, GREEN, PURPLE, ORANGE, SKY = COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+BLUE, RED, ORANGE = "#0072B2", "#D55E00", "#E69F00"
+COLORS = (BLUE, RED, "#009E73", "#CC79A7", ORANGE, "#56B4E9")
 GRAY, MARKERS = "#666666", "osD^vP"
 _CJK_FONTS = ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "Arial Unicode MS")
 _MOST_TICKS = 13

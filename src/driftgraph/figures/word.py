@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from driftgraph.errors import TooLittleDataError
-from driftgraph.figures.chart import BLUE, COLORS, GRAY, MARKERS, RED, Chart, Link, period_axis
+from driftgraph.figures.chart import BLUE, COLORS, GRAY, MARKERS, ORANGE, RED, Chart, Link, period_axis
 from driftgraph.study import story
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def tiss(study: "Study", word: str, weight: str | None = None) -> Chart:
         edges = np.arange(len(names) + 1) - 0.5
         cells = axes.pcolormesh(edges, edges, links, cmap="Blues_r", vmin=lowest, vmax=1.08)
         axes.add_patch(
-            Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, ec="#E69F00", lw=2.5, clip_on=False, zorder=3)
+            Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, ec=ORANGE, lw=2.5, clip_on=False, zorder=3)
         )
         if len(names) <= _MOST_LABELLED_PERIODS:
             for y, x in np.argwhere(np.isfinite(links)):

@@ -17,13 +17,10 @@ WORD_RESULTS = {
 NODES = {
     "Period": {"ordinal": "INT64", "name": "STRING", "start": "DOUBLE", "documents": "INT64", "tokens": "INT64"},
     "Word": {"text": "STRING", "core": "BOOL", "count": "INT64", "likely_name": "BOOL", "word_class": "STRING"},
-    "State": {
-        **{"id": "INT64", "word": "STRING", "period": "INT64", "count": "INT64"},
-        **{"position": "DOUBLE", "position_error": "DOUBLE", "vector": "FLOAT[]"},
-    },
+    "State": {"id": "INT64", "word": "STRING", "period": "INT64", "count": "INT64", "vector": "FLOAT[]"},
     "Sense": {"id": "INT64", **dict.fromkeys(("word", "name", "kind", "context", "born", "died"), "STRING")},
 }
-# type: (from, to, properties)
+# name: (from, to, properties)
 EDGES = {
     "HAS_STATE": ("Word", "State", {}),
     "IN_PERIOD": ("State", "Period", {}),

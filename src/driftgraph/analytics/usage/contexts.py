@@ -65,9 +65,6 @@ class ContextSpace:
         _embed(rows, groups, self.vectors, _NEARNESS, sums)
         return sums[:count]
 
-    def embed(self, tokens: np.ndarray, places: np.ndarray) -> np.ndarray:
-        return self.sum_uses(self.rows_around(tokens, places), np.arange(len(places)), len(places))
-
 
 @kernel
 def _gather(tokens: np.ndarray, places: np.ndarray, row_of: np.ndarray, rows: np.ndarray) -> None:
