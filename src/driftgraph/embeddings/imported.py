@@ -10,6 +10,7 @@ import numpy as np
 
 from driftgraph.embeddings.pickles import load_gensim, load_words
 from driftgraph.errors import InputError
+from driftgraph.ingest.documents import Input, is_path
 from driftgraph.ingest.sources import Source, files_of, single_source
 
 _TEXT = (".vec", ".w2v", ".glove", ".txt")
@@ -44,8 +45,9 @@ def _kind(file: Path) -> str | None:
     return "text" if source.suffix in _TEXT and (source.suffix != ".txt" or _is_vector_text(source)) else None
 
 
-def vector_files(paths: Sequence[Path]) -> list[Path]:
+def vector_files(inputs: Sequence[Input]) -> list[Path]:
     """The vector files among the inputs, or none if the inputs are texts."""
+    paths = [Path(str(each)) for each in inputs] if all(map(is_path, inputs)) else []
     files = [file for path in paths for file in files_of(path) if not file.stem.upper().startswith(("README", "LICEN"))]
     candidates = [file for file in files if file.suffix not in (".pkl", ".npy") or file.name.endswith("-w.npy")]
     if not candidates or not _kind(candidates[0]):

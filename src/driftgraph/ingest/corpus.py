@@ -23,6 +23,14 @@ _CITED_FIELDS = ("author", "speaker", "title", "id")
 _SENTENCE_CLOSE = re.compile(r"""[.!?…。！？।؟]+["'’”»«)\]」』）]*|(?=\n)""")
 
 
+def within_sentence(ids: np.ndarray) -> np.ndarray:
+    """Overwrite with END whatever lies past the edges of the sentence of each row's middle word."""
+    middle = ids.shape[1] // 2
+    for side in (ids[:, middle:], ids[:, middle::-1]):
+        side[np.logical_or.accumulate(side == END, axis=1)] = END
+    return ids
+
+
 class Corpus:
     """`tokens` holds word ids, with END after each sentence. A *place* is an index into it."""
 
@@ -89,10 +97,7 @@ class Corpus:
         """The `2 * reach + 1` word ids around each place, with END past the edges of its sentence."""
         around = places[:, None] + np.arange(-reach, reach + 1)
         # The corpus closes with END, so wrapping around at either edge meets one.
-        ids = self.tokens.take(around, mode="wrap")
-        for side in (ids[:, reach:], ids[:, reach::-1]):
-            side[np.logical_or.accumulate(side == END, axis=1)] = END
-        return ids
+        return within_sentence(self.tokens.take(around, mode="wrap"))
 
     def near(self, places: np.ndarray, other: str) -> np.ndarray:
         """The places whose sentence, as far as it is quoted, also holds `other`."""

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from driftgraph.ingest.corpus import END, Corpus
+from driftgraph.ingest.corpus import END, Corpus, within_sentence
 from driftgraph.ingest.languages import segmented
 from driftgraph.ingest.records import Form, Record
 from driftgraph.ingest.scanner import AFTER_STOP
@@ -37,9 +37,7 @@ class Uses:
 
     def in_sentence(self, reach: int) -> np.ndarray:
         """The `reach` words on each side, with END from the edge of the sentence on."""
-        ids = self.around[:, REACH - reach : REACH + reach + 1].copy()
-        for side in (ids[:, reach + 1 :], ids[:, reach - 1 :: -1]):
-            side[np.logical_or.accumulate(side == END, axis=1)] = END
+        ids = within_sentence(self.around[:, REACH - reach : REACH + reach + 1].copy())
         return np.delete(ids, reach, axis=1)
 
 

@@ -110,7 +110,7 @@ def ingest(
                 database["uri"] = uri
                 databases.connect(folder, uri).close()  # fail before the long work
 
-            if files := vector_files([Path(str(each)) for each in inputs]) if all(map(is_path, inputs)) else []:
+            if files := vector_files(inputs):
                 from driftgraph.study.from_vectors import build_from_vectors
 
                 beside = [

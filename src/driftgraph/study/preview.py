@@ -3,14 +3,13 @@
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from driftgraph.embeddings.imported import vector_files
 from driftgraph.errors import TooLittleDataError
-from driftgraph.ingest.documents import Document, Input, is_path, read_documents
+from driftgraph.ingest.documents import Document, Input, read_documents
 from driftgraph.ingest.encode import batches
 from driftgraph.ingest.records import Annotation, Report
 from driftgraph.ingest.tokenizer import tokenize
@@ -40,7 +39,7 @@ def _words(document: Document, settings: Settings, normalizer: Normalizer) -> li
 
 def preview(inputs: Sequence[Input], settings: Settings) -> dict[str, Any]:
     """Read for a few seconds. Token counts are estimates, from the texts' lengths and a sample."""
-    if files := vector_files([Path(str(each)) for each in inputs]) if all(map(is_path, inputs)) else []:
+    if files := vector_files(inputs):
         files, found = dated_files(files, settings.dates)
         understood = [f"vectors for {period.name} from {file}" for file, period in zip(files, found, strict=True)]
         return {"understood": understood, "periods": list(map(asdict, found)), "samples": [], "warnings": []}
