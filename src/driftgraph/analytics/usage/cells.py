@@ -78,8 +78,8 @@ def _chosen_uses(
     places, codes = np.concatenate(uses), np.empty(sizes.sum(), np.int64)
     _context_codes(tokens, places, codes)
     # Thinning by context keeps or drops all the copies of a use together.
-    limit = np.minimum(_SPARE * MOST_USES * units.periods / sizes, 1) * 2**31
-    thinned = (codes >> 33) + 2**30 < np.repeat(limit.astype(np.uint32), sizes)
+    rate = _SPARE * MOST_USES * units.periods / sizes
+    thinned = scramble(codes, seed) * 2.0**-64 < np.repeat(rate, sizes)
     thinned[np.cumsum(sizes) - 1] = True  # a word whose uses are all alike keeps one
     chosen = np.flatnonzero(thinned)
     places, word = places[chosen].astype(np.int64), np.searchsorted(np.cumsum(sizes), chosen, side="right")
