@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import ladybug
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -57,7 +58,7 @@ class EmbeddedGraph(Graph):
     def _run(self, cypher: str, **parameters: Any) -> Any:
         try:
             if not hasattr(self._local, "connection"):
-                self._local.connection = ladybug_files.connect(self._database)
+                self._local.connection = ladybug.Connection(self._database)
             return ladybug_files.execute(self._local.connection, cypher, {"study": self.study, **parameters})
         except RuntimeError as error:
             raise DatabaseError(f"The graph {self.path} failed: {error}. Check that the disk has room.") from error

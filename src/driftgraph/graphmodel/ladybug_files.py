@@ -17,13 +17,6 @@ def open_database(path: Path | str, read_only: bool, threads: int, memory: int) 
     )
 
 
-def connect(database: ladybug.Database) -> ladybug.Connection:
-    """A connection that gives right answers: 0.22's optimizer mishandles ORDER BY ... LIMIT inside a query."""
-    connection = ladybug.Connection(database)
-    connection.execute("CALL enable_plan_optimizer=false")
-    return connection
-
-
 def execute(connection: ladybug.Connection, cypher: str, parameters: dict[str, Any]) -> Any:
     """Run `cypher` with those parameters that it uses. Ladybug refuses any other."""
     used = set(re.findall(r"\$(\w+)", cypher))

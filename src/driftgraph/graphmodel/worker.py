@@ -32,11 +32,13 @@ def _plain(value: Any) -> Any:
 
 
 def _embedded(request: dict[str, Any]) -> Iterator[Any]:
+    import ladybug
+
     from driftgraph.graphmodel import ladybug_files
 
     try:
         database = ladybug_files.open_database(request["path"], read_only=True, threads=2, memory=768 << 20)
-        connection = ladybug_files.connect(database)
+        connection = ladybug.Connection(database)
         result = ladybug_files.execute(connection, request["cypher"], request["parameters"])
         yield result.get_column_names()
         yield from result
