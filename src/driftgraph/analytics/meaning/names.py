@@ -1,0 +1,74 @@
+"""Uses of a word as a name: Senator Cash. Capitals show them, as far as the spelling of the texts lets them."""
+
+from functools import cached_property
+
+import numpy as np
+
+from driftgraph.analytics.meaning.uses import Uses, total_in
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.ingest.surface import Case
+
+_STRETCHES, _SAMPLE_A_STRETCH = 24, 1000
+_NOUN_CAPITALS = 0.1  # of the words in a sentence are lone capitals: 0.02 to 0.04 in English, 0.16 to 0.2 in German
+_SAMPLED_PAIRS = 1_000_000
+_BARE = 0.3  # a German noun follows an article or adjective in well over this share of its uses, a name in less
+_BORROWED_USES = 2  # the weight of a word's habit in other documents, beside its uses in one
+
+
+class Capitals:
+    """What a capital means in each stretch of a corpus. Spelling can change with the date, as Danish did in 1948."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        places = np.linspace(0, len(corpus.tokens) - 1, _STRETCHES * _SAMPLE_A_STRETCH).astype(np.int64)
+        sample = Uses.read(corpus, [places[corpus.tokens[places] >= 0]])
+        inside, stretch = ~sample.opens(0), self._stretch(sample)
+
+        def share(flags: np.ndarray) -> np.ndarray:
+            count, total = (np.bincount(stretch, each, _STRETCHES) for each in (flags & inside, inside))
+            # One long document can fill a stretch of a small corpus, so the whole has a say.
+            return (count + count.mean() / 2) / (total + total.mean() / 2).clip(1)
+
+        lone = (sample.case(0) == Case.CAPITALIZED) & (sample.case(-1) == Case.LOWER) & (sample.case(1) == Case.LOWER)
+        self._marks_nouns = share(lone) >= _NOUN_CAPITALS
+        self._marks_nothing = share(sample.case(0) != Case.LOWER) >= 0.5
+
+    def _stretch(self, uses: Uses) -> np.ndarray:
+        return uses.places * _STRETCHES // len(self._corpus.tokens)
+
+    def mark_nouns(self, uses: Uses) -> np.ndarray:
+        return self._marks_nouns[self._stretch(uses)]
+
+    def mark_nothing(self, uses: Uses) -> np.ndarray:
+        """Whether the texts around each use are all in capitals, as telegrams and inscriptions are."""
+        return self._marks_nothing[self._stretch(uses)]
+
+    @cached_property
+    def announces_noun(self) -> np.ndarray:
+        """For each word id, and for END: whether it is a small word that a capitalized one mostly follows."""
+        tokens, capitalized = self._corpus.tokens, np.append(self._corpus.words["capitalized"], 0)
+        places = np.arange(0, len(tokens) - 1, len(tokens) // _SAMPLED_PAIRS + 1)
+        first = tokens[places] % len(capitalized)
+        followed, count = (np.bincount(first, w, len(capitalized)) for w in (capitalized[tokens[places + 1]], None))
+        # A word too rare to tell is given the benefit of the doubt: it is more often an adjective than not.
+        return (2 * followed >= count) & (capitalized < 0.5)
+
+
+def _share_nearby(uses: Uses, flags: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """For each use, the share of `flags` `among` the word's uses in its document, shrunk toward that in all."""
+    overall = total_in(uses.owner, flags & among) / total_in(uses.owner, among).clip(1)
+    count, total = total_in(uses.in_document, flags & among), total_in(uses.in_document, among)
+    return (count + _BORROWED_USES * overall) / (total + _BORROWED_USES)
+
+
+def is_name(uses: Uses, capitals: Capitals) -> np.ndarray:
+    """Whether each use is written as a name. One that opens a sentence goes with the others of its document."""
+    capital, inside = (uses.case(0) != Case.LOWER) & ~capitals.mark_nothing(uses), ~uses.opens(0)
+    named, nouns_too = capital, capitals.mark_nouns(uses)
+    if nouns_too.any():
+        announced = capitals.announces_noun[uses.neighbor(-1)] & uses.touches(-1)
+        bare = _share_nearby(uses, announced, capital & inside) < _BARE
+        titled = (uses.case(-1) != Case.LOWER) & uses.touches(-1) & ~uses.opens(-1)
+        named = capital & (~nouns_too | bare | titled)
+    acronym = (uses.case(0) == Case.UPPER) & capital
+    return acronym | np.where(inside, named, capital & (_share_nearby(uses, named, inside) >= 0.5))

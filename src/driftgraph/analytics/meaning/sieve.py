@@ -1,0 +1,83 @@
+"""Which uses of a word say nothing about its meaning, and why. It never looks at their dates.
+
+>>> sifted = Sieve(corpus).sift(corpus.places_of(word))  # doctest: +SKIP
+>>> sifted.places[sifted.kept]  # doctest: +SKIP
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from driftgraph.analytics.meaning.debris import Debris
+from driftgraph.analytics.meaning.formulae import is_formula
+from driftgraph.analytics.meaning.names import Capitals, is_name
+from driftgraph.analytics.meaning.phrases import collocations
+from driftgraph.analytics.meaning.uses import Uses, total_in
+from driftgraph.ingest.corpus import END, Corpus
+
+# The uses with one collocate weigh at most this share of a word's uses. If there are more, they are a phrase.
+_PHRASE_SHARE, _LEAST_PHRASE = 0.02, 3
+
+
+class Reason(IntEnum):
+    """Why a use is set aside. A use in a PHRASE is kept, but weighs less."""
+
+    NONE = 0
+    PHRASE = 1
+    NAME = 2
+    FORMULA = 3
+    MISREADING = 4
+    EXCLUDED = 5  # by the user
+
+
+@dataclass(frozen=True)
+class Sifted:
+    """A row for each use. `partner` is a word id or END: a phrase's collocate, or the word that was misread."""
+
+    places: np.ndarray
+    reason: np.ndarray
+    weight: np.ndarray  # 1 for a free use, less in a phrase, and 0 if set aside
+    partner: np.ndarray
+
+    @property
+    def kept(self) -> np.ndarray:
+        return self.weight > 0
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Sifted":
+        return Sifted(self.places[rows], self.reason[rows], self.weight[rows], self.partner[rows])
+
+
+class Sieve:
+    """Make one for a corpus, and keep it: it first learns how the corpus is spelled."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.capitals, self.debris = Capitals(corpus), Debris(corpus)
+        self.frequency = corpus.words["count"].to_numpy() / len(corpus.uses)
+        self._tagged_name = (corpus.words["word_class"] == "name").to_numpy()
+
+    def sift(self, places: np.ndarray) -> Sifted:
+        """Judge the uses of one word or query. A few hundred, spread over its documents, are enough."""
+        return self.sift_each([places])[0]
+
+    def sift_each(self, lists: Sequence[np.ndarray]) -> list[Sifted]:
+        """`sift` for many words, much faster than one by one."""
+        uses = Uses.read(self.corpus, lists)
+        wholes = self.debris.wholes(uses)
+        whole = self.debris.broken_from(uses, wholes)
+        tests = {
+            Reason.FORMULA: is_formula(uses, self.capitals),
+            Reason.NAME: is_name(uses, self.capitals) | self._tagged_name[uses.neighbor(0)],
+            Reason.MISREADING: (whole != END) | self.debris.is_garbled(uses),
+        }
+        reason = np.select(list(tests.values()), list(tests), Reason.NONE).astype(np.uint8)
+        kept = reason == Reason.NONE
+        found = collocations(uses, kept, self.frequency, wholes != END)
+        worth = np.maximum(_PHRASE_SHARE * total_in(uses.owner, kept), _LEAST_PHRASE - 1)
+        reason[found.uses > worth] = Reason.PHRASE
+        weight = kept * np.minimum(worth / found.uses, 1)
+        partner = np.select([reason == Reason.PHRASE, reason == Reason.MISREADING], [found.collocate, whole], END)
+        sifted, ends = Sifted(uses.places, reason, weight, partner), np.cumsum([len(each) for each in lists])
+        return [sifted[end - len(each) : end] for end, each in zip(ends, lists, strict=True)]

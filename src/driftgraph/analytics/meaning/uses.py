@@ -1,0 +1,70 @@
+"""Some uses of several words, side by side, so that one pass over the arrays serves them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.ingest.surface import REACH, Mark, Surface, read_surface
+
+OWN = REACH  # the column of the use itself in a Surface
+CONTEXT_REACH = 4
+
+
+def group_of(*keys: np.ndarray) -> np.ndarray:
+    """A number from 0 for each distinct combination of the keys, which are whole numbers from -1."""
+    joined = np.zeros(len(keys[0]), np.int64)
+    for key in keys:
+        joined = joined * (int(key.max(initial=0)) + 2) + key + 1
+    return np.unique(joined, return_inverse=True)[1]
+
+
+def total_in(group: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
+    """For each item, the sum of the values in its group, or else the group's size."""
+    return np.bincount(group, values)[group]
+
+
+@dataclass(frozen=True)
+class Uses:
+    """A row for each use. `owner` says which of the lists of places it came from."""
+
+    places: np.ndarray
+    owner: np.ndarray
+    document: np.ndarray
+    context: np.ndarray  # CONTEXT_REACH word ids on each side of the use's own, with END past its sentence
+    surface: Surface
+
+    @classmethod
+    def read(cls, corpus: Corpus, lists: Sequence[np.ndarray]) -> Self:
+        places = np.concatenate(lists).astype(np.int64)
+        owner = np.repeat(np.arange(len(lists)), [len(each) for each in lists])
+        context = corpus.contexts(places, CONTEXT_REACH)
+        return cls(places, owner, corpus.document_at(places), context, read_surface(corpus, places))
+
+    def neighbor(self, offset: int) -> np.ndarray:
+        """The word so many places to the right, in the same sentence."""
+        return self.context[:, CONTEXT_REACH + offset]
+
+    def gap(self, offset: int) -> np.ndarray:
+        """The Marks on the near side of the word so many places to the right."""
+        return self.surface.gaps[:, OWN + offset - (offset > 0)]
+
+    def case(self, offset: int) -> np.ndarray:
+        return self.surface.case[:, OWN + offset]
+
+    def touches(self, offset: int) -> np.ndarray:
+        """Whether nothing but white space parts the use from the word before it (-1) or after it (1)."""
+        return (self.neighbor(offset) >= 0) & (self.gap(offset) | Mark.LINE == Mark.LINE)
+
+    def opens(self, offset: int) -> np.ndarray:
+        """Whether any word would have a capital so many places away: it opens a sentence, line, speech or quotation."""
+        before = self.surface.gaps[:, OWN + offset - 1]
+        return (self.neighbor(offset - 1) < 0) | (before & (Mark.LINE | Mark.STOP | Mark.COLON | Mark.QUOTE) > 0)
+
+    @cached_property
+    def in_document(self) -> np.ndarray:
+        """The uses of one owner in one document share a number."""
+        return group_of(self.owner, self.document)
