@@ -10,7 +10,7 @@ from harness import clocked, report
 # isort: split
 import pandas as pd
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path += [str(Path(__file__).parents[1] / "tests" / each) for each in ("", "ingest")]
 from reading import encode
 from test_formats import FILES, TABLES, write
 

@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.dates import Date, Parsed, date_in_name, parse_date, years
+from driftgraph.ingest.dates import Parsed, date_in_name, parse_date, years
 from driftgraph.ingest.formats import FORMATS, format_of, read_source, table
 from driftgraph.ingest.lists import MetadataTable, is_metadata_table
 from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Record, Report
+from driftgraph.ingest.records import Document, Record, Report
+from driftgraph.ingest.selection import select
 from driftgraph.ingest.sources import Source, single_source, sources_of
 
 # A path, a data frame, or an iterable of mappings or of (date, text) pairs.
@@ -19,13 +19,6 @@ Input = str | os.PathLike[str] | Iterable[Any]
 
 UNDATED = "Texts without a date, left out"
 _MOST_WAITING = 50_000
-
-
-@dataclass(slots=True)
-class Document:
-    record: Record
-    date: Date
-    source: str
 
 
 def is_path(given: Input) -> bool:
@@ -133,16 +126,6 @@ def _dated(records: Iterable[tuple[str, Record]], options: Reading, report: Repo
     yield from release()
 
 
-def _conditions(where: Sequence[str]) -> dict[str, set[str]]:
-    conditions: dict[str, set[str]] = {}
-    for condition in where:
-        field, equals, value = condition.partition("=")
-        if not equals:
-            raise InputError(f"--where {condition} is not understood. Write FIELD=VALUE, as in --where genre=poetry.")
-        conditions.setdefault(table.plain_name(field), set()).add(value.strip().casefold())
-    return conditions
-
-
 def _given_date(records: Iterable[tuple[str, Record]], date: str) -> Iterator[tuple[str, Record]]:
     if parse_date(date) is None:
         raise InputError(f"--date {date} is not a date. Write a year, a range such as 1810-1860, or YYYY-MM-DD.")
@@ -151,12 +134,7 @@ def _given_date(records: Iterable[tuple[str, Record]], date: str) -> Iterator[tu
         yield name, record
 
 
-def read_documents(inputs: Sequence[Input], options: Reading, report: Report) -> Iterator[Document]:
-    """Every dated, non-empty text of the inputs that meets `options.where`."""
-    if options.dates and len(options.dates) != len(inputs):
-        raise InputError(f"Give --date once for each of the {len(inputs)} inputs, in their order.")
-    conditions = _conditions(options.where)
-    seen: dict[str, dict[str, None]] = {}
+def _all_documents(inputs: Sequence[Input], options: Reading, report: Report) -> Iterator[Document]:
     kept = 0
     for index, given in enumerate(inputs):
         if isinstance(given, str | os.PathLike):
@@ -166,29 +144,21 @@ def read_documents(inputs: Sequence[Input], options: Reading, report: Report) ->
         for document in _dated(
             _given_date(records, options.dates[index]) if options.dates else records, options, report
         ):
-            if conditions:
-                fields = {"year": str(int(document.date.start // 1)), "date": document.date.label}
-                fields |= {table.plain_name(name): value for name, value in document.record.metadata.items()}
-                for name, value in fields.items():
-                    if len(seen.setdefault(name, {})) < 8:
-                        seen[name][value[:40]] = None
-                if not all(fields.get(name, "").casefold() in values for name, values in conditions.items()):
-                    continue
             kept += 1
             yield document
     if not kept:
-        raise InputError(_why_nothing(inputs, conditions, seen, report))
+        raise InputError(_why_nothing(inputs, report))
 
 
-def _why_nothing(
-    inputs: Sequence[Input], conditions: dict[str, set[str]], seen: dict[str, dict[str, None]], report: Report
-) -> str:
+def read_documents(inputs: Sequence[Input], options: Reading, report: Report) -> Iterator[Document]:
+    """Every dated, non-empty text of the inputs that meets `options.where`."""
+    if options.dates and len(options.dates) != len(inputs):
+        raise InputError(f"Give --date once for each of the {len(inputs)} inputs, in their order.")
+    return select(_all_documents(inputs, options, report), options.where)
+
+
+def _why_nothing(inputs: Sequence[Input], report: Report) -> str:
     names = ", ".join(str(given) if is_path(given) else "the input" for given in inputs[:5])
-    if seen:
-        if unknown := [name for name in conditions if name not in seen]:
-            return f"--where: {names} has no field {unknown[0]!r}. Its fields are: {', '.join(seen)}."
-        values = "; ".join(f"{name} has {', '.join(seen[name])}" for name in conditions)
-        return f"No text in {names} meets --where. For example, {values}."
     if UNDATED in report.counts:
         return (
             f"No text has a date ({'; '.join(report.examples[UNDATED])}). Name the date's column with --date-column, "

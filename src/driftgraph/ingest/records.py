@@ -1,40 +1,80 @@
 """What a format's reader hands over, and the account kept of what was read and left out."""
 
+import struct
 from array import array
 from dataclasses import dataclass, field
+from typing import Self
+
+from driftgraph.ingest.dates import Date
 
 # A token's text, lemma and tag. The last two are empty where the input has none.
 Form = tuple[str, str, str]
 
+_SIZES = struct.Struct("<4Q")
+
+
+def form_of(label: str) -> Form:
+    form, lemma, tag = label.split("\t")
+    return form, lemma, tag
+
 
 class Annotation:
-    """A text that comes already split into tokens, put together a token at a time."""
+    """A text that comes already split into tokens.
+
+    Token `i` is `lengths[i]` bytes of `text` from `starts[i]`. Line `i` of `labels` is its form, lemma and tag with
+    tabs between them, so that millions of tokens need no Python object each.
+    """
 
     def __init__(self) -> None:
         self.text = bytearray()
-        self.forms: list[Form] = []
+        self.labels = bytearray()
         self.starts = array("I")
         self.lengths = array("I")
         self.sentence_ends = array("I")
+
+    @property
+    def forms(self) -> list[Form]:
+        return [form_of(label) for label in self.labels.decode().split("\n")[:-1]]
+
+    def _label(self, form: str, lemma: str, tag: str) -> None:
+        if not (form + lemma + tag).isprintable():
+            form, lemma, tag = (" ".join(part.split()) for part in (form, lemma, tag))
+        self.labels += f"{form}\t{lemma}\t{tag}\n".encode()
 
     def add(self, form: str, lemma: str = "", tag: str = "", before: str = " ") -> None:
         if before and self.text:
             self.text += before.encode()
         encoded = form.encode()
-        self.forms.append((form, lemma, tag))
+        self._label(form, lemma, tag)
         self.starts.append(len(self.text))
         self.lengths.append(len(encoded))
         self.text += encoded
 
     def add_within_last(self, form: str, lemma: str, tag: str) -> None:
         """Add a further word of a contraction (German "zum"), which shares the last token's text."""
-        self.forms.append((form, lemma, tag))
+        self._label(form, lemma, tag)
         self.starts.append(self.starts[-1])
         self.lengths.append(self.lengths[-1])
 
     def end_sentence(self) -> None:
-        if self.forms:
-            self.sentence_ends.append(len(self.forms) - 1)
+        if self.starts:
+            self.sentence_ends.append(len(self.starts) - 1)
+
+    def to_bytes(self) -> bytes:
+        sizes = _SIZES.pack(len(self.text), len(self.labels), len(self.starts), len(self.sentence_ends))
+        return b"".join((sizes, self.text, self.labels, self.starts, self.lengths, self.sentence_ends))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        text, labels, tokens, sentences = _SIZES.unpack_from(data)
+        made, rest = cls(), memoryview(data)[_SIZES.size :]
+        made.text += rest[:text]
+        made.labels += rest[text : text + labels]
+        rest = rest[text + labels :]
+        for numbers, count in ((made.starts, tokens), (made.lengths, tokens), (made.sentence_ends, sentences)):
+            numbers.frombytes(rest[: count * numbers.itemsize])
+            rest = rest[count * numbers.itemsize :]
+        return made
 
 
 @dataclass(slots=True)
@@ -49,7 +89,14 @@ class Record:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.content.forms if isinstance(self.content, Annotation) else self.content.strip())
+        return not (self.content.starts if isinstance(self.content, Annotation) else self.content.strip())
+
+
+@dataclass(slots=True)
+class Document:
+    record: Record
+    date: Date
+    source: str
 
 
 @dataclass

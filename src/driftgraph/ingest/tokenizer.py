@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.ingest import scanner
-from driftgraph.ingest.records import Annotation, Form, Record
+from driftgraph.ingest.records import Annotation, Form, Record, form_of
 
 _ELIDING = ("fr", "it", "ca")
 _DOTTED_ORDINALS = ("de", "da", "no", "nb", "fi", "cs", "sk", "pl", "hu", "sl", "hr", "tr", "et", "lv", "is")
@@ -35,6 +35,16 @@ def _is_abbreviation(form: str, language: str | None) -> bool:
     return initial or form.lower() in _ABBREVIATIONS or ("." in form and form[0].isalpha())
 
 
+def _numbered(data: bytes, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """A number for each span of `data`, and the distinct strings that the numbers stand for."""
+    count = len(starts)
+    numbers, firsts = np.empty(count, np.int32), np.empty(count, np.int32)
+    slots = np.full(1 << (count + count // 4 + 1).bit_length(), -1, np.int32)
+    firsts = firsts[: scanner.number_spellings(np.frombuffer(data, np.uint8), starts, lengths, slots, numbers, firsts)]
+    spans = zip(starts[firsts].tolist(), lengths[firsts].tolist(), strict=True)
+    return numbers, [data[start : start + length].decode() for start, length in spans]
+
+
 def _scan(records: Sequence[Record], language: str | None) -> Tokens:
     texts = [str(record.content).replace("\r\n", "\n").encode(errors="replace") for record in records]
     joined = b"".join(texts)
@@ -47,11 +57,7 @@ def _scan(records: Sequence[Record], language: str | None) -> Tokens:
     count = scanner.scan(text, bounds, tokenized, kinds, language in _ELIDING, starts, lengths, gaps, sizes)
     starts, lengths, gaps = starts[:count], lengths[:count], gaps[:count]
 
-    numbers, firsts = np.empty(count, np.int32), np.empty(count, np.int32)
-    slots = np.full(1 << (count + count // 4 + 1).bit_length(), -1, np.int32)
-    firsts = firsts[: scanner.number_spellings(text, starts, lengths, slots, numbers, firsts)]
-    spans = zip(starts[firsts].tolist(), lengths[firsts].tolist(), strict=True)
-    spellings = [joined[start : start + length].decode() for start, length in spans]
+    numbers, spellings = _numbered(joined, starts, lengths)
 
     dotted = np.flatnonzero(gaps & scanner.AFTER_DOT)
     distinct, which = np.unique(numbers[dotted], return_inverse=True)
@@ -62,16 +68,18 @@ def _scan(records: Sequence[Record], language: str | None) -> Tokens:
 
 
 def _collect(annotations: Sequence[Annotation]) -> Tokens:
-    known: dict[Form, int] = {}
-    numbers = np.array([known.setdefault(form, len(known)) for a in annotations for form in a.forms], np.int32)
-    sizes = np.array([len(annotation.forms) for annotation in annotations])
+    labels = b"".join(annotation.labels for annotation in annotations)
+    ends = np.flatnonzero(np.frombuffer(labels, np.uint8) == ord("\n"))
+    widths = np.diff(ends, prepend=-1) - 1
+    numbers, distinct = _numbered(labels, ends - widths, widths)
+    sizes = np.array([len(annotation.starts) for annotation in annotations])
     gaps = np.zeros(len(numbers), np.uint8)
     for annotation, first in zip(annotations, np.cumsum(sizes) - sizes, strict=True):
         gaps[first + np.array(annotation.sentence_ends, np.int64)] = scanner.AFTER_STOP
     starts = np.concatenate([annotation.starts for annotation in annotations]).astype(np.uint32)
     lengths = np.concatenate([annotation.lengths for annotation in annotations]).clip(0, scanner.MAX_TOKEN_BYTES)
     texts = [bytes(annotation.text) for annotation in annotations]
-    return Tokens(texts, list(known), numbers, starts, lengths.astype(np.uint8), gaps, sizes)
+    return Tokens(texts, list(map(form_of, distinct)), numbers, starts, lengths.astype(np.uint8), gaps, sizes)
 
 
 def tokenize(records: Sequence[Record], language: str | None = None) -> Tokens:

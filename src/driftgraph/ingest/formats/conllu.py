@@ -30,10 +30,10 @@ def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
             last_part = 0
         elif line.startswith("#"):
             for key, value in parse_comment_line(line):
-                if key.startswith("newdoc") and annotation.forms:
+                if key.startswith("newdoc") and annotation.starts:
                     yield _record(annotation, metadata, first_line, options)
                     annotation, metadata, first_line = Annotation(), {}, number
-                if value and not annotation.forms and not key.startswith(_ABOUT_A_SENTENCE):
+                if value and not annotation.starts and not key.startswith(_ABOUT_A_SENTENCE):
                     metadata[key.removeprefix("meta::").removeprefix("newdoc ")] = value
         else:
             try:

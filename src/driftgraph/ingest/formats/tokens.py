@@ -102,7 +102,7 @@ def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
         form, document = cells["form"], (cells.get("document"), cells.get("date"))
         coha_id = form[:1] in "@#" and _COHA_ID.match(form)
         if document != current or coha_id:
-            if annotation.forms:
+            if annotation.starts:
                 yield record
             annotation, current = Annotation(), document
             name = form[2:] if coha_id else document[0]

@@ -49,14 +49,14 @@ def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
             elif name in _SENTENCES:
                 annotation.end_sentence()
             elif kind == "/" and opened and opened[-1][0] == name:
-                if annotation.forms:
+                if annotation.starts:
                     yield record()
                 annotation = Annotation()
                 opened.pop()
             elif not kind and not rest.endswith("/"):
                 attributes = {key: html.unescape(one or other) for key, one, other in _ATTRIBUTE.findall(rest)}
                 if name in _DOCUMENTS or (name != "date" and date_among(attributes, options)):
-                    if annotation.forms:
+                    if annotation.starts:
                         yield record()
                     annotation, first_line = Annotation(), number
                     opened = [*(outer for outer in opened if outer[0] != name), (name, attributes)]
@@ -67,5 +67,5 @@ def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
             glued = False
             if not marked and form in SENTENCE_MARKS:
                 annotation.end_sentence()
-    if annotation.forms:
+    if annotation.starts:
         yield record()
