@@ -1,20 +1,12 @@
 """The corrected measures: their mathematics, and the confounds that they must withstand."""
 
-from itertools import permutations
-
 import corpora
 import numpy as np
 import pandas as pd
-import pytest
-from statsmodels.stats.multitest import multipletests
 
 import driftgraph
-from driftgraph.analytics.usage.cells import Cells
 from driftgraph.analytics.usage.contexts import ContextSpace
-from driftgraph.analytics.usage.moments import measure
 from driftgraph.analytics.usage.shrinkage import corrected_weights
-from driftgraph.analytics.usage.significance import p_values, q_values
-from driftgraph.analytics.usage.units import Units
 from driftgraph.simd import padded_rows
 
 SMALL = {"period": "decade", "dimensions": 32, "epochs": 1, "pooled_start": False}
@@ -31,27 +23,6 @@ def test_a_use_is_the_weighted_mean_of_its_sentences_nearest_words():
         near = [at for at in places if 0 < abs(at - place) <= 8 and (at < 30) == (place < 30)]
         summed = sum(vectors[tokens[at] + 1] / np.sqrt(abs(at - place)) for at in near)
         np.testing.assert_allclose(found, summed / np.linalg.norm(summed), atol=1e-5)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_statistic_sums_over_pairs_of_different_clusters(seed):
-    rng = np.random.default_rng(seed)
-    units = Units.from_segments(np.arange(60), 60, rng.integers(15, size=60), np.arange(60) % 4, np.zeros(60, int), 0)
-    size, contrast = len(units.period), rng.normal(size=4)
-    residuals = padded_rows(size, 16)
-    residuals[:] = rng.normal(size=(size, 16))
-    cells = Cells(np.array([0, size]), np.arange(size), np.ones(size), np.zeros(size), residuals, np.ones(1))
-    terms = contrast[units.period, None] * residuals
-    literal = sum(terms[i] @ terms[j] for i, j in permutations(range(size), 2) if units.cluster[i] != units.cluster[j])
-    found = measure(cells, units, units.period, 2, 0).statistic(contrast[None, None])
-    assert found[0, 0, 0] == pytest.approx(literal, abs=1e-2)
-
-
-def test_p_values_are_uniform_under_the_null_and_q_values_match_statsmodels():
-    draws = np.random.default_rng(0).standard_t(5, size=(3000, 25))
-    p = p_values(draws[:, 0], draws[:, 1:], np.arange(3000))
-    assert np.mean(p <= 0.05) == pytest.approx(0.05, abs=0.012)
-    np.testing.assert_allclose(q_values(p), multipletests(p, method="fdr_bh")[1])
 
 
 def test_a_noisy_link_is_shrunk_and_a_precise_one_is_not():

@@ -1,115 +1,130 @@
-"""For a block of words: the contrast over time that fits best, how large it is, and when the change came."""
+"""For a block of words: the contrast over time that fits best, how large it is, and how sure."""
 
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from driftgraph.analytics.usage.cells import Cells
-from driftgraph.analytics.usage.moments import Moments, project
+from driftgraph.analytics.usage.constants import FLIPS
+from driftgraph.analytics.usage.pairs import alikeness, centered_contrasts, pair_sums, unshrinking
+from driftgraph.analytics.usage.rows import Table, add_multiples, dots, opens, tally, weighted_sums
+from driftgraph.analytics.usage.sampling import chance
 from driftgraph.analytics.usage.units import Units
 
-LEAST_CLUSTERS = 3  # on each side of a break
-_INTERVAL = 7.35  # the 95% point of a change point's likelihood ratio (Siegmund 1988)
-_SPREAD_FLOOR = 0.01
+_TINY = 1e-9
 
 
 @dataclass
-class Estimates:
-    """`null` holds each word's best z in each draw of flipped signs."""
+class Change(Table):
+    """One word's change, as seen with one kind of cluster. Without `testable`, the rest means nothing."""
 
-    table: pd.DataFrame
-    null: np.ndarray
-    position: np.ndarray
-    position_error: np.ndarray
+    testable: np.ndarray  # some break has enough clusters on each side
+    distance: np.ndarray  # the squared distance between the old mean context and the new: U / scale
+    sturdy: np.ndarray  # the lowest such distance with any one cluster left out
+    noise: np.ndarray  # its standard deviation if nothing changed
+    slope: np.ndarray  # its variance at a true distance δ is noise² + slope * δ
+    null: np.ndarray  # [word, draw]: the best distance / noise with random signs
+    split: np.ndarray  # the first period after the best break
+    clusters: np.ndarray
+    clusters_before: np.ndarray  # a cluster with uses on both sides counts on both
+    clusters_after: np.ndarray
+
+    @property
+    def z(self) -> np.ndarray:
+        return self.sturdy / self.noise
 
 
-def _shapes(steps: np.ndarray) -> np.ndarray:
-    """A step at each break, and last a straight line that varies as much as a step in the middle."""
+@dataclass
+class Direction:
+    """Where the best contrast points. No cluster has a say in the direction that it is measured along."""
+
+    factor: np.ndarray  # [cell]: f
+    trend: np.ndarray  # [cell]: f before it was centered
+    others: np.ndarray  # [cluster]: D - d[c]
+    length: np.ndarray  # [word]: |D|
+    alike: np.ndarray  # [word]
+
+
+def shapes_of(steps: np.ndarray) -> np.ndarray:
+    """[period, contrast]: a step at each break, and last a line that varies as much as a step in the middle."""
     ordinals = np.arange(len(steps))
-    return np.vstack([ordinals >= ordinals[1:, None], steps / steps.std() / 2])
+    return np.column_stack([ordinals[:, None] >= ordinals[1:], steps / steps.std() / 2])
 
 
-def _centered(shapes: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return shapes - (weights @ shapes.T / weights.sum(axis=1, keepdims=True).clip(1e-12))[:, :, None]
+def _clusters_by_side(cells: Cells, periods: int) -> tuple[np.ndarray, np.ndarray]:
+    """How many clusters use each word before each break, and how many after it: [word, break]."""
+    first = opens(cells.cluster)
+    last, shape = np.roll(first, -1), (cells.words, periods)
+    begun = tally(cells.word[first], cells.period[first], None, shape).cumsum(axis=1)
+    ended = tally(cells.word[last], cells.period[last], None, shape).cumsum(axis=1)
+    return begun[:, :-1], ended[:, -1:] - ended[:, :-1]
 
 
-def _timing(position: np.ndarray, error: np.ndarray, shapes: np.ndarray, usable: np.ndarray) -> dict[str, np.ndarray]:
-    """Fit each shape to the trajectory. The interval widens where even the best step fits badly."""
-    precision = np.nan_to_num(1 / error**2)
-    y = np.nan_to_num(position)
-    centered = _centered(shapes, precision)
-    rise = np.einsum("wkt,wt->wk", centered, precision * y).clip(0)
-    explained = np.where(usable, rise**2 / np.einsum("wkt,wt->wk", centered**2, precision).clip(1e-12), -np.inf)
-    spread = (precision * y**2).sum(axis=1) - (precision * y).sum(axis=1) ** 2 / precision.sum(axis=1).clip(1e-12)
-    steps, seen = explained[:, :-1], (precision > 0).sum(axis=1)
-    best = steps.max(axis=1).clip(0)
-    misfit = ((spread - best) / (seen - 2).clip(1)).clip(1)
-    near = steps >= (best - _INTERVAL * misfit)[:, None]
-    return {
-        "earliest": near.argmax(axis=1) + 1,
-        "latest": near.shape[1] - near[:, ::-1].argmax(axis=1),
-        "shape": np.where(seen < 3, "", np.where(explained[:, -1] > best, "gradual", "abrupt")),
-    }
+def _signs(cells: Cells, units: Units, seed: int) -> np.ndarray:
+    """A random number for each cluster. Each word gets its own, whatever its place in the block."""
+    salt = np.bincount(cells.word, cells.cell, cells.words).astype(np.int64)
+    first = opens(cells.cluster)
+    keys = salt[cells.word[first]] * len(units.cluster) + units.cluster[cells.cell[first]]
+    return (chance(keys, seed) * 2.0**40).astype(np.int64)
 
 
-def estimate(cells: Cells, moments: Moments, units: Units, steps: np.ndarray) -> Estimates:
-    words, periods = moments.weight.shape
-    every, shapes = np.arange(words), _shapes(steps)
-    contrasts = _centered(shapes, moments.weight)
-    before = moments.clusters.cumsum(axis=1)
-    usable = np.minimum(before[:, :-1], before[:, -1:] - before[:, :-1]) >= LEAST_CLUSTERS
-    usable = np.column_stack([usable, usable.any(axis=1)])
-    deviation, scale = moments.null_deviation(contrasts), moments.scale(contrasts)
-    usable &= (deviation > 1e-9) & (scale > 1e-9)
-    statistic = moments.statistic(contrasts)
-    z = np.where(usable[:, None], statistic / deviation[:, None].clip(1e-9), -np.inf)
-    best, split = z[:, 0].argmax(axis=1), z[:, 0, :-1].argmax(axis=1) + 1
-    contrast, scale = contrasts[every, best], scale[every, best].clip(1e-9)
+def find_change(
+    cells: Cells, units: Units, steps: np.ndarray, least_clusters: int, attested: np.ndarray, seed: int
+) -> tuple[Change, Direction]:
+    """Breaks that are `attested` [word, break] by enough uses on both sides go before the others."""
+    every, shapes = np.arange(cells.words), shapes_of(steps)
+    contrasts, alike = centered_contrasts(cells, shapes, units.strata), alikeness(cells)
+    sums = pair_sums(cells, contrasts, alike, _signs(cells, units, seed), FLIPS)
 
-    word, period = np.repeat(every, np.diff(cells.bounds)), units.period[cells.cell]
-    opens = np.r_[True, (np.diff(units.cluster[cells.cell]) != 0) | (np.diff(word) != 0)]
-    run, factor, run_word = np.cumsum(opens) - 1, contrast[word, period], word[opens]
-    along = project(cells, factor, run)
+    # 1. The contrasts that can be tested. The line can if any step can.
+    before, after = _clusters_by_side(cells, units.periods)
+    measurable = (sums.deviation > _TINY) & (sums.scale > _TINY)
+    breaks = (np.minimum(before, after) >= least_clusters) & measurable[:, :-1]
+    breaks &= attested | ~(breaks & attested).any(axis=1, keepdims=True)
+    usable = np.column_stack([breaks, breaks.any(axis=1) & measurable[:, -1]])
 
-    # The effect with each cluster left out in turn. The lowest is what no single cluster can take away.
-    pull, share = np.bincount(run, factor * along), np.bincount(run, factor**2 * cells.weight)
-    rest = scale[run_word] - 2 * share * (np.bincount(run_word, share)[run_word] - share)
-    left_out = (statistic[every, 0, best][run_word] - 2 * pull) / np.where(rest > 1e-6, rest, np.inf)
-    effect = statistic[every, 0, best] / scale
-    sturdy = np.minimum(effect, np.minimum.reduceat(left_out, np.searchsorted(run_word, every)))
+    # 2. The best of them against its noise. The null draws make the same search.
+    deviation = sums.deviation.clip(_TINY)
+    z = np.where(usable, sums.statistic / deviation, -np.inf)
+    null = np.where(usable[:, :, None], sums.flipped / deviation[:, :, None], -np.inf).max(axis=1)
+    best, best_break = z.argmax(axis=1), z[:, :-1].argmax(axis=1)
+    statistic, scale = sums.statistic[every, best], sums.scale[every, best].clip(_TINY)
+    distance, noise = statistic / scale, deviation[every, best] / scale
 
-    # Where each period, and each side of the break, lies along the direction of change, and how widely.
-    along /= np.sqrt(np.einsum("ws,wst,wt->w", contrast, moments.gram[:, 0], contrast).clip(1e-12))[word]
+    # 3. Each cluster's d[c], its share q[c] of the contrast, and the direction D - d[c] of all the others.
+    factor, word = contrasts[cells.word, cells.stratum, cells.period, best[cells.word]], cells.word_of_cluster
+    others = weighted_sums(cells.residuals, -factor, cells.cluster, len(word))
+    total = weighted_sums(cells.residuals, factor, cells.word, cells.words)
+    add_multiples(others, np.ones(len(word)), total, word)
+    pull = np.bincount(cells.cluster, factor * dots(cells.residuals, others, cells.cluster), len(word))
+    share = np.bincount(cells.cluster, factor**2 * cells.weight, len(word))
+    others_share = np.bincount(word, share, cells.words)[word] - share
 
-    def summarize(group: np.ndarray, groups: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        key = word * groups + group
-        weight = np.bincount(key, cells.weight, words * groups)
-        weight[weight == 0] = np.nan
-        mean = np.bincount(key, along, words * groups) / weight
-        squares = np.bincount(key, (along - cells.weight * mean[key]) ** 2, words * groups)
-        return mean.reshape(words, -1), (squares / weight).reshape(words, -1), weight.reshape(words, -1)
+    # 4. The distance with each cluster left out in turn. The lowest is what no single cluster can take away.
+    rest = scale[word] - 2 * share * others_share
+    sturdy = distance.copy()
+    np.minimum.at(sturdy, word, (statistic[word] - 2 * pull) / np.where(rest > 1e-6, rest, np.inf))
 
-    position, variance, weight = summarize(period, periods)
-    # A period with few clusters borrows the spread of the others.
-    pooled = np.nansum(variance * weight, axis=1, keepdims=True) / np.nansum(weight, axis=1, keepdims=True)
-    error = np.sqrt((variance * moments.clusters + 5 * pooled) / (moments.clusters + 4) / weight).clip(1e-6)
-    sides = np.nan_to_num(summarize(factor > 0, 2)[1]) + _SPREAD_FLOOR
-
-    timing = _timing(position, error, shapes, usable)
-    table = pd.DataFrame(
-        {
-            "testable": usable[:, :-1].any(axis=1),
-            "effect": effect,
-            "sturdy_effect": sturdy,
-            "noise": deviation[every, best] / scale,
-            "length": cells.length,
-            "broadening": sides[:, 1] / sides[:, 0],
-            "clusters": np.bincount(run_word),
-            "split": split,
-            "earliest": np.minimum(timing["earliest"], split),
-            "latest": np.maximum(timing["latest"], split),
-            "shape": timing["shape"],
-        }
+    # 5. The variance that grows with the distance. By Hoeffding's decomposition it is
+    # 4 Σ (pull[c] - its mean)² / scale² - 2 noise², and at least what residuals in random directions would give.
+    surplus = pull - distance[word] * share * others_share
+    stretch = np.bincount(cells.cluster, cells.weight * unshrinking(cells) ** 2) / np.bincount(
+        cells.cluster, cells.weight
     )
-    return Estimates(table, z[:, 1:].max(axis=2), position, error)
+    linear = 4 * np.bincount(word, stretch * surplus**2, cells.words) / scale**2 - 2 * noise**2
+    slope = np.maximum(linear / np.maximum(distance, 3 * noise).clip(_TINY), 2 * noise * np.sqrt(2 * alike))
+
+    change = Change(
+        testable=breaks.any(axis=1),
+        distance=distance,
+        sturdy=sturdy,
+        noise=noise,
+        slope=slope,
+        null=null.astype(np.float32),
+        split=best_break + 1,
+        clusters=np.bincount(word, minlength=cells.words),
+        clusters_before=before[every, best_break],
+        clusters_after=after[every, best_break],
+    )
+    trend = shapes[cells.period, best[cells.word]]
+    return change, Direction(factor, trend, others, np.sqrt(dots(total, total)).clip(_TINY), alike)

@@ -10,17 +10,15 @@ from typing import Self
 import numpy as np
 
 from driftgraph.analytics.geometry import unit_rows
+from driftgraph.analytics.usage.constants import COMMON_CONTEXT, CONTEXT_DIMENSIONS, REACH
 from driftgraph.embeddings.space import Space
 from driftgraph.simd import LANES, add, fma, kernel, load, padded_rows, prefetch, splat, store, total
 
-REACH = 8
-_DIMENSIONS = 96
 _NEARNESS = (np.arange(1, REACH + 1) ** -0.5).astype(np.float32)
-_COMMON = 0.01  # a word with this share of all tokens counts half
 
 
 def evened(vectors: np.ndarray, weights: np.ndarray, dimensions: int) -> np.ndarray:
-    """Unit rows in the leading principal axes, half whitened so that no few axes decide everything."""
+    """Directions in the leading principal axes, half whitened so that no few axes decide everything."""
     weights = weights / weights.sum()
     centered = vectors - weights @ vectors
     variances, axes = np.linalg.eigh((centered.T * weights) @ centered)
@@ -42,8 +40,8 @@ class ContextSpace:
         vectors = unit_rows(pooled.vectors.astype(float))
         vectors = unit_rows(vectors - share @ vectors)
         # Frequent words say little about a topic (Arora et al. 2017).
-        informative = _COMMON / (_COMMON + share)
-        size = min(vectors.shape[1], _DIMENSIONS)
+        informative = COMMON_CONTEXT / (COMMON_CONTEXT + share)
+        size = min(vectors.shape[1], CONTEXT_DIMENSIONS)
         rows = padded_rows(len(share) + 1, size)
         rows[1:, :size] = evened(vectors, share * informative, size) * informative[:, None]
         # The extra entry is for the edge of a sentence, whose id is -1.
@@ -59,10 +57,12 @@ class ContextSpace:
         _gather(tokens, places, self.row_of, rows)
         return rows
 
-    def sum_uses(self, rows: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
-        """The sum of the unit vectors of the uses in each of `count` groups."""
+    def sum_uses(
+        self, rows: np.ndarray, groups: np.ndarray, count: int, weights: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The weighted sum of the uses' vectors, each of length 1, in each of `count` groups."""
         sums = padded_rows(count + 1, self.width)
-        _embed(rows, groups, self.vectors, _NEARNESS, sums)
+        _embed(rows, groups, np.ones(len(rows)) if weights is None else weights, self.vectors, _NEARNESS, sums)
         return sums[:count]
 
 
@@ -85,8 +85,15 @@ def _gather(tokens: np.ndarray, places: np.ndarray, row_of: np.ndarray, rows: np
 
 
 @kernel
-def _embed(rows: np.ndarray, groups: np.ndarray, vectors: np.ndarray, weights: np.ndarray, sums: np.ndarray) -> None:
-    """Add each use's unit vector to its group's row of `sums`, whose last row is working memory."""
+def _embed(
+    rows: np.ndarray,
+    groups: np.ndarray,
+    weights: np.ndarray,
+    vectors: np.ndarray,
+    nearness: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Add each use's vector to its group's row of `sums`, whose last row is working memory."""
     width = sums.shape[1]
     work = (len(sums) - 1) * width
     for use in range(len(rows)):
@@ -98,12 +105,12 @@ def _embed(rows: np.ndarray, groups: np.ndarray, vectors: np.ndarray, weights: n
         for at in range(0, width, LANES):
             left = right = splat(0.0)
             for slot in range(REACH):
-                weight = splat(weights[slot])
+                weight = splat(nearness[slot])
                 left = fma(weight, load(vectors, own[slot] * width + at), left)
                 right = fma(weight, load(vectors, own[REACH + slot] * width + at), right)
             value = add(left, right)
             store(sums, work + at, value)
             squares = fma(value, value, squares)
-        scale, target = splat(1 / np.sqrt(total(squares) + 1e-12)), groups[use] * width
+        scale, target = splat(weights[use] / np.sqrt(total(squares) + 1e-12)), groups[use] * width
         for at in range(0, width, LANES):
             store(sums, target + at, fma(scale, load(sums, work + at), load(sums, target + at)))

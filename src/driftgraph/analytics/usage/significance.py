@@ -1,34 +1,68 @@
 """p- and q-values from a null that words with similar amounts of evidence share."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
-_WORDS_A_GROUP = 600
-_TAIL_SHARE = 0.01
-_TAIL_SHAPE = 0.05  # a little heavier than exponential: mixing unlike words thickens the far tail
+from driftgraph.analytics.usage.changepoint import Change
+from driftgraph.analytics.usage.constants import TAIL_SHAPE, TAIL_SHARE, WORDS_A_NULL
+
+_LEAST_TAIL, _LEAST_TAIL_SCALE = 30, 0.3
 
 
-def _survival(z: np.ndarray, null: np.ndarray) -> np.ndarray:
-    """The share of `null` at or above each z, continued past the data by a generalized Pareto tail."""
-    null = np.sort(null)
-    tail = null[-min(len(null), max(30, int(_TAIL_SHARE * len(null)))) :]
-    scale = max((tail - tail[0]).mean(), 0.3)
-    counted = (len(null) - np.searchsorted(null, z) + 1) / (len(null) + 1)
-    fitted = len(tail) / len(null) * (1 + _TAIL_SHAPE * (z - tail[0]).clip(0) / scale) ** (-1 / _TAIL_SHAPE)
+def survival(z: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    """The share of the sorted `draws` at or above each z, continued past them by a generalized Pareto tail."""
+    tail = draws[-min(len(draws), max(_LEAST_TAIL, int(TAIL_SHARE * len(draws)))) :]
+    scale = max((tail - tail[0]).mean(), _LEAST_TAIL_SCALE)
+    counted = (len(draws) - np.searchsorted(draws, z) + 1) / (len(draws) + 1)
+    fitted = len(tail) / len(draws) * (1 + TAIL_SHAPE * (z - tail[0]).clip(0) / scale) ** (-1 / TAIL_SHAPE)
     return np.where(z > tail[0], fitted, counted)
-
-
-def p_values(z: np.ndarray, null: np.ndarray, clusters: np.ndarray) -> np.ndarray:
-    """Compare each word's z with the draws `null` [word, draw] of the words nearest to it in number of clusters."""
-    p = np.ones(len(z))
-    if len(z):
-        for group in np.array_split(np.argsort(clusters, kind="stable"), max(1, len(z) // _WORDS_A_GROUP)):
-            p[group] = _survival(z[group], null[group].ravel())
-    return p
 
 
 def q_values(p: np.ndarray) -> np.ndarray:
     """Benjamini and Hochberg's false discovery rates."""
-    order = np.argsort(p, kind="stable")
-    q = np.empty(len(p))
-    q[order] = np.minimum.accumulate((p[order] * len(p) / np.arange(1, len(p) + 1))[::-1])[::-1]
-    return q
+    from scipy.stats import false_discovery_control  # takes half a second to import, and few commands need it
+
+    return false_discovery_control(p) if len(p) else p
+
+
+@dataclass
+class Null:
+    """Pools of draws for words with up to `most_clusters` clusters, and the p- and q-values of a study's words.
+
+    Pool `g` has the sorted `draws[bounds[g]:bounds[g + 1]]`.
+    """
+
+    most_clusters: np.ndarray
+    bounds: np.ndarray
+    draws: np.ndarray
+    study_p: np.ndarray
+    study_q: np.ndarray
+
+    @classmethod
+    def of(cls, changes: Change) -> Self:
+        changes = changes[changes.testable]
+        ordered = np.sort(changes.clusters)
+        full = ordered[WORDS_A_NULL - 1 : len(ordered) - WORDS_A_NULL : WORDS_A_NULL]
+        most = np.unique(np.r_[full, ordered[-1:]])
+        pool = np.searchsorted(most, changes.clusters)
+        draws = [np.sort(changes.null[pool == each].ravel()) for each in range(len(most))]
+        bounds = np.cumsum([0, *map(len, draws)])
+        null = cls(most, bounds, np.concatenate([np.empty(0, np.float32), *draws]), np.empty(0), np.empty(0))
+        null.study_p = np.sort(null.p_values(changes))
+        null.study_q = q_values(null.study_p)
+        return null
+
+    def p_values(self, changes: Change) -> np.ndarray:
+        """NaN where there is no test."""
+        p, pool = np.full(len(changes), np.nan), np.searchsorted(self.most_clusters[:-1], changes.clusters)
+        for each in range(len(self.most_clusters)):
+            rows = changes.testable & (pool == each)
+            p[rows] = survival(changes.z[rows], self.draws[self.bounds[each] : self.bounds[each + 1]])
+        return p
+
+    def q_values(self, p: np.ndarray) -> np.ndarray:
+        """The q that each p has, or would have, among the study's words."""
+        rank = np.searchsorted(self.study_p, p, side="right")
+        return np.minimum(p * len(self.study_p) / rank.clip(1), np.append(self.study_q, 1)[rank])

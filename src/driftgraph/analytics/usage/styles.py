@@ -24,10 +24,10 @@ _DOUBT = 200  # a style from so few uses counts half
 
 @dataclass
 class Styles:
-    """Cell `c` has the row `of_cell[c]` of `means`: its own if it is long, or else that of its period and stratum."""
+    """Segment `s` has the row `of_segment[s]` of `means`: its cell's if that is long, or its period's and stratum's."""
 
     means: np.ndarray
-    of_cell: np.ndarray
+    of_segment: np.ndarray
     of_periods: np.ndarray
 
 
@@ -92,4 +92,4 @@ def styles(tokens: np.ndarray, space: ContextSpace, units: Units, seed: int) -> 
     of_periods = np.zeros((units.periods, space.width))
     np.add.at(of_periods, pairs[:, 0], part[:, None] * means[: len(pairs)])
     shared[long] = len(pairs) + np.arange(len(long))
-    return Styles(means, shared, of_periods)
+    return Styles(means, shared[units.cell_of_segment], of_periods)

@@ -13,32 +13,67 @@ _COARSE = 8
 class Units:
     """The corpus is cut into segments, starting at `firsts`, and each segment lies in a *cell*, or in none (-1).
 
-    A cell is the text of one cluster (a document, an author) in one period and one stratum (a genre).
-    Cells are numbered in order of cluster. `shuffled` is a period for each cell that ignores its date.
+    A segment is a document or a block of one. A cell is the text of one cluster (a document, an author) in one period
+    and one stratum (a genre). Cells are numbered in order of cluster.
+
+    Where the authors are too few to rank by, the clusters are documents, and `authors` holds the same segments
+    clustered by author. Those then decide what is significant.
     """
 
     firsts: np.ndarray
     end: int
     cell_of_segment: np.ndarray
-    cluster: np.ndarray
-    period: np.ndarray
-    stratum: np.ndarray
-    shuffled: np.ndarray
+    copies: np.ndarray  # [segment]: how many copies of its text lie in its period, itself included
+    cluster: np.ndarray  # [cell]
+    period: np.ndarray  # [cell]
+    stratum: np.ndarray  # [cell], numbered from 0 without gaps
+    shuffled: np.ndarray  # [cell]: a period that ignores the cell's date
+    authors: "Units | None" = None
 
     @classmethod
     def from_segments(
-        cls, firsts: np.ndarray, end: int, cluster: np.ndarray, period: np.ndarray, stratum: np.ndarray, seed: int
+        cls,
+        firsts: np.ndarray,
+        end: int,
+        cluster: np.ndarray,
+        period: np.ndarray,
+        stratum: np.ndarray,
+        seed: int,
+        *,
+        copies: np.ndarray | None = None,
+        author: np.ndarray | None = None,
     ) -> Self:
+        """The arrays have a value for each segment. One whose `period` is -1 is left out."""
         used, of_segment = period >= 0, np.full(len(firsts), -1)
-        keys = np.column_stack([cluster, period, stratum])[used]
-        cells, of_segment[used] = np.unique(keys, axis=0, return_inverse=True)
-        cluster, period, stratum = np.ascontiguousarray(cells.T, np.int64)
+        copies = np.ones(len(firsts)) if copies is None else copies.astype(float)
+        authors = None
+        if author is not None:
+            authors = cls.from_segments(firsts, end, author, period, stratum, seed, copies=copies)
+            cluster = cluster * (author.max() + 1) + author  # so that each cell lies within one author's
+        columns = [np.unique(cluster[used], return_inverse=True)[1], period[used]]
+        columns.append(np.unique(stratum[used], return_inverse=True)[1])
+        shape = [int(column.max()) + 1 for column in columns]
+        cells, of_segment[used] = np.unique(np.ravel_multi_index(columns, shape), return_inverse=True)
+        cluster, period, stratum = map(np.ascontiguousarray, np.unravel_index(cells, shape))
         sizes = np.bincount(of_segment[used], np.diff(firsts, append=end)[used])
-        return cls(firsts, end, of_segment, cluster, period, stratum, deal(period, sizes, seed))
+        return cls(firsts, end, of_segment, copies, cluster, period, stratum, deal(period, sizes, seed), authors)
 
-    @property
+    @cached_property
     def periods(self) -> int:
         return int(self.period.max()) + 1
+
+    @cached_property
+    def strata(self) -> int:
+        return int(self.stratum.max()) + 1
+
+    @property
+    def deciding(self) -> "Units":
+        """The units that decide what is significant."""
+        return self.authors or self
+
+    @cached_property
+    def period_of_segment(self) -> np.ndarray:
+        return np.append(self.period, -1)[self.cell_of_segment]
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -50,14 +85,14 @@ class Units:
 
     @cached_property
     def _runs(self) -> tuple[np.ndarray, np.ndarray]:
-        period = np.append(self.period, -1)[self.cell_of_segment]
+        period = self.period_of_segment
         opens = np.flatnonzero(np.diff(period, prepend=-2))
         return np.append(self.firsts[opens], self.end).astype(np.uint32), period[opens] + 1
 
     def count(self, places: np.ndarray) -> np.ndarray:
         """How many of the sorted places lie in each period."""
         edges, period = self._runs
-        return np.bincount(period, np.diff(np.searchsorted(places, edges)))[1:].astype(np.int64)
+        return np.bincount(period, np.diff(np.searchsorted(places, edges)), self.periods + 1)[1:].astype(np.int64)
 
     def segment_at(self, places: np.ndarray) -> np.ndarray:
         # Most places lie in a stretch that no boundary cuts, which spares them the search.

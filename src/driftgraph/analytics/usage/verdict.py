@@ -1,53 +1,150 @@
-"""One score and one verdict for each word."""
+"""Estimates -> one score, effect and verdict for each word."""
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
-from driftgraph.analytics.usage.significance import p_values, q_values
+from driftgraph.analytics.usage.changepoint import Change
+from driftgraph.analytics.usage.constants import (
+    BROADENING_POWER,
+    BROADENING_RANGE,
+    CONFIDENCE,
+    DRIFT_SHARE,
+    LEAST_STRENGTH,
+    LEVEL,
+    PEERS,
+    SHARED_LENGTH,
+    TIMES_THE_DRIFT,
+    TOPICAL_COUNT,
+    VISIBLE_DISTANCE,
+)
+from driftgraph.analytics.usage.measure import Estimates
+from driftgraph.analytics.usage.rows import Table
+from driftgraph.analytics.usage.significance import Null
 
-SHARED_LENGTH = 0.05  # added to every mean's squared length, so that a word with no typical context divides by no zero
-LEVEL = 0.05
-_DRIFT_SHARE = 0.35
-_TOPICAL_COUNT = 800  # a word with so few uses lives in a few topics, and drifts twice as far with them
-_LEAST_STRENGTH = 12.0
-_TIMES_THE_DRIFT = 4.0
-_PEERS = 401
-_VISIBLE_EFFECT = 0.05  # about what a new sense with a third of the uses gives
+
+@dataclass
+class Judgement(Table):
+    """A row for each word. Numbers are NaN where there was no test."""
+
+    score: np.ndarray
+    p: np.ndarray
+    q: np.ndarray
+    verdict: np.ndarray
+    effect: np.ndarray  # from 0 for the same contexts toward 1 for unrelated ones
+    effect_low: np.ndarray  # its 95% interval
+    effect_high: np.ndarray
+    moved: np.ndarray  # whether the contexts differ beyond chance, so that a date and a shape mean something
 
 
-def judge(estimates: pd.DataFrame, null: np.ndarray, counts: np.ndarray, lexical: np.ndarray) -> pd.DataFrame:
-    """Add `score`, `p`, `q` and `verdict` to the estimates of words that are used `counts` times.
+@dataclass
+class Drift:
+    """How far words move without a change of meaning: `distance` for a well-attested one of the usual `length`."""
 
-        score = sturdy effect / sqrt(noise² + (0.35 * drift)²) * broadening ** 0.75
+    distance: float
+    length: float
+
+    @classmethod
+    def of(cls, estimates: Estimates) -> Self:
+        known = estimates[estimates.change.testable]
+        if not len(known):
+            return cls(0.0, SHARED_LENGTH)
+        attested = known.change.clusters >= np.quantile(known.change.clusters, 0.75)
+        distance, length = known.change.distance[attested].clip(0), _length(known)[attested]
+        return cls(float(np.median(distance)), float(np.median(length)))
+
+    def expected(self, estimates: Estimates, lexical: np.ndarray) -> np.ndarray:
+        """Rare words and words with narrow contexts follow topics; those with a low `lexical` weight follow style."""
+        narrow, rare = (_length(estimates) / self.length) ** 2, 1 + TOPICAL_COUNT / _uses(estimates)
+        return self.distance * narrow * rare / lexical
+
+
+@dataclass
+class Reference:
+    """What a whole study's words say about any one: the ordinary drift, the null, and the usual score by frequency."""
+
+    drift: Drift
+    null: Null  # of `Estimates.change`
+    test_null: Null  # of `Estimates.test`
+    uses: np.ndarray
+    usual_score: np.ndarray  # of words with that many `uses`
+
+    @classmethod
+    def of(cls, estimates: Estimates, lexical: np.ndarray) -> Self:
+        drift, testable = Drift.of(estimates), estimates.change.testable
+        uses, scores = _uses(estimates)[testable], score(estimates, lexical, drift)[testable]
+        order = np.argsort(uses, kind="stable")
+        usual = pd.Series(scores[order]).rolling(PEERS, center=True, min_periods=1).median().to_numpy()
+        return cls(drift, Null.of(estimates.change), Null.of(estimates.test), uses[order], usual)
+
+    def usual(self, estimates: Estimates) -> np.ndarray:
+        """The median score of words of like frequency, and at least 1."""
+        return np.interp(_uses(estimates), self.uses, self.usual_score).clip(1) if len(self.uses) else np.ones(1)
+
+
+def _length(estimates: Estimates) -> np.ndarray:
+    return estimates.length.clip(0) + SHARED_LENGTH
+
+
+def _uses(estimates: Estimates) -> np.ndarray:
+    return estimates.counts.sum(axis=1).clip(1)
+
+
+def _broadening(estimates: Estimates) -> np.ndarray:
+    return estimates.trajectory.broadening.clip(*BROADENING_RANGE) ** BROADENING_POWER
+
+
+def score(estimates: Estimates, lexical: np.ndarray, drift: Drift) -> np.ndarray:
+    """sturdy distance / sqrt(noise² + (0.35 * expected drift)²) * broadening ** 0.75
 
     With little data that is a test statistic, and with plenty it is the size of the change against the drift of
-    like words. `broadening` favors a word that gained a use over one whose old uses shifted in share.
-    `drift` is larger for words that follow something other than their meaning: rare words and words with a narrow
-    typical context follow topics, and those with a low `lexical` weight follow style.
+    like words. Broadening favors a word that gained a use over one whose old uses shifted in share.
     """
-    testable = estimates["testable"].to_numpy()
-    known, counts = estimates[testable], counts[testable]
-    length = known["length"].clip(lower=0) + SHARED_LENGTH
-    attested = known["clusters"] >= known["clusters"].quantile(0.75)
-    drift = known["effect"][attested].clip(lower=0).median() * (length / length[attested].median()) ** 2
-    drift *= (1 + _TOPICAL_COUNT / counts) / lexical[testable]
-    size = known["sturdy_effect"] / np.hypot(known["noise"], _DRIFT_SHARE * drift)
-    z, broadening = known["sturdy_effect"] / known["noise"], known["broadening"].clip(0.5, 4) ** 0.75
-    score = size * np.where(size > 0, broadening, 1)
-    p = p_values(z.to_numpy(), null[testable], known["clusters"].to_numpy())
-    q = q_values(p)
+    change = estimates.change
+    size = change.sturdy / np.hypot(change.noise, DRIFT_SHARE * drift.expected(estimates, lexical))
+    return np.where(change.testable, size * np.where(size > 0, _broadening(estimates), 1), np.nan)
 
-    by_frequency = score.iloc[np.argsort(counts, kind="stable")]
-    usual = by_frequency.rolling(_PEERS, center=True, min_periods=1).median().reindex(score.index)
+
+def distance_interval(change: Change) -> tuple[np.ndarray, np.ndarray]:
+    """The distances δ with (estimate - δ)² ≤ t² (noise² + slope * δ), where t is Student's for the thinner side."""
+    freedom = np.minimum(change.clusters_before, change.clusters_after).clip(2)
+    t2, estimate = stdtrit(freedom, (1 + CONFIDENCE) / 2) ** 2, change.distance.clip(0)
+    middle = estimate + t2 * change.slope / 2
+    half = np.sqrt(middle**2 - estimate**2 + t2 * change.noise**2)
+    return (middle - half).clip(0), middle + half
+
+
+def effect_of(distance: np.ndarray, estimates: Estimates) -> np.ndarray:
+    """δ / (δ + 2 length). While it is small, that is one minus the cosine of the old and the new mean context."""
+    distance = distance.clip(0)
+    return np.where(estimates.change.testable, distance / (distance + 2 * _length(estimates)), np.nan)
+
+
+def judge(estimates: Estimates, lexical: np.ndarray, reference: Reference) -> Judgement:
+    """Judge any words against `reference`, which is `Reference.of` all the words of their study.
+
+    `lexical` runs from 1 for a content word down toward 0 for a function word.
+    """
+    change, scores = estimates.change, score(estimates, lexical, reference.drift)
+    p = reference.test_null.p_values(estimates.test)
+    q = reference.test_null.q_values(p)
+    ranking_p = reference.null.p_values(change)
+    low, high = distance_interval(change)
+    # The best of several breaks is rarely near zero, so zero is ruled out by the test, which allows for that search.
+    low = np.where(ranking_p <= (1 - CONFIDENCE) / 2, low, 0)
+
+    significant = (q <= LEVEL) & change.testable
+    moved = significant | (reference.null.q_values(ranking_p) <= LEVEL)
+    strong = change.z * _broadening(estimates) >= LEAST_STRENGTH
+    unusual = scores >= TIMES_THE_DRIFT * reference.usual(estimates)
+    small = change.testable & (high <= VISIBLE_DISTANCE)
     verdict = np.select(
-        [
-            (q <= LEVEL) & (z * broadening >= _LEAST_STRENGTH) & (score >= _TIMES_THE_DRIFT * usual.clip(lower=1)),
-            q <= LEVEL,
-            known["effect"].clip(lower=0) + 5 * known["noise"] <= _VISIBLE_EFFECT,
-        ],
+        [significant & strong & unusual & estimates.attested, significant, small & ~unusual],
         ["changed", "drifting", "stable"],
         "too-little-data",
     )
-    judged = estimates.join(pd.DataFrame({"score": score, "p": p, "q": q, "verdict": verdict}))
-    judged["effect"] = (known["effect"] / (2 * length)).clip(0, 1)
-    return judged.fillna({"verdict": "too-little-data"})
+    effects = [effect_of(distance, estimates) for distance in (change.distance, low, high)]
+    return Judgement(scores, p, q, verdict, *effects, moved=moved & (verdict != "stable"))

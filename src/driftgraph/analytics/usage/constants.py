@@ -1,0 +1,45 @@
+"""The constants that decide results, each with its origin.
+
+*Theory* follows from the cited source. *Convention* is a usual or round value that was not tuned.
+*Planted* was chosen on corpora with planted changes, on other seeds than those of docs/accuracy.md.
+"""
+
+# Contexts and samples
+REACH = 8  # words on each side of a use. Planted
+CONTEXT_DIMENSIONS = 96  # Convention
+COMMON_CONTEXT = 0.01  # a context word with this share of all tokens counts half (Arora et al. 2017). Planted
+MOST_USES = 1500  # of one word in one period; more are sampled. Convention
+REPEAT_REACH = 3  # uses with the same so many words on each side are copies. Convention
+SAME_DOCUMENT = 0.3  # the assumed correlation of two uses in one document. It sets weights, never validity. Planted
+SAME_CELL = 0.05  # the same, of two documents in one cell. Planted
+
+# The test
+FLIPS = 24  # null draws for each word. Convention
+WORDS_A_NULL = 600  # words with a like number of clusters pool their draws. Convention
+TAIL_SHARE = 0.01  # of the draws, from which the null's far tail is extrapolated. Convention
+TAIL_SHAPE = 0.05  # of that Pareto tail: mixing unlike words makes it a little heavier than exponential. Convention
+LEAST_CLUSTERS = 3  # on each side of a break. Convention
+LEAST_AUTHORS = 2  # the same, where there are few authors in all: one pair. Theory
+LEVEL = 0.05  # the false discovery rate. Convention
+
+# Intervals and dates
+CONFIDENCE = 0.95  # Convention
+BREAK_INTERVAL = 7.35  # the 95% point of a change point's likelihood ratio. Theory (Siegmund 1988)
+BORROWED_CLUSTERS = 5  # a period's spread is pulled toward the word's usual one as by so many clusters. Convention
+BETTER_SHAPE = 6.0  # the likelihood ratio by which a ramp or an episode must win: chi-squared (2) at 95%. Theory
+BURST_PULL = 0.7  # an episode holds this share of the evidence on its side of the break ... Convention
+BURST_TEXT = 0.25  # ... in at most this share of that side's text ... Convention
+BURST_SPAN = 0.1  # ... and this share of all text. Convention
+AFTERMATH = 0.05  # the share of all text that must follow an episode for it to be over. Convention
+
+# Score and verdict
+SHARED_LENGTH = 0.05  # added to a mean context's squared length, which is 0 for a word that has none typical. Planted
+DRIFT_SHARE = 0.35  # of a word's expected drift, that counts as noise. Planted
+TOPICAL_COUNT = 800  # a word with so few uses lives in a few topics, and drifts twice as far with them. Planted
+SPREAD_FLOOR = 0.01  # added to both variances of `broadening`. Planted
+BROADENING_POWER = 0.75  # Planted
+BROADENING_RANGE = (0.5, 4.0)  # Planted
+LEAST_STRENGTH = 12.0  # effect over noise, for `changed`. Planted
+TIMES_THE_DRIFT = 4.0  # score over that of like words, for `changed`. Planted
+PEERS = 401  # the words nearest in frequency, whose median score is the usual one. Convention
+VISIBLE_DISTANCE = 0.05  # about the squared distance that a new sense with a third of the uses gives. Planted

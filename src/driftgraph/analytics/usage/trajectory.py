@@ -1,0 +1,80 @@
+"""Where each period, and each finer bin of time, lies along the direction of a word's change."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from driftgraph.analytics.usage.calendar import Calendar
+from driftgraph.analytics.usage.cells import Cells, Mentions
+from driftgraph.analytics.usage.changepoint import Direction
+from driftgraph.analytics.usage.constants import BORROWED_CLUSTERS, SPREAD_FLOOR
+from driftgraph.analytics.usage.rows import Table, dots, opens, tally
+
+
+@dataclass
+class Trajectory(Table):
+    position: np.ndarray  # [word, period], low for the old use and high for the new; NaN without uses
+    error: np.ndarray  # [word, period]: its standard error
+    broadening: np.ndarray  # the variance of positions after the change over that before
+
+
+@dataclass
+class Series:
+    """Positions in the calendar's bins, as [word, bin]. A bin without uses has no weight and no precision."""
+
+    position: np.ndarray
+    weight: np.ndarray
+    precision: np.ndarray
+
+
+@dataclass
+class _Summary:
+    mean: np.ndarray
+    variance: np.ndarray  # of a cell with weight 1
+    weight: np.ndarray
+
+
+def _summarize(cells: Cells, position: np.ndarray, group: np.ndarray, groups: int) -> _Summary:
+    shape = cells.words, groups
+    weight = tally(cells.word, group, cells.weight, shape)
+    weight = np.where(weight > 0, weight, np.nan)
+    mean = tally(cells.word, group, cells.weight * position, shape) / weight
+    squares = (cells.weight * (position - mean[cells.word, group])) ** 2
+    return _Summary(mean, tally(cells.word, group, squares, shape) / weight, weight)
+
+
+def _cell_positions(cells: Cells, direction: Direction) -> np.ndarray:
+    """Each cell's residual along the direction of the other clusters."""
+    along = dots(cells.residuals, direction.others, cells.cluster) / direction.length[cells.word] / cells.weight
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(cells.word, cells.weight * values, cells.words)[cells.word]
+
+    # A late stratum's mean holds more of the change than an early one's. Centering took that off; put it back.
+    rise = total(direction.factor * along) / total(direction.factor**2).clip(1e-12)
+    lateness = direction.trend - direction.factor
+    return along + rise * (lateness - total(lateness) / total(np.ones(len(along))))
+
+
+def trace(mentions: Mentions, cells: Cells, direction: Direction, calendar: Calendar) -> tuple[Trajectory, Series]:
+    position, periods = _cell_positions(cells, direction), len(calendar.steps)
+    by_period = _summarize(cells, position, cells.period, periods)
+    clusters = tally(cells.word, cells.period, opens(cells.cluster, cells.period), (cells.words, periods))
+
+    # A period with few clusters borrows the spread of the others.
+    known_weight = np.nansum(by_period.weight, axis=1, keepdims=True).clip(1e-12)
+    usual = np.nansum(by_period.variance * by_period.weight, axis=1, keepdims=True) / known_weight
+    variance = (by_period.variance * clusters + BORROWED_CLUSTERS * usual) / (clusters - 1 + BORROWED_CLUSTERS)
+    variance = variance.clip(1e-12)
+    sides = np.nan_to_num(_summarize(cells, position, (direction.factor > 0).astype(int), 2).variance) + SPREAD_FLOOR
+    trajectory = Trajectory(by_period.mean, np.sqrt(variance / by_period.weight), sides[:, 1] / sides[:, 0])
+
+    # A cell's documents have dates of their own, and lie around the cell's position.
+    row = cells.of_mention
+    own = dots(mentions.sums, direction.others, cells.cluster[row]) / direction.length[mentions.word] / mentions.uses
+    own += (position - np.bincount(row, cells.share * own, len(position)))[row]
+    bins, shape = calendar.bin_of_segment[mentions.segment], (cells.words, len(calendar.starts))
+    weights = cells.share * cells.weight[row]
+    weight = tally(mentions.word, bins, weights, shape).astype(float)
+    means = tally(mentions.word, bins, weights * own, shape) / weight.clip(1e-12)
+    return trajectory, Series(means, weight, np.nan_to_num(weight / variance[:, calendar.period]))
