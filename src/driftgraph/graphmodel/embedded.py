@@ -21,10 +21,15 @@ from driftgraph.parallel import cores
 
 _ARROW_TYPES = {"INT64": pa.int64(), "DOUBLE": pa.float64(), "STRING": pa.string(), "BOOL": pa.bool_()}
 _MEMORY = 1 << 30
+_SAMPLE_STEP = 4099
 
 
 def _declare(properties: Mapping[str, str]) -> str:
     return "".join(f", {name} {kind}" for name, kind in properties.items())
+
+
+def _key(label: str) -> str:
+    return next(iter(NODES[label]))
 
 
 def _key_type(label: str) -> str:
@@ -89,11 +94,26 @@ class EmbeddedGraph(Graph):
             self._run(f"COPY {label} FROM $rows", rows=rows)
 
     def _add_edges(self, kind: str, table: pd.DataFrame) -> None:
+        """COPY the edges, after a thin sample of them is added by CREATE.
+
+        Where no edge is waiting in memory, Ladybug 0.17 cuts a column of floats into segments by compressing it
+        anew after every 64 values, which takes 40 times as long. The sample reaches every large group of nodes.
+        """
         source, target, properties = EDGES[kind]
         self._run(f"CREATE REL TABLE {kind}(FROM {source} TO {target}{_declare(properties)})")
-        if len(table):
-            kinds = {"source": _key_type(source), "target": _key_type(target), **properties}
-            self._run(f"COPY {kind} FROM $rows", rows=pa.table(_arrow(table, kinds)))
+        if not len(table):
+            return
+        rows = pa.table(_arrow(table, {"source": _key_type(source), "target": _key_type(target), **properties}))
+        if "DOUBLE" in properties.values() and len(rows) > _SAMPLE_STEP:
+            sampled = np.arange(len(rows)) % _SAMPLE_STEP == 0
+            values = ", ".join(f"{name}: {name}" for name in properties)
+            self._run(
+                f"LOAD FROM $rows MATCH (a:{source} {{{_key(source)}: source}}) "
+                f"WITH * MATCH (b:{target} {{{_key(target)}: target}}) CREATE (a)-[:{kind} {{{values}}}]->(b)",
+                rows=rows.filter(sampled),
+            )
+            rows = rows.filter(~sampled)
+        self._run(f"COPY {kind} FROM $rows", rows=rows)
 
     def load(self, layers: Layers) -> None:
         states, vectors = layers.states, layers.vectors
