@@ -12,6 +12,7 @@ from driftgraph.analytics.usage.constants import LEAST_AUTHORS, LEAST_CLUSTERS, 
 from driftgraph.analytics.usage.contexts import ContextSpace
 from driftgraph.analytics.usage.rows import Table
 from driftgraph.analytics.usage.sampling import sample_uses
+from driftgraph.analytics.usage.sides import Sides, compare_sides
 from driftgraph.analytics.usage.styles import Styles, styles
 from driftgraph.analytics.usage.timing import Timing, time_changes
 from driftgraph.analytics.usage.trajectory import Trajectory, trace
@@ -47,6 +48,7 @@ class Estimates(Table):
     test: Change  # decides what is significant. The same as `change`, unless there are few authors
     trajectory: Trajectory
     timing: Timing
+    sides: Sides
 
     @property
     def count_before(self) -> np.ndarray:
@@ -111,7 +113,9 @@ def measure_block(prepared: Prepared, block: Block) -> Measured:
     trajectory, series = trace(mentions, cells, direction, calendar)
     timing = time_changes(trajectory, series, calendar, change.split)
     at_split = attested[np.arange(len(counts)), change.split - 1]
-    return Measured(Estimates(counts, at_split, cells.length, change, test, trajectory, timing), cells, direction.alike)
+    sides = compare_sides(cells, change.split)
+    estimates = Estimates(counts, at_split, cells.length, change, test, trajectory, timing, sides)
+    return Measured(estimates, cells, direction.alike)
 
 
 def measure(
