@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 
 import driftgraph
 from driftgraph.errors import InputError, StudyError
-from driftgraph.study.tables import write_table
+from driftgraph.storage.tables import write_table
 
 
 def histwords(vectors, stem):

@@ -16,7 +16,7 @@ import pytest
 import driftgraph
 from driftgraph.errors import InputError, StudyError, TooLittleDataError
 from driftgraph.study import databases, layers
-from driftgraph.study.folder import Folder, stage_names
+from driftgraph.storage.folder import Folder, stage_names
 
 # Runs the command line, and kills the process just before the numbered call of the named function.
 KILLED = """
@@ -80,7 +80,7 @@ def test_a_kill_at_any_stage_leaves_a_whole_study_and_the_next_run_resumes(old, 
         ("driftgraph.study.from_texts", "_save_usage", 1),
         ("driftgraph.graphmodel.schema:Layers", "save", 1),
     ]
-    late = [(graph, "_add_nodes", 3), (graph, "write", 1), ("driftgraph.study.folder:Folder", "commit", 1)]
+    late = [(graph, "_add_nodes", 3), (graph, "write", 1), ("driftgraph.storage.folder:Folder", "commit", 1)]
     before, finished = state(old), {}
     for point in late if database else early + late:
         command = [sys.executable, "-c", KILLED, *map(str, point), "run", old, corpus_file, *FLAGS]

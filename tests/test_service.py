@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import driftgraph
-from driftgraph.figures.catalog import CHARTS
+from driftgraph.present.figures.catalog import CHARTS
 
 MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
 

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any
 from driftgraph.errors import DriftgraphError
 
 if TYPE_CHECKING:
+    from driftgraph.api import Study, demo, dry_run, run
     from driftgraph.progress import show_progress
-    from driftgraph.study.api import Study, demo, dry_run, run
-    from driftgraph.study.experiments import evaluate_senses, graded_change
+    from driftgraph.build.experiments import evaluate_senses, graded_change
 
 __all__ = ["DriftgraphError", "Study", "demo", "dry_run", "evaluate_senses", "graded_change", "run", "show_progress"]
-_HOMES = {"show_progress": "progress", "evaluate_senses": "study.experiments", "graded_change": "study.experiments"}
+_HOMES = {"show_progress": "progress", "evaluate_senses": "build.experiments", "graded_change": "build.experiments"}
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `driftgraph --help` waits for no numerical library.
     if name not in __all__:
         raise AttributeError(f"module 'driftgraph' has no attribute {name!r}")
-    return getattr(import_module(f"driftgraph.{_HOMES.get(name, 'study.api')}"), name)
+    return getattr(import_module(f"driftgraph.{_HOMES.get(name, 'api')}"), name)

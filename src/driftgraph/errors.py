@@ -27,3 +27,11 @@ class DatabaseError(DriftgraphError):
 
 class QueryError(DriftgraphError):
     """A user's Cypher is malformed, not allowed, or past a limit."""
+
+
+class OutputError(DriftgraphError):
+    """A file cannot be written, or would replace one that driftgraph did not write."""
+
+
+class LackingError(StudyError):
+    """A study has no such result: it has no texts, or no senses yet."""

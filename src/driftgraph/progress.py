@@ -4,40 +4,52 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
+from typing import TYPE_CHECKING
 
-from rich.console import Console
+if TYPE_CHECKING:
+    from rich.console import Console
 
-_console: ContextVar[Console | None] = ContextVar("console", default=None)
+_shown = ContextVar("shown", default=False)
 
 Advance = Callable[[float], None]
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console  # a command that has nothing to say need not wait for this
+
+    return Console(stderr=True, markup=False, highlight=False, emoji=False)
 
 
 @contextmanager
 def show_progress() -> Iterator[None]:
     """Report the progress of the work inside the block."""
-    token = _console.set(Console(stderr=True, markup=False, highlight=False, emoji=False))
+    token = _shown.set(True)
     try:
         yield
     finally:
-        _console.reset(token)
+        _shown.reset(token)
 
 
 def note(message: str) -> None:
-    if console := _console.get():
-        console.print(message, soft_wrap=True)
+    if _shown.get():
+        _console().print(message, soft_wrap=True)
 
 
 @contextmanager
-def stage(name: str, total: float | None = None) -> Iterator[Advance]:
+def task(name: str, total: float | None = None) -> Iterator[Advance]:
     """Draw a bar while the block runs. Any thread may call the function that this yields."""
-    console = _console.get()
-    if console is None:
+    if not _shown.get():
         yield lambda amount: None
         return
     from rich.progress import Progress
 
-    started = time.perf_counter()
+    console, started = _console(), time.perf_counter()
     with Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
-        task = bar.add_task(name, total=total)
-        yield lambda amount: bar.advance(task, amount)
+        row = bar.add_task(name, total=total)
+        yield lambda amount: bar.advance(row, amount)
     console.print(f"{name}: {time.perf_counter() - started:.1f} s", style="dim")
+
+
+stage = task

@@ -1,9 +1,37 @@
 """The linear decay of self-similarity (Eger & Mehler 2016, section 4.1)."""
 
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
+from typing_extensions import TypedDict
+
+from driftgraph.columns import About, records
+
+
+class DecayPoint(TypedDict):
+    """How like themselves the core words are, so many periods apart."""
+
+    lag: Annotated[int, About("Periods apart.")]
+    similarity: Annotated[float, About("The mean weight of the links at that lag.")]
+    sd: Annotated[float | None, About("The standard deviation of the words' own means.")]
+    se: Annotated[float | None, About("The standard error of their mean.")]
+
+
+class Histogram(TypedDict):
+    counts: list[int]
+    edges: list[float]
+
+
+class DecayFit(TypedDict):
+    slope: Annotated[float | None, About("The change in self-similarity a period.")]
+    intercept: Annotated[float | None, About("Where the line starts.")]
+    adj_r2: Annotated[float | None, About("The line's adjusted R².")]
+    curve: Annotated[list[DecayPoint], About("The points that the line is fitted to.")]
+    words: Annotated[int, About("The words that went into it.")]
+    negative_share: Annotated[float | None, About("The share of words whose own line slopes down.")]
+    median_word_adj_r2: Annotated[float | None, About("The median fit of the words' own lines.")]
+    histograms: Annotated[dict[str, Histogram], About("The words' own slopes and fits, in bins.")]
 
 
 def _lines(points: pd.DataFrame) -> pd.DataFrame:
@@ -33,22 +61,21 @@ def word_decay(links: pd.DataFrame, weight: str) -> pd.DataFrame:
     return _lines(word_curves(links, weight))
 
 
-def decay(links: pd.DataFrame, weight: str) -> dict[str, Any]:
-    """D_lag over all the words of `links` (Figure 1), its regression on the lag (Table 1), and Figure 2's bins.
-
-    `sd` is the spread of the words' own D_lag(w), and `se` the standard error of their mean.
-    """
+def decay(links: pd.DataFrame, weight: str) -> DecayFit:
+    """D_lag over all the words of `links` (Figure 1), its regression on the lag (Table 1), and Figure 2's bins."""
     points = word_curves(links, weight)
     curve = points.groupby("x")["y"].agg(similarity="mean", sd="std", se="sem").rename_axis("lag").reset_index()
     fit = _lines(pd.DataFrame({"line": 0, "x": curve["lag"], "y": curve["similarity"]})).iloc[0]
     words = _lines(points)
-    histograms = {}
+    histograms: dict[str, Histogram] = {}
     for name in ("slope", "adj_r2"):
         counts, edges = np.histogram(words[name].dropna().round(9), bins=40)
         histograms[name] = {"counts": counts.tolist(), "edges": edges.tolist()}
     return {
-        **fit.to_dict(),
-        "curve": curve.to_dict("records"),
+        "slope": fit["slope"],
+        "intercept": fit["intercept"],
+        "adj_r2": fit["adj_r2"],
+        "curve": records(curve),
         "words": len(words),
         "negative_share": float((words["slope"] < 0).mean()),
         "median_word_adj_r2": words["adj_r2"].dropna().median(),

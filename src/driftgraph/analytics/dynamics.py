@@ -28,9 +28,9 @@ class Fit:
     coefficients: pd.DataFrame
 
 
-def neighbor_lists(units: np.ndarray, count: int) -> np.ndarray:
+def neighbor_lists(directions: np.ndarray, count: int) -> np.ndarray:
     """N_t(w; n) as [period, word, n]."""
-    return np.stack([nearest(period, count)[0] for period in units])
+    return np.stack([nearest(period, count)[0] for period in directions])
 
 
 def _batches(lists: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -44,12 +44,12 @@ def _batches(lists: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
             yield words[part], merged[words[part]][fresh[words[part]]].reshape(-1, size)
 
 
-def _design(units: np.ndarray, words: np.ndarray, union: np.ndarray, order: int) -> tuple[np.ndarray, np.ndarray]:
+def _design(directions: np.ndarray, words: np.ndarray, union: np.ndarray, order: int) -> tuple[np.ndarray, np.ndarray]:
     """Regressors [word, t - p, column, lag * neighbor] and each word's own vectors [word, t, column]."""
-    around = units[np.arange(len(units))[:, None], union[:, None, :]]
+    around = directions[np.arange(len(directions))[:, None], union[:, None, :]]
     cosines = (around @ around.swapaxes(-1, -2)).astype(float)
-    own = (around @ units[:, words].swapaxes(0, 1)[..., None])[..., 0].astype(float)
-    return np.concatenate([cosines[:, order - lag : len(units) - lag] for lag in range(1, order + 1)], axis=-1), own
+    own = (around @ directions[:, words].swapaxes(0, 1)[..., None])[..., 0].astype(float)
+    return np.concatenate([cosines[:, order - lag : len(directions) - lag] for lag in range(1, order + 1)], axis=-1), own
 
 
 def _normal_equations(past: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -58,17 +58,17 @@ def _normal_equations(past: np.ndarray, present: np.ndarray) -> tuple[np.ndarray
     return x, y, x.swapaxes(1, 2) @ x + 1e-10 * np.eye(x.shape[-1]), x.swapaxes(1, 2) @ y
 
 
-def fit(units: np.ndarray, lists: np.ndarray, order: int) -> Fit:
-    """Fit every word's equation on all periods of `units` [period, word, dimension]."""
-    if len(units) <= 2 * order:
+def fit(directions: np.ndarray, lists: np.ndarray, order: int) -> Fit:
+    """Fit every word's equation on all periods of `directions` [period, word, dimension]."""
+    if len(directions) <= 2 * order:
         raise TooLittleDataError(
-            f"A VAR model of order {order} needs {2 * order + 1} periods, and the study has {len(units)}. "
+            f"A VAR model of order {order} needs {2 * order + 1} periods, and the study has {len(directions)}. "
             "Use a shorter --period" + (" or a lower --order." if order > 1 else ".")
         )
 
     def solve(batch: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         words, union = batch
-        past, own = _design(units, words, union, order)
+        past, own = _design(directions, words, union, order)
         x, y, xx, xy = _normal_equations(past, own[:, order:])
         inverse = np.linalg.inv(xx)
         alpha = inverse @ xy
@@ -94,14 +94,14 @@ def fit(units: np.ndarray, lists: np.ndarray, order: int) -> Fit:
     return Fit(words, coefficients.sort_values(["source", "lag", "target"], ignore_index=True))
 
 
-def prediction_errors(units: np.ndarray, lists: np.ndarray, order: int) -> pd.DataFrame:
+def prediction_errors(directions: np.ndarray, lists: np.ndarray, order: int) -> pd.DataFrame:
     """Each word's Euclidean error in the last period (Table 3), for the model and for "no change".
 
     The model is fitted without the last period. Leave it out of `lists` too, unless to follow the paper.
     """
 
     def solve(batch: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-        past, own = _design(units, *batch, order)
+        past, own = _design(directions, *batch, order)
         _, _, xx, xy = _normal_equations(past[:, :-1], own[:, order:-1])
         predicted = (past[:, -1] @ np.linalg.solve(xx, xy))[..., 0]
         return np.column_stack([batch[0], *(np.linalg.norm(own[:, -1] - y, axis=1) for y in (predicted, own[:, -2]))])

@@ -7,7 +7,7 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
-def second_order_units(vectors: np.ndarray, core: np.ndarray) -> np.ndarray:
+def second_order_scaled(vectors: np.ndarray, core: np.ndarray) -> np.ndarray:
     """Scale `vectors` so that their second-order vectors, `vectors @ core.T`, have length 1."""
     lengths = np.sqrt(np.einsum("wd,wd->w", vectors @ (core.T @ core), vectors))
     return vectors / np.maximum(lengths, 1e-12)[:, None]
@@ -15,7 +15,7 @@ def second_order_units(vectors: np.ndarray, core: np.ndarray) -> np.ndarray:
 
 def counterparts(vector: np.ndarray, core: np.ndarray, others: np.ndarray, other_core: np.ndarray) -> np.ndarray:
     """The second-order cosine of one word in one period with each of `others` in another (Eger & Mehler, Eq. 1)."""
-    return second_order_units(others, other_core) @ (other_core.T @ core @ second_order_units(vector[None], core)[0])
+    return second_order_scaled(others, other_core) @ (other_core.T @ core @ second_order_scaled(vector[None], core)[0])
 
 
 def rotation(source: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -24,7 +24,7 @@ def rotation(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     return left @ right
 
 
-def mean_cosine(units: np.ndarray) -> float:
+def mean_cosine(directions: np.ndarray) -> float:
     """The mean cosine of different rows. Near 1, training has not told the words apart."""
-    total = units.sum(axis=0, dtype=float)
-    return float((total @ total - len(units)) / max(len(units) * (len(units) - 1), 1))
+    total = directions.sum(axis=0, dtype=float)
+    return float((total @ total - len(directions)) / max(len(directions) * (len(directions) - 1), 1))

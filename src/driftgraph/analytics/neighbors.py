@@ -24,15 +24,15 @@ def _keep_best(cosines: np.ndarray, first_row: int, first_column: int, found: np
                 worst = best[own, last]
 
 
-def nearest(units: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+def nearest(directions: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """For each unit row, the `count` nearest other rows and their cosines, nearest first."""
-    units = np.ascontiguousarray(units, np.float32)
-    count = min(count, len(units) - 1)
-    found, best = np.zeros((len(units), count), np.int32), np.full((len(units), count), -np.inf, np.float32)
+    directions = np.ascontiguousarray(directions, np.float32)
+    count = min(count, len(directions) - 1)
+    found, best = np.zeros((len(directions), count), np.int32), np.full((len(directions), count), -np.inf, np.float32)
 
     def search(rows: slice) -> None:
-        for columns in slices(len(units), 1024):  # tiles that stay in the cache
-            _keep_best(units[rows] @ units[columns].T, rows.start, columns.start, found, best)
+        for columns in slices(len(directions), 1024):  # tiles that stay in the cache
+            _keep_best(directions[rows] @ directions[columns].T, rows.start, columns.start, found, best)
 
-    list(thread_map(search, slices(len(units) if count else 0, 256)))
+    list(thread_map(search, slices(len(directions) if count else 0, 256)))
     return found, best

@@ -20,12 +20,12 @@ def tiss_graph(periods: list[str], links: Sequence[Mapping[str, Any]], weight: s
     return graph
 
 
-def neighborhood(word: str, neighbors: list[str], units: np.ndarray) -> nx.Graph:
+def neighborhood(word: str, neighbors: list[str], directions: np.ndarray) -> nx.Graph:
     """A word and its neighbors, given their unit vectors in that order.
 
     Each neighbor is joined to the word and to its three nearest fellows, and has a `cluster` number.
     """
-    cosines = units @ units.T
+    cosines = directions @ directions.T
     graph = nx.Graph()
     graph.add_nodes_from((name, {"similarity": float(cosines[0, at])}) for at, name in enumerate(neighbors, 1))
     for at, name in enumerate(neighbors, 1):

@@ -5,18 +5,18 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.geometry import second_order_units
+from driftgraph.analytics.geometry import second_order_scaled
 from driftgraph.parallel import thread_map
 
 
-def raw_links(words: list[np.ndarray], units: list[np.ndarray], core: np.ndarray) -> pd.DataFrame:
+def raw_links(words: list[np.ndarray], directions: list[np.ndarray], core: np.ndarray) -> pd.DataFrame:
     """The cosine of each word's second-order vectors (Eq. 1) for every two periods that have the word.
 
-    Period t has the sorted word ids `words[t]` with the unit rows `units[t]`. With X the rows of the `core`
+    Period t has the sorted word ids `words[t]` with the unit rows `directions[t]`. With X the rows of the `core`
     words, the dot product of two second-order vectors is x_s (X_sᵀ X_t) x_t, so no V by V matrix is built.
     """
-    cores = [rows[np.searchsorted(ids, core)] for ids, rows in zip(words, units, strict=True)]
-    scaled = [second_order_units(rows, columns) for rows, columns in zip(units, cores, strict=True)]
+    cores = [rows[np.searchsorted(ids, core)] for ids, rows in zip(words, directions, strict=True)]
+    scaled = [second_order_scaled(rows, columns) for rows, columns in zip(directions, cores, strict=True)]
 
     def between(pair: tuple[int, int]) -> pd.DataFrame:
         s, t = pair

@@ -11,6 +11,7 @@ import click
 from driftgraph.cli import building, reading, senses, sharing
 from driftgraph.cli.common import printable
 from driftgraph.errors import DriftgraphError
+from driftgraph.progress import show_progress
 
 
 class _Commands(click.Group):
@@ -24,7 +25,8 @@ class _Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):  # a console that lacks a letter must not stop the command
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            return super().invoke(ctx)
+            with show_progress():
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise
         except (DriftgraphError, OSError) as error:

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from driftgraph.declare import Setting, declared
+
 if TYPE_CHECKING:
-    from driftgraph.study.api import Study
+    from driftgraph.api import Study
 
 Decorator = Callable[[Any], Any]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -23,12 +25,33 @@ def stacked(*decorators: Decorator) -> Decorator:
     return lambda function: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
 
 
+def _option(setting: Setting) -> Decorator:
+    """None stands for an option that was not given, which is not the same as its default: see --add."""
+    if setting.form == "flag":
+        both = f"{setting.option}/--no-{setting.option.removeprefix('--')}"
+        return click.option(both, setting.name, default=None, help=setting.help)
+    is_chosen = setting.choices and setting.form == "text"
+    return click.option(
+        setting.option,
+        setting.name,
+        type=click.Choice(setting.choices) if is_chosen else int if setting.limits else str,
+        multiple=setting.form == "repeated",
+        metavar=setting.metavar,
+        help=setting.help + ("" if setting.default in (None, ()) else f" [default: {setting.default}]"),
+    )
+
+
+def options_for(*groups: type) -> Decorator:
+    """An option for each setting of these groups."""
+    return stacked(*map(_option, declared(*groups)))
+
+
 def example(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  driftgraph {line}" for line in lines)
 
 
 def _open(context: click.Context, _: click.Parameter, path: str) -> "Study":
-    from driftgraph.study.api import Study
+    from driftgraph.api import Study
 
     return context.with_resource(Study(path))
 
@@ -74,13 +97,13 @@ def word_list(given: str | None) -> list[str] | None:
 def emit(style: str, result: Any, show: Callable[[], None], rows: Any = None) -> None:
     """Print `result` as JSON, `rows` (by default `result`) as CSV, or call `show` for a reader."""
     if style == "json":
-        from driftgraph.study.results import to_json
+        from driftgraph.jsontext import to_json
 
         click.echo(to_json(result, indent=True).encode())
     elif style == "csv":
         import pandas as pd
 
-        from driftgraph.study.tables import csv_text
+        from driftgraph.storage.tables import csv_text
 
         click.echo(csv_text(pd.DataFrame(result if rows is None else rows)).encode(), nl=False)
     else:

@@ -17,7 +17,7 @@ from driftgraph.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from driftgraph.study.api import Study
+    from driftgraph.api import Study
 
 option = click.option
 

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from driftgraph.cli.building import reading_options
-from driftgraph.cli.common import emit, example, format_option, study_argument, top_option, word_list, words_option
+from driftgraph.cli.common import emit, example, format_option, options_for, study_argument, top_option, word_list, words_option
+from driftgraph.ingest.options import Parsing, Wording
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from driftgraph.study.api import Study
+    from driftgraph.api import Study
 
 option = click.option
 _boundary = option("--boundary", type=float, required=True, metavar="YEAR", help="Uses before it are historical.")
@@ -26,12 +26,8 @@ _encoder = option(
 
 
 @click.group(epilog=example("senses induce my-study bank"))
-@click.pass_context
-def senses(context: click.Context) -> None:
+def senses() -> None:
     """Tell a word's senses apart, and follow their shares."""
-    from driftgraph.progress import show_progress
-
-    context.with_resource(show_progress())
 
 
 def _emit_senses(study: "Study", shares: "pd.DataFrame", style: str) -> None:
@@ -114,12 +110,12 @@ def tag(
 @option("--label-date", "label_dates", multiple=True, metavar="DATE", help="The date of LABELS; once for each.")
 @option("--statistics", is_flag=True, help="With json or csv, give Table 11 in place of Table 12.")
 @option("--seed", type=int, help="[default: 0]")
-@reading_options
+@options_for(Wording, Parsing)
 @format_option
 def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: Any) -> None:
     """Run the experiment of Komiya et al. on labelled uses."""
     from driftgraph.cli import story_view
-    from driftgraph.study.experiments import evaluate_senses
+    from driftgraph.build.experiments import evaluate_senses
 
     found = evaluate_senses(labels, **options)
     emit(style, found.statistics if statistics else found.results, lambda: story_view.evaluation(found))
@@ -136,7 +132,7 @@ def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: A
 def change(usages: tuple[str, ...], top: int | None, style: str, **options: Any) -> None:
     """Grade the change between two sets of usages, with an encoder."""
     from driftgraph.cli import views
-    from driftgraph.study.experiments import graded_change
+    from driftgraph.build.experiments import graded_change
 
     table = graded_change(usages, **options)[:top]
     emit(style, table, lambda: views.table(table))

@@ -7,7 +7,7 @@ import click
 from driftgraph.cli.common import example, printable, study_argument, weight_option, word_list, words_option
 
 if TYPE_CHECKING:
-    from driftgraph.study.api import Study
+    from driftgraph.api import Study
 
 option = click.option
 

@@ -1,6 +1,6 @@
 """One word's story at a terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from driftgraph.cli.views import say, sentences, table
-from driftgraph.study.phrases import sense_sentence, senses_sentence, verdict_sentence
+from driftgraph.present.phrases import sense_sentence, senses_sentence, verdict_sentence
 
 if TYPE_CHECKING:
-    from driftgraph.study.experiments import Evaluation
+    from driftgraph.build.experiments import Evaluation
 
 _WIDTH = 21
 
@@ -34,7 +34,7 @@ def _track(trajectory: list[dict[str, Any]]) -> list[str]:
     return tracks
 
 
-def senses(described: list[dict[str, Any]]) -> None:
+def senses(described: Sequence[Mapping[str, Any]]) -> None:
     """The senses of one word and one kind."""
     say(f"\n{senses_sentence(described)}", "bold")
     cells = {

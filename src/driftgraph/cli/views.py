@@ -12,10 +12,10 @@ from rich.table import Table
 from rich.text import Text
 
 from driftgraph.cli.common import printable
-from driftgraph.study.phrases import findings, interval, q_text, year_text
+from driftgraph.present.phrases import findings, interval, q_text, year_text
 
 if TYPE_CHECKING:
-    from driftgraph.study.api import Study
+    from driftgraph.api import Study
 
 _MOST_RULED_ROWS = 300
 _FLAT = 0.001
@@ -61,7 +61,7 @@ def _warnings(warnings: Iterable[str]) -> None:
         say(f"Warning: {warning}", "yellow")
 
 
-def _periods(periods: list[dict[str, Any]]) -> None:
+def _periods(periods: Iterable[Mapping[str, Any]]) -> None:
     table([{"period": p["name"], "documents": f"{p['documents']:,}", "tokens": f"{p['tokens']:,}"} for p in periods])
 
 
@@ -78,6 +78,8 @@ def info(found: Mapping[str, Any]) -> None:
     say(f"Graph: {found['database']}." + ("" if found["analyzed"] else " Not analyzed yet: run `driftgraph analyze`."))
     if found["corrected"]:
         say(f"Unit of evidence: {found['unit']}. Fields: {', '.join(found['fields']) or 'none'}.")
+    for line in found["understood"]:
+        say(line)
     say(f"{found['period_reason']}\n" if found["period_reason"] else "")
     _periods(found["periods"])
     _warnings(found["warnings"])
@@ -130,7 +132,7 @@ def headline(study: "Study", ranked: pd.DataFrame) -> None:
     say()
     changes(ranked)
     say()
-    for sentence in findings(study):
+    for sentence in study.ask(findings):
         say(sentence)
     say(f"\nNext: driftgraph word {path} {shlex.quote(ranked['word'][0])}   or   driftgraph serve {path}", "bold")
 

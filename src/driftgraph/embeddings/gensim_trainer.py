@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from gensim.models import Word2Vec
-from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 
+from driftgraph.embeddings.optional import gensim_models
 from driftgraph.embeddings.space import Recipe, Sentences, Space
 from driftgraph.parallel import slices
 from driftgraph.progress import Advance
+
+_LONGEST_SENTENCE = 10_000  # gensim's MAX_WORDS_IN_BATCH
 
 
 class _Shuffled:
@@ -24,7 +25,7 @@ class _Shuffled:
         for batch in slices(len(shuffled), 10_000):
             for start, length in shuffled[batch].tolist():
                 words = self.names[self.tokens[start : start + length - 1]].tolist()
-                yield from (words[part] for part in slices(len(words), MAX_WORDS_IN_BATCH))
+                yield from (words[part] for part in slices(len(words), _LONGEST_SENTENCE))
             self.advance(shuffled[batch, 1].sum())
 
 
@@ -33,7 +34,7 @@ def train_gensim(
 ) -> None:
     """Train `space` in place, on one thread so that a seed repeats."""
     assert space.outputs is not None
-    model = Word2Vec(
+    model = gensim_models("--trainer gensim", "the default trainer needs none").Word2Vec(
         vector_size=recipe.dimensions,
         window=recipe.window,
         negative=recipe.negatives,

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from driftgraph.embeddings import word2vec
+from driftgraph.embeddings.gensim_trainer import train_gensim
 from driftgraph.embeddings.space import Recipe, Sentences, Space
 from driftgraph.parallel import slices, thread_map
 from driftgraph.progress import Advance
@@ -130,8 +131,6 @@ def train(
     rng = np.random.default_rng(seed)
     space = _initial(sentences, recipe, rng, start)
     if len(space.words) and recipe.trainer == "gensim":
-        from driftgraph.embeddings.gensim_trainer import train_gensim
-
         train_gensim(sentences, space, recipe, rng, advance)
     elif len(space.words):
         _train_numba(sentences, space, recipe, rng, advance)

@@ -12,6 +12,8 @@ WORD_RESULTS = {
     **dict.fromkeys(("weakest_from", "weakest_to", "verdict", "shape"), "STRING"),
     **dict.fromkeys(("score", "effect", "p", "q", "changed_at", "earliest", "latest"), "DOUBLE"),
     **dict.fromkeys(("count_before", "count_after"), "INT64"),
+    **dict.fromkeys(("effect_low", "effect_high", "degree", "degree_low", "degree_high", "onset", "until"), "DOUBLE"),
+    **dict.fromkeys(("kind", "because", "old_use", "new_use", "encoder"), "STRING"),
 }
 # Every node also has `study`. The first property is the label's key in the embedded database.
 NODES = {
@@ -20,6 +22,7 @@ NODES = {
     "State": {"id": "INT64", "word": "STRING", "period": "INT64", "count": "INT64", "vector": "FLOAT[]"},
     "Sense": {"id": "INT64", **dict.fromkeys(("word", "name", "kind", "context", "born", "died"), "STRING")},
 }
+SENSE_COLUMNS = ["word", "kind", "name", "context", "born", "died", "labels", "accuracy"]
 # name: (from, to, properties)
 EDGES = {
     "HAS_STATE": ("Word", "State", {}),

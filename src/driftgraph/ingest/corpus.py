@@ -39,7 +39,7 @@ class Corpus:
         about = json.loads((folder / "corpus.json").read_text())
         self.language: str | None = about["language"]
         self.report = Report(**about["report"])
-        self._aliases: dict[str, str] = about["aliases"]
+        self.aliases: dict[str, str] = about["aliases"]
         self.tokens, self.uses, self._starts, self._lengths, self._text = (
             mapped(folder / f"{name}.npy") for name in ("tokens", "uses", "starts", "lengths", "text")
         )
@@ -74,7 +74,7 @@ class Corpus:
 
     def word_id(self, spelling: str) -> int | None:
         key = key_of(spelling.strip(), self.language)
-        key, keys = self._aliases.get(key, key), self.words["key"].array
+        key, keys = self.aliases.get(key, key), self.words["key"].array
         at = bisect_left(keys, key)
         return at if at < len(keys) and keys[at] == key and self.use_bounds[at + 1] > self.use_bounds[at] else None
 
@@ -83,6 +83,14 @@ class Corpus:
 
     def document_at(self, places: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.document_firsts, places, side="right") - 1
+
+    def text(self, start: int, stop: int) -> bytes:
+        """Some of the texts' bytes. A document's are the `bytes` from its `offset`."""
+        return self._text[start:stop].tobytes()
+
+    def spans(self, places: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
+        """Where each token starts among its document's bytes, and its length."""
+        return self._starts[places], self._lengths[places]
 
     def spellings(self, places: np.ndarray) -> np.ndarray:
         """The words at these places as they are written."""
@@ -112,7 +120,7 @@ class Corpus:
 
     def _quote(self, place: int, context: np.ndarray, offset: int, size: int, first: int, end: int) -> list[str]:
         def text(start: int, stop: int) -> str:
-            return self._text[offset + start : offset + stop].tobytes().decode(errors="ignore")
+            return self.text(offset + start, offset + stop).decode(errors="ignore")
 
         def span(at: int) -> tuple[int, int]:
             return int(self._starts[at]), int(self._starts[at]) + int(self._lengths[at])

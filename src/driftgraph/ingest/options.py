@@ -1,23 +1,49 @@
-"""How inputs are read and turned into words."""
+"""How inputs are read and turned into words. docs/inputs.md describes each setting."""
 
 from dataclasses import dataclass
 
+from driftgraph.declare import setting
+
 
 @dataclass(frozen=True)
-class Reading:
-    """The settings that decide the corpus. docs/inputs.md describes each."""
+class Parsing:
+    """What decides the texts, dates and fields that an input holds."""
 
-    language: str | None = None
-    where: tuple[str, ...] = ()
-    input_format: str | None = None
-    encoding: str | None = None
-    text_column: str | None = None
-    date_column: str | None = None
-    date_order: str | None = None
-    dates: tuple[str, ...] = ()
-    metadata: str | None = None
-    columns: str | None = None
-    lemmatize: bool = False
-    pos: bool = False
-    spelling: str | None = None
-    terms: str | None = None
+    text_column: str | None = setting(None, "The column with the texts, if it has no usual name.", "NAME")
+    date_column: str | None = setting(None, "The column with the dates, if it has no usual name.", "NAME")
+    date_order: str | None = setting(None, "How to read 01/02/2024.", choices=("dmy", "mdy"))
+    date_origin: str | None = setting(
+        None, "The day from which dates count, if they are day numbers: excel, r, stata or YYYY-MM-DD.", "DATE"
+    )
+    all_dates: bool = setting(False, "Keep a few texts whose dates lie far from all the others.")
+    dates: tuple[str, ...] = setting(
+        (), "The date of a whole input; once for each.", "DATE", form="repeated", spelled="--date"
+    )
+    metadata: str | None = setting(None, "A table with each text's date and other fields.", "TABLE", form="file")
+    key_column: str | None = setting(
+        None, "The column that links --metadata to the texts; TEXTS=TABLE if it has two names. [default: found]", "NAME"
+    )
+    input_format: str | None = setting(None, "Such as csv, json, text, lines or tei. [default: by the file]", "NAME")
+    columns: str | None = setting(None, "For a token a line, as in form=1,lemma=2,pos=3.", "ROLE=N,...")
+    encoding: str | None = setting(None, "Such as latin-2 or euc-jp. [default: detected]", "NAME")
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What decides the words that a text holds."""
+
+    language: str | None = setting(None, "Such as en, de, fr or ja.", "CODE")
+    lemmatize: bool = setting(False, "Supply lemmas where the input has none.")
+    pos: bool = setting(False, "Supply word classes where the input has none.")
+    spelling: str | None = setting(None, "Variants and their standard spellings.", "TABLE", form="file")
+    terms: str | None = setting(None, "Multiword terms, one a line, that count as one word.", "FILE", form="file")
+
+
+@dataclass(frozen=True)
+class Subset:
+    where: tuple[str, ...] = setting((), "Keep only these texts. May be repeated.", "FIELD=VALUE", form="repeated")
+
+
+@dataclass(frozen=True)
+class Reading(Subset, Wording, Parsing):
+    """All that decides the corpus."""

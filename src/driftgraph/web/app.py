@@ -17,10 +17,11 @@ from fastapi.staticfiles import StaticFiles
 
 from driftgraph.errors import DatabaseError, DriftgraphError, InputError, UnknownWordError
 from driftgraph.parallel import single_threaded_blas
-from driftgraph.study.api import Study
+from driftgraph.api import Study
+from driftgraph.storage import databases
+from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.access import Access, is_loopback
 from driftgraph.web.routes import Problem, api
-from driftgraph.web.served import Served
 
 _STATIC = Path(__file__).with_name("static")
 _SHORTEST_TOKEN = 8
@@ -41,12 +42,19 @@ def _warm(study: Study) -> None:
     study.figure("network", word).render("svg", linked=True)
 
 
+def _answers(snapshot: Snapshot) -> bool:
+    """Whether the study's own database does. An embedded graph that stands in for it is no sign of health."""
+    if snapshot.database_problem:
+        return databases.holds(snapshot.folder, snapshot.manifest)
+    return bool(snapshot.graph.rows("MATCH (p:Period {study: $study}) RETURN p.name")) and not snapshot.database_problem
+
+
 def create_app(path: str | os.PathLike[str], token: str | None = None) -> FastAPI:
-    served = Served(Path(path))
+    study = Study(path)
 
     def warm() -> None:
         with suppress(DriftgraphError):
-            served.read(_warm)
+            _warm(study)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -54,11 +62,11 @@ def create_app(path: str | os.PathLike[str], token: str | None = None) -> FastAP
         warming.start()
         yield
         warming.join()
-        served.close()
+        study.close()
 
     # The interactive documentation pages would load scripts from the network.
     app = FastAPI(title="driftgraph", version=version("driftgraph"), docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.state.served = served
+    app.state.study = study
     app.add_middleware(Access, token=token)
     for kind in (DriftgraphError, RequestValidationError):
         app.add_exception_handler(kind, _problem)
@@ -68,13 +76,13 @@ def create_app(path: str | os.PathLike[str], token: str | None = None) -> FastAP
     def healthz() -> dict[str, str]:
         """Whether the database answers for this study."""
         with suppress(DriftgraphError):
-            if served.read(lambda study: study.snapshot.graph.rows("MATCH (p:Period {study: $study}) RETURN p.name")):
+            if study.ask(_answers):
                 return {"status": "ok"}
         raise DatabaseError("The database does not answer for this study.")
 
     for page in ("/", "/word/{word:path}", "/compare", "/cypher"):
         app.get(page, include_in_schema=False)(lambda: FileResponse(_STATIC / "index.html"))
-    app.get("/page.css", include_in_schema=False)(lambda: FileResponse(_STATIC.parents[1] / "figures" / "page.css"))
+    app.get("/page.css", include_in_schema=False)(lambda: FileResponse(_STATIC.parents[1] / "present" / "page.css"))
     app.mount("/static", StaticFiles(directory=_STATIC))
     return app
 

@@ -2,22 +2,39 @@
 
 import json
 from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from threading import BoundedSemaphore
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_type_hints
 
 import pandas as pd
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from driftgraph.figures.chart import FORMATS
+from driftgraph.analytics.var_summary import VarSummary
+from driftgraph.api import Study
 from driftgraph.graphmodel.store import shipped_queries
 from driftgraph.ingest.spelling import lower_case
-from driftgraph.study import phrases, story
-from driftgraph.study.api import Study
-from driftgraph.study.results import to_json
-from driftgraph.web.served import Served
+from driftgraph.jsontext import to_json
+from driftgraph.present import phrases
+from driftgraph.present.figures.catalog import chart
+from driftgraph.present.figures.chart import FORMATS
+from driftgraph.results.arguments import When
+from driftgraph.results.catalog import TABLES, Table
+from driftgraph.results.changes import Change
+from driftgraph.results.changes import changes as changes_of
+from driftgraph.results.concordance import places_of
+from driftgraph.results.decay import Decay
+from driftgraph.results.dynamics import Negative
+from driftgraph.results.forecast import Forecast
+from driftgraph.results.info import Info
+from driftgraph.results.info import info as info_of
+from driftgraph.results.sentences import Sentence, sentences
+from driftgraph.results.word import Story, positions
+from driftgraph.storage.snapshot import Snapshot
 
+Row = TypeVar("Row")
 _QUERIES_AT_ONCE = BoundedSemaphore(2)
+_ONE_HEAVY_ANSWER = BoundedSemaphore(1)
 _MEDIA = dict(zip(FORMATS, ("image/svg+xml", "application/pdf", "image/png"), strict=True))
 
 
@@ -25,11 +42,28 @@ class Problem(BaseModel):
     detail: str
 
 
-class Page(BaseModel):
+class Page(BaseModel, Generic[Row]):
     total: int
     offset: int
     limit: int
-    items: list[dict[str, Any]]
+    items: list[Row]
+
+
+class Overview(Info):
+    findings: list[str]
+    glossary: dict[str, str]
+
+
+class RankedChange(Change):
+    trajectory: list[float | None] | None
+
+
+class PagedDynamics(VarSummary):
+    negative: Page[Negative]
+
+
+class SummarizedStory(Story):
+    summary: str
 
 
 class Cypher(BaseModel):
@@ -50,15 +84,15 @@ class Window:
         return {"total": len(rows), "offset": self.offset, "limit": self.limit, "items": items}
 
 
-async def _served(request: Request) -> Served:
-    return request.app.state.served
+async def _study(request: Request) -> Study:
+    return request.app.state.study
 
 
 def _json(value: Any) -> Response:
     return Response(to_json(value), media_type="application/json")
 
 
-Source = Annotated[Served, Depends(_served)]
+Source = Annotated[Study, Depends(_study)]
 Paging = Annotated[Window, Depends()]
 Text = Annotated[str, Query(max_length=300)]
 Choice = Annotated[str | None, Query(max_length=300)]
@@ -66,21 +100,47 @@ Weight = Literal["raw", "corrected"] | None
 api = APIRouter(prefix="/api", responses={status: {"model": Problem} for status in (400, 401, 404, 422, 503)})
 
 
-@api.get("/info", response_model=dict[str, Any])
-def info(served: Source) -> Response:
+# The types of a question's arguments that HTTP spells in another way.
+_IN_A_QUERY: dict[object, object] = {str: Text, When: Text, str | None: Choice, When | None: Choice}
+
+
+def _add_table(table: Table) -> None:
+    """A route whose parameters are those of the table's question."""
+
+    def route(study: Study, window: Window, **arguments: object) -> Response:
+        return _json(window.of(study.ask(table.all_rows, **arguments)))
+
+    hints, own = get_type_hints(table.answer), list(signature(table.answer).parameters.values())[1:]
+    kinds = {"study": Source, "window": Paging}
+    parameters = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind) for name, kind in kinds.items()]
+    for each in (each for each in own if each.name != "top"):
+        kind = _IN_A_QUERY.get(hints[each.name], hints[each.name])
+        parameters.append(each.replace(kind=Parameter.KEYWORD_ONLY, annotation=kind))
+    route.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    model = Page[table.row]  # type: ignore[name-defined]
+    api.get(f"/{table.route}", response_model=model, name=table.answer.__name__, description=table.row.__doc__)(route)
+
+
+for _table in TABLES:
+    if _table.route:
+        _add_table(_table)
+
+
+@api.get("/info", response_model=Overview)
+def info(study: Source) -> Response:
     """Sizes, periods and warnings, with the findings in sentences and what each figure means."""
 
-    def answer(study: Study) -> dict[str, Any]:
-        found = study.info()
-        findings = phrases.findings(study) if found["analyzed"] else []
-        return found | {"findings": findings, "glossary": phrases.glossary(found["corrected"])}
+    def answer(snapshot: Snapshot) -> Overview:
+        found = info_of(snapshot)
+        findings = phrases.findings(snapshot) if found["analyzed"] else []
+        return {**found, "findings": findings, "glossary": phrases.glossary(found["corrected"])}
 
-    return _json(served.read(answer))
+    return _json(study.ask(answer))
 
 
-@api.get("/changes", response_model=Page)
+@api.get("/changes", response_model=Page[RankedChange])
 def changes(
-    served: Source,
+    study: Source,
     window: Paging,
     sort: Literal["score", "word", "q", "verdict", "changed_at", "count"] = "score",
     descending: bool = True,
@@ -92,100 +152,67 @@ def changes(
 ) -> Response:
     """Words by how much they changed. `trajectory` is each period's place between the old use and the new."""
 
-    def answer(study: Study) -> dict[str, Any]:
+    def answer(snapshot: Snapshot) -> dict[str, Any]:
         def shown(rows: pd.DataFrame) -> pd.DataFrame:
-            return rows.assign(
-                trajectory=[None if between else story.positions(study.snapshot, w) for w in rows["word"]]
-            )
+            return rows.assign(trajectory=[None if between else positions(snapshot, word) for word in rows["word"]])
 
-        table = study.changes(None, between, words, names, verdict)
+        table = changes_of(snapshot, None, between, words, names, verdict)
         table = table[table["word"].str.contains(lower_case(search), regex=False)]
         return window.of(table.sort_values(sort, ascending=not descending, kind="stable"), shown)
 
-    return _json(served.read(answer))
+    return _json(study.ask(answer))
 
 
-@api.get("/turnover", response_model=Page)
-def turnover(served: Source, window: Paging) -> Response:
-    """New and vanished words."""
-    return _json(window.of(served.read(lambda study: study.turnover(None))))
-
-
-@api.get("/weak-links", response_model=Page)
-def weak_links(served: Source, window: Paging, weight: Weight = None) -> Response:
-    """Core words by the ratio of their strongest TISS link to their weakest."""
-    return _json(window.of(served.remembered(("weak-links", weight), lambda study: study.weak_links(None, weight))))
-
-
-@api.get("/decay", response_model=dict[str, Any])
-def decay(served: Source, weight: Weight = None) -> Response:
+@api.get("/decay", response_model=Decay)
+def decay(study: Source, weight: Weight = None) -> Response:
     """How self-similarity falls with time, and its control."""
-    return _json(served.read(lambda study: study.decay(weight)))
+    return _json(study.decay(weight))
 
 
-@api.get("/dynamics", response_model=dict[str, Any])
+@api.get("/dynamics", response_model=PagedDynamics)
 def dynamics(
-    served: Source,
+    study: Source,
     window: Paging,
     neighbors: Annotated[int | None, Query(ge=1, le=30)] = None,
     order: Annotated[int | None, Query(ge=1, le=3)] = None,
 ) -> Response:
     """The VAR model's fit, and a page of its `negative` relationships."""
-    found = served.remembered(("dynamics", neighbors, order), lambda study: study.dynamics(neighbors, order, None))
-    return _json(found | {"negative": window.of(found["negative"])})
+    with _ONE_HEAVY_ANSWER:
+        found = study.dynamics(neighbors, order, None)
+    return _json({**found, "negative": window.of(found["negative"])})
 
 
-@api.get("/forecast", response_model=dict[str, Any])
-def forecast(served: Source, word: Choice = None, method: Choice = None) -> Response:
+@api.get("/forecast", response_model=Forecast)
+def forecast(study: Source, word: Choice = None, method: Choice = None) -> Response:
     """How well each method foresaw the last periods, and a word's neighbors in the next."""
-    return _json(served.read(lambda study: study.forecast(word, method)))
+    return _json(study.forecast(word, method))
 
 
-@api.get("/words/{word:path}", response_model=dict[str, Any])
-def word(served: Source, word: str, examples: Annotated[int, Query(ge=0, le=50)] = 3) -> Response:
+@api.get("/words/{word:path}", response_model=SummarizedStory)
+def word(study: Source, word: str, examples: Annotated[int, Query(ge=0, le=50)] = 3) -> Response:
     """One word's story, with its verdict as a `summary`."""
-    told = served.read(lambda study: study.word(word, examples))
-    senses = [sense | {"summary": phrases.sense_sentence(sense)} for sense in told["senses"]]
-    return _json(told | {"summary": phrases.verdict_sentence(told), "senses": senses})
+    told = study.word(word, examples)
+    senses = [{**sense, "summary": phrases.sense_sentence(sense)} for sense in told["senses"]]
+    return _json({**told, "summary": phrases.verdict_sentence(told), "senses": senses})
 
 
-@api.get("/concordance", response_model=Page)
+@api.get("/concordance", response_model=Page[Sentence])
 def concordance(
-    served: Source, window: Paging, word: Text, period: Choice = None, near: Choice = None, sense: Choice = None
+    study: Source, window: Paging, word: Text, period: Choice = None, near: Choice = None, sense: Choice = None
 ) -> Response:
     """Dated sentences with a word, in order of date."""
 
-    def answer(study: Study) -> dict[str, Any]:
-        return window.of(
-            study.places(word, period, near, sense), lambda places: story.sentences(study.snapshot, places)
-        )
+    def answer(snapshot: Snapshot) -> dict[str, Any]:
+        return window.of(places_of(snapshot, word, period, near, sense), lambda places: sentences(snapshot, places))
 
-    return _json(served.read(answer))
-
-
-@api.get("/counterpart", response_model=Page)
-def counterpart(served: Source, window: Paging, word: Text, source: Text, target: Text) -> Response:
-    """What the word of period `source` was called in period `target`."""
-    return _json(window.of(served.read(lambda study: study.counterpart(word, source, target, None))))
-
-
-@api.get("/similarity", response_model=Page)
-def similarity(served: Source, window: Paging, word: Text, other: Text) -> Response:
-    """How alike two words are in each period."""
-    return _json(window.of(served.read(lambda study: study.similarity(word, other))))
-
-
-@api.get("/senses", response_model=Page)
-def senses(served: Source, window: Paging, word: Choice = None) -> Response:
-    """Each sense's share in each period."""
-    return _json(window.of(served.read(lambda study: study.senses.shares(word))))
+    return _json(study.ask(answer))
 
 
 @api.get(
     "/figures/{name}", response_model=dict[str, str], responses={200: {"content": {m: {} for m in _MEDIA.values()}}}
 )
 def figure(
-    served: Source,
+    study: Source,
     name: str,
     word: Choice = None,
     other: Choice = None,
@@ -195,15 +222,14 @@ def figure(
 ) -> Response:
     """A figure as a file, or as its `title`, `caption` and an `svg` whose parts link to sentences."""
 
-    def answer(study: Study) -> str | bytes:
-        chart = study.figure(name, word, other, period, weight)
+    def draw(snapshot: Snapshot) -> str | bytes:
+        made = chart(snapshot, name, word=word, other=other, period=period, weight=weight)
         if kind != "json":
-            return chart.render(kind)
-        return to_json(
-            {"title": chart.title, "caption": chart.caption, "svg": chart.render("svg", linked=True).decode()}
-        )
+            return made.render(kind)
+        return to_json({"title": made.title, "caption": made.caption, "svg": made.render("svg", linked=True).decode()})
 
-    drawn = served.remembered((name, word, other, period, weight, kind), answer)
+    key = ("figure", name, word, other, period, weight, kind)
+    drawn = study.ask(lambda snapshot: snapshot.remembered(key, lambda: draw(snapshot)))
     return Response(drawn, media_type=_MEDIA.get(kind, "application/json"))
 
 
@@ -214,9 +240,9 @@ def queries() -> dict[str, str]:
 
 
 @api.post("/cypher", response_model=dict[str, Any])
-def cypher(served: Source, asked: Cypher) -> Response:
+def cypher(study: Source, asked: Cypher) -> Response:
     """Run a read-only query. The answer has `columns`, `rows`, and `more` if rows were cut."""
     with _QUERIES_AT_ONCE:
-        table = served.read(lambda study: study.cypher(asked.query, asked.parameters, asked.max_rows, asked.seconds))
+        table = study.cypher(asked.query, asked.parameters, asked.max_rows, asked.seconds)
     answer = {"columns": list(table), "rows": table.astype(object).to_numpy().tolist(), "more": table.attrs["more"]}
     return Response(json.dumps(answer), media_type="application/json")  # it may hold integers past 64 bits

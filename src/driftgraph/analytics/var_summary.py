@@ -1,0 +1,26 @@
+"""What is reported of a VAR model. Kept apart from its fitting, which is slow to load."""
+
+from typing import Annotated
+
+from typing_extensions import TypedDict
+
+from driftgraph.columns import About
+
+
+class VarFit(TypedDict):
+    adj_r2: Annotated[float | None, About("The words' mean adjusted R², uncentered as in the paper.")]
+    adj_r2_sd: Annotated[float | None, About("Its standard deviation among the words.")]
+    centered_adj_r2: Annotated[float | None, About("The usual, centered adjusted R².")]
+    centered_adj_r2_sd: Annotated[float | None, About("Its standard deviation.")]
+    error: Annotated[float | None, About("The mean error in foreseeing the last period.")]
+    error_sd: Annotated[float | None, About("Its standard deviation.")]
+    baseline_error: Annotated[float | None, About("The same error if nothing is taken to change.")]
+    baseline_error_sd: Annotated[float | None, About("Its standard deviation.")]
+
+
+class VarSummary(VarFit):
+    neighbors: Annotated[int, About("Neighbors a period, the paper's n.")]
+    order: Annotated[int, About("Lags, the paper's p.")]
+    words: Annotated[int, About("The core words that were fitted.")]
+    control: Annotated[VarFit | None, About("The same on shuffled dates, if the study has --control.")]
+    significant: Annotated[int | None, About("The coefficients with q at most 0.05 against that control.")]

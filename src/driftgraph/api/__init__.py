@@ -1,0 +1,9 @@
+"""The Python API: signatures, docstrings and delegation. It mirrors the commands; docs/python.md has examples.
+
+What only some calls need is imported in them, so that reading a study never waits for the libraries that build one.
+"""
+
+from driftgraph.api.making import demo, dry_run, run
+from driftgraph.api.study import Study
+
+__all__ = ["Study", "demo", "dry_run", "run"]

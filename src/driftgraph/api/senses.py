@@ -1,0 +1,69 @@
+"""`study.senses`."""
+
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from driftgraph.api.base import OpenStudy, PathLike
+from driftgraph.errors import InputError
+from driftgraph.results import senses
+from driftgraph.results.arguments import Words, word_list
+from driftgraph.results.changes import changes
+from driftgraph.storage.outputs import write_file
+from driftgraph.storage.tables import write_table
+
+
+class StudySenses:
+    def __init__(self, study: OpenStudy) -> None:
+        self._study = study
+
+    def _shares_of(self, words: list[str], kind: str) -> pd.DataFrame:
+        shares = self.shares()
+        return shares[shares["word"].isin(words) & (shares["kind"] == kind)].reset_index(drop=True)
+
+    def add_labels(self, *files: PathLike, columns: str | None = None) -> dict[str, int]:
+        """Keep the labels of usage tables in the study. Counts the rows: new, changed, known and unlabelled."""
+        from driftgraph.ingest.usages import read_usages
+        from driftgraph.storage import labels
+
+        usages = read_usages(list(map(Path, files)), columns)
+        with self._study.folder.writing():
+            return labels.add(self._study.folder, usages)
+
+    def tag(self, words: Words | None = None, encoder: str | None = None) -> pd.DataFrame:
+        """Label every use of the labelled words, write the senses to the graph, and return their shares."""
+        from driftgraph.build import sense_commands
+
+        return self._shares_of(sense_commands.tag(self._study.folder, word_list(words), encoder), "tagged")
+
+    def induce(self, words: Words | None = None) -> pd.DataFrame:
+        """Find the senses of `words`, by default the 20 most changed, write them to the graph, and return shares."""
+        from driftgraph.build import sense_commands
+
+        wanted = word_list(words) or self._study.ask(changes)["word"].tolist()
+        return self._shares_of(sense_commands.induce(self._study.folder, wanted), "induced")
+
+    def shares(self, word: str | None = None) -> pd.DataFrame:
+        """Each sense's share in each period with a 95% interval, and when it was born or died."""
+        return self._study.ask(senses.shares, word)
+
+    def uses(self, word: str, sense: str | None = None) -> pd.DataFrame:
+        """The `place` of each use of the word, with its `sense`, the `certainty`, and whether it was `labelled`."""
+        return self._study.ask(senses.uses, word, sense)
+
+    def describe(self, word: str, examples: int = 3) -> list[senses.Sense]:
+        """The word's senses, each with its context words, its shares, and sentences that show it."""
+        return self._study.ask(senses.describe, word, examples)
+
+    def to_label(self, words: Words | None = None, top: int | None = 30) -> pd.DataFrame:
+        """For each word, the uses that a label would help most: the least certain, or at first a spread over time."""
+        return self._study.ask(senses.to_label, words, top)
+
+    def export(self, out: PathLike, words: Words | None = None, top: int | None = 30) -> int:
+        """Write `to_label` as a CSV or xlsx file with an empty column `sense`, and return its number of rows."""
+        if Path(out).exists():
+            raise InputError(f"{out} exists, and may hold labels. Name a new file.")
+        table = self.to_label(words, top)
+        write_file(Path(out), (".xlsx", ".csv"), partial(write_table, table))
+        return len(table)

@@ -1,0 +1,173 @@
+"""`Study`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.api.base import OpenStudy, PathLike
+from driftgraph.api.senses import StudySenses
+from driftgraph.results import changes, concordance, counterpart, cypher, decay, dynamics, forecast, info, similarity, states, turnover, vectors, weak_links
+from driftgraph.results.arguments import When, Words, row_limit, word_list
+from driftgraph.results.decay import Decay
+from driftgraph.results.dynamics import Dynamics
+from driftgraph.results.forecast import Forecast
+from driftgraph.results.info import Info
+from driftgraph.storage.outputs import write_file
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from gensim.models import KeyedVectors
+
+    from driftgraph.present.figures.chart import Chart
+    from driftgraph.results.word import Story
+
+
+class Study(OpenStudy):
+    """A study on disk. Each call answers from its latest version, whoever changed it.
+
+    Words may be given in any letter case, and periods by name or by a year that they hold.
+    `top=None` asks for every row.
+    """
+
+    def analyze(self, neighbors: int | None = None, order: int | None = None) -> Self:
+        """Compute weak links, decay, the VAR model and the forecast, and write them and the changes to the graph."""
+        from driftgraph.build import commands
+
+        self.close()
+        commands.analyze(self.folder, neighbors=neighbors, order=order)
+        return self
+
+    def push(self, neo4j: str | None = None, name: str | None = None, move: bool = False) -> str:
+        """Copy the graph into Neo4j and return its name there. With `move`, the study lives there from now on."""
+        from driftgraph.build import commands
+
+        self.close()
+        return commands.push(self.folder, neo4j, name, move)
+
+    def info(self) -> Info:
+        """Sizes, periods, settings and warnings."""
+        return self.ask(info.info)
+
+    def changes(
+        self,
+        top: int | None = 20,
+        between: Sequence[When] | None = None,
+        words: Words | None = None,
+        names: bool = True,
+        verdict: str | None = None,
+    ) -> pd.DataFrame:
+        """Words by how much they changed: over the whole study, or `between` two periods.
+
+        `words` ranks only those, and `names=False` leaves out likely proper names.
+        """
+        return self.ask(changes.changes, top, between, words, names, verdict)
+
+    def turnover(self, top: int | None = 20) -> pd.DataFrame:
+        """New and vanished words, the `top` most widespread of each kind."""
+        return self.ask(turnover.turnover, top)
+
+    def weak_links(self, top: int | None = 20, weight: str | None = None) -> pd.DataFrame:
+        """Core words by the ratio of their strongest TISS link to their weakest."""
+        return self.ask(weak_links.weak_links, top, weight)
+
+    def decay(self, weight: str | None = None) -> Decay:
+        """How self-similarity falls with distance in time, beside the same on shuffled dates (`control`)."""
+        return self.ask(decay.decay, weight)
+
+    def dynamics(self, neighbors: int | None = None, order: int | None = None, top: int | None = 20) -> Dynamics:
+        """The VAR model's fit and prediction error, and its `negative` relationships."""
+        return self.ask(dynamics.dynamics, neighbors, order, top)
+
+    def forecast(self, word: str | None = None, method: str | None = None) -> Forecast:
+        """How well each method foresaw the last periods and, for a core `word`, its neighbors in the next."""
+        return self.ask(forecast.forecast, word, method)
+
+    def word(self, word: str, examples: int = 3) -> Story:
+        """The word's whole story: verdict, trajectory, neighbors, driving context words, sentences and senses."""
+        from driftgraph.results.word import story
+
+        return self.ask(story, word, examples)
+
+    @property
+    def senses(self) -> StudySenses:
+        """Tagging, induction, and the senses' shares."""
+        return StudySenses(self)
+
+    def places(
+        self, word: str, period: When | None = None, near: str | None = None, sense: str | None = None
+    ) -> np.ndarray:
+        """The word's places in the corpus: all, or those in one period, beside another word, or of one sense."""
+        return self.ask(concordance.places_of, word, period, near, sense)
+
+    def concordance(
+        self,
+        word: str,
+        period: When | None = None,
+        near: str | None = None,
+        sense: str | None = None,
+        top: int | None = 20,
+    ) -> pd.DataFrame:
+        """Dated, cited sentences with the word, spread evenly over time."""
+        return self.ask(concordance.concordance, word, period, near, sense, top)
+
+    def counterpart(self, word: str, source: When, target: When, top: int | None = 10) -> pd.DataFrame:
+        """What the word of period `source` was called in period `target`."""
+        return self.ask(counterpart.counterpart, word, source, target, top)
+
+    def similarity(self, word: str, other: str) -> pd.DataFrame:
+        """How alike two words are in each period."""
+        return self.ask(similarity.similarity, word, other)
+
+    def tiss(self, word: str, weight: str | None = None) -> nx.Graph:
+        """The word's TISS graph. Each period has its `era`, a number shared by a run of alike periods."""
+        return self.ask(states.tiss, word, weight)
+
+    def neighborhood(self, word: str, period: When) -> nx.Graph:
+        """The word and its 20 nearest neighbors in one period, each with the number of its community as `cluster`."""
+        return self.ask(states.neighborhood, word, period)
+
+    def vectors(self, period: When, aligned: bool = True) -> KeyedVectors:
+        """One period's unit vectors, rotated onto the last period's unless `aligned` is false. Needs gensim."""
+        return self.ask(vectors.keyed_vectors, period, aligned)
+
+    def figure(
+        self,
+        name: str,
+        word: str | None = None,
+        other: str | None = None,
+        period: When | None = None,
+        weight: str | None = None,
+    ) -> Chart:
+        """A figure that shows in Jupyter and has `save`. docs/service.md lists them."""
+        from driftgraph.present.figures.catalog import chart
+
+        return self.ask(chart, name, word=word, other=other, period=period, weight=weight)
+
+    def report(self, out: PathLike, words: Words | None = None, top: int | None = 10) -> None:
+        """Write one self-contained HTML file, with the stories of `words` or of the `top` most changed."""
+        from driftgraph.present.report import report
+
+        def write(file: Path) -> None:
+            file.write_text(self.ask(report, word_list(words) or None, row_limit(top)), encoding="utf-8")
+
+        write_file(Path(out), (".html", ".htm"), write)
+
+    def export(self, out: PathLike, kind: str = "csv", words: Words | None = None) -> list[Path]:
+        """Write csv, parquet, xlsx, graphml, gexf, vectors or semeval files into the folder `out`."""
+        from driftgraph.present.export import export
+
+        return self.ask(export, Path(out), kind, word_list(words))
+
+    def cypher(
+        self, query: str, parameters: Mapping[str, object] | None = None, max_rows: int = 100_000, seconds: float = 60
+    ) -> pd.DataFrame:
+        """Run a read-only query, or a shipped one by name, with `$study` bound.
+
+        `attrs["more"]` says whether rows past `max_rows` were cut.
+        """
+        return self.ask(cypher.cypher, query, parameters, max_rows, seconds)

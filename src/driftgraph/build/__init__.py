@@ -1,0 +1,1 @@
+"""One module a stage, and the commands that chain them."""

@@ -1,0 +1,173 @@
+"""The commands that change a study. Each holds its lock, and ends in one commit."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from driftgraph.build import holdings
+from driftgraph.build.findings import with_findings
+from driftgraph.build.from_texts import build_from_texts
+from driftgraph.build.from_vectors import build_from_vectors
+from driftgraph.build.recovery import upgraded
+from driftgraph.build.scheduler import spreading
+from driftgraph.build.senses import with_senses
+from driftgraph.declare import declared
+from driftgraph.errors import InputError, StudyError, TooLittleDataError
+from driftgraph.ingest.documents import Input
+from driftgraph.parallel import single_threaded_blas
+from driftgraph.progress import note
+from driftgraph.settings import Settings, checked
+from driftgraph.storage import databases
+from driftgraph.storage.folder import Folder
+from driftgraph.storage.lists import ListStage, list_file
+from driftgraph.storage.manifest import Database, Manifest
+
+
+@dataclass(frozen=True)
+class Request:
+    """What `run` or `ingest` is asked to do. `given` holds only the settings that the user named."""
+
+    inputs: Sequence[Input] = ()
+    given: Mapping[str, Any] = field(default_factory=dict)
+    add: bool = False
+    replace: bool = False
+    neo4j: str | None = None
+    embedded: bool = False
+    scheduler: str | None = None
+    analyze: bool = True
+
+
+@contextmanager
+def _locked(folder: Folder) -> Iterator[Manifest | None]:
+    """Lock the study, finish a commit that was cut off, and yield its manifest in today's format."""
+    with folder.writing(), single_threaded_blas():
+        manifest = databases.current_manifest(folder)
+        if manifest != folder.manifest():
+            folder.commit()
+        yield manifest and upgraded(folder, manifest)
+
+
+@contextmanager
+def changing(folder: Folder) -> Iterator[Manifest]:
+    """For a command on a study that must exist. It ends with `publish`."""
+    _ = databases.current_manifest(folder) or folder.require_manifest()
+    with _locked(folder) as manifest:
+        yield manifest or folder.require_manifest()
+
+
+def publish(folder: Folder, manifest: Manifest, analyze: bool = False) -> None:
+    """Make `manifest` the study. Results that it had, or is now to get, are brought up to date first."""
+    if not analyze and "findings" not in manifest.stages:
+        databases.publish(folder, with_senses(folder, manifest, of_most_changed=False))
+        return
+    databases.publish(folder, *with_findings(folder, with_senses(folder, manifest, of_most_changed=True)))
+
+
+def _inherited(previous: Manifest, changes: Mapping[str, Any], adds_inputs: bool) -> dict[str, Any]:
+    """The study's own choices, and the new ones over them."""
+    given = dict(previous.given)
+    if adds_inputs:
+        given.pop("dates", None)  # they belong to the earlier inputs
+        if previous.outline.chosen_period:  # or else new texts could move every break
+            given["period"] = previous.outline.chosen_period
+    if "period" in changes or "breaks" in changes:
+        given = {name: value for name, value in given.items() if name not in ("period", "breaks")}
+    return given | dict(changes)
+
+
+def _own_lists(folder: Folder, settings: Settings, kept: Mapping[str, str]) -> dict[str, str]:
+    """A stage with a copy of each file among the settings. Those in `kept` are in the study already."""
+    lists = {}
+    for name in (each.name for each in declared(Settings) if each.form == "file" and getattr(settings, each.name)):
+        if name in kept and folder.is_whole(kept[name]):
+            lists[name] = kept[name]
+            continue
+        file = Path(getattr(settings, name))
+        lists[name] = folder.build(ListStage(str(holdings.origin_of(file).checksum), "".join(file.suffixes[-2:]), file))
+    return lists
+
+
+def _with_settings(folder: Folder, previous: Manifest | None, request: Request) -> Manifest:
+    """A manifest with the new settings and database, and as yet no stages."""
+    changes, base = checked(request.given), previous or Manifest.new(folder.path.resolve().name)
+    given = _inherited(base, changes, bool(request.inputs)) if request.add else changes
+    kept = {name: stage for name, stage in base.lists.items() if request.add and name not in changes}
+    table = given.get("metadata")
+    if table and "metadata" not in changes:
+        if Path(table).exists():  # it may have gained rows for the new texts
+            kept.pop("metadata", None)
+        elif "metadata" not in kept:
+            del given["metadata"]
+    settings = Settings.of(**given)
+    database = Database(base.database.study, request.neo4j or (None if request.embedded else base.database.uri))
+    return Manifest(
+        database,
+        base.id,
+        given={name: value for name, value in given.items() if value != ""},
+        settings=settings,
+        analysis=base.analysis,
+        lists=_own_lists(folder, settings, kept),
+        senses=base.senses,
+    )
+
+
+def _intake(folder: Folder, previous: Manifest | None, manifest: Manifest, request: Request) -> holdings.Intake:
+    settings = manifest.settings
+    if settings.metadata and not Path(settings.metadata).exists():
+        settings = replace(settings, metadata=list_file(folder, manifest.lists["metadata"]))
+    if previous and request.add:
+        return holdings.added(folder, previous, request.inputs, settings, checked(request.given))
+    return holdings.replaced(folder, previous, request.inputs, settings, request.replace)
+
+
+def _build(folder: Folder, previous: Manifest | None, request: Request) -> None:
+    manifest = _with_settings(folder, previous, request)
+    databases.check(folder, manifest)
+    intake = _intake(folder, previous, manifest, request)
+    manifest = replace(manifest, holdings=intake.holdings)
+    if intake.holdings[0].has_vectors:
+        manifest = replace(build_from_vectors(folder, manifest), senses=())
+    else:
+        with spreading(request.scheduler) as spread:
+            manifest = build_from_texts(folder, manifest, intake.unread, previous if request.add else None, spread)
+    before = previous.stages if previous else {}
+    # A graph that is kept holds its results too, so they are kept up to date even by `ingest`.
+    had_results = before.get("layers") == manifest.stages["layers"] and "findings" in before
+    publish(folder, manifest.with_stages(senses=before.get("senses")), request.analyze or had_results)
+
+
+def run(folder: Folder, request: Request) -> None:
+    if not request.inputs and not request.add:
+        raise InputError("There is nothing to read. Give files, folders or a data frame of dated texts.")
+    if request.add and request.replace:
+        raise InputError("--add keeps the study's texts, and --replace lets them go. Give one of them.")
+    was_there = folder.is_ours
+    try:
+        with changing(folder) if request.add else _locked(folder) as previous:
+            _build(folder, previous, request)
+    except (InputError, TooLittleDataError):
+        if not was_there:
+            folder.remove()
+        raise
+
+
+def analyze(folder: Folder, **given: int | None) -> None:
+    """Also make again whatever is missing or damaged."""
+    with changing(folder) as manifest:
+        manifest = replace(manifest, analysis=manifest.analysis.updated(**given))
+        made_by_publish = {manifest.stages.get(role) for role in ("findings", "senses", "graph")}
+        if all(map(folder.is_whole, manifest.stage_names - made_by_publish)):
+            publish(folder, manifest, analyze=True)
+        else:
+            note(f"Some files of {folder.path} are missing or damaged. They are made again.")
+            _build(folder, manifest, Request(add=True))
+
+
+def push(folder: Folder, uri: str | None, name: str | None, move: bool) -> str:
+    with changing(folder) as manifest:
+        target = Database(name or manifest.database.study, uri or manifest.database.uri)
+        if not target.uri:
+            raise StudyError("Say where to push the study, as in: --neo4j bolt://localhost:7687")
+        return databases.push(folder, replace(manifest, database=target), None, move or target == manifest.database)

@@ -1,0 +1,38 @@
+"""The commands that change a study's senses. Each returns the words that it did."""
+
+from collections.abc import Sequence
+
+from driftgraph.build.commands import changing, publish
+from driftgraph.build.sense_finding import Finder
+from driftgraph.build.senses import asking, labels_by_word
+from driftgraph.errors import InputError
+from driftgraph.progress import note
+from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import SenseRequest
+from driftgraph.storage.snapshot import Snapshot
+
+
+def induce(folder: Folder, words: Sequence[str]) -> list[str]:
+    with changing(folder) as manifest:
+        snapshot = Snapshot(folder, manifest)
+        snapshot.stage("corpus")
+        wanted = list(dict.fromkeys(map(snapshot.text, words)))
+        publish(folder, asking(manifest, [SenseRequest(word, "induced") for word in wanted]))
+    return wanted
+
+
+def tag(folder: Folder, words: Sequence[str] | None, encoder: str | None) -> list[str]:
+    with changing(folder) as manifest:
+        finder = Finder(Snapshot(folder, manifest))
+        labelled = labels_by_word(finder)
+        if None in labelled:
+            lacking = ", ".join(labelled[None]["word"].unique())
+            note(f"Labelled words that the study lacks, kept but not tagged: {lacking}.")
+        wanted = list(dict.fromkeys(filter(None, labelled) if words is None else map(finder.snapshot.text, words)))
+        if unlabelled := [word for word in wanted if word not in labelled] if wanted else ["any word of the study"]:
+            raise InputError(
+                f"There are no labels for {unlabelled[0]}. "
+                "Get uses to label with `driftgraph senses export`, and give the filled table to `senses tag`."
+            )
+        publish(folder, asking(manifest, [SenseRequest(word, "tagged", encoder) for word in wanted]))
+    return wanted

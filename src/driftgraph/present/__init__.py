@@ -1,0 +1,1 @@
+"""Results as words, figures, a report and exports."""

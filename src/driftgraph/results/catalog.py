@@ -1,0 +1,45 @@
+"""The results that are tables. A line here gives one its HTTP route, its export and its place in the codebook."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from inspect import signature
+
+import pandas as pd
+
+from driftgraph.analytics.decay import DecayPoint
+from driftgraph.results import changes, counterpart, decay, dynamics, edges, periods, senses, similarity, turnover, weak_links
+from driftgraph.storage.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Table:
+    """`answer` takes a Snapshot, then the question's own arguments. It gives every row if its `top` is None.
+
+    A table without a `route` has none, or one of its own. One without a `file` is not exported; a `large` one is
+    more than a spreadsheet holds.
+    """
+
+    row: type
+    answer: Callable[..., pd.DataFrame]
+    route: str | None = None
+    file: str | None = None
+    large: bool = False
+
+    def all_rows(self, snapshot: Snapshot, **arguments: object) -> pd.DataFrame:
+        everything = {"top": None} if "top" in signature(self.answer).parameters else {}
+        return self.answer(snapshot, **arguments, **everything)
+
+
+TABLES = (
+    Table(periods.PeriodRow, periods.periods, file="periods"),
+    Table(changes.Change, changes.changes, file="changes"),
+    Table(weak_links.WeakLink, weak_links.weak_links, "weak-links", "weak_links"),
+    Table(turnover.Turnover, turnover.turnover, "turnover", "new_and_vanished"),
+    Table(DecayPoint, decay.decay_curve, file="decay"),
+    Table(dynamics.Negative, dynamics.negative_relationships, file="negative_relationships"),
+    Table(senses.Share, senses.shares, "senses", "senses"),
+    Table(counterpart.Counterpart, counterpart.counterpart, "counterpart"),
+    Table(similarity.Similarity, similarity.similarity, "similarity"),
+    Table(edges.TissEdge, edges.tiss_edges, file="tiss", large=True),
+    Table(edges.NeighborEdge, edges.neighbor_edges, file="neighbors", large=True),
+)

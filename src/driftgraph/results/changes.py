@@ -1,0 +1,110 @@
+"""The ranked changes: over the whole study, or measured afresh for two chosen periods."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import pandas as pd
+from typing_extensions import TypedDict
+
+from driftgraph.columns import About, as_table
+from driftgraph.declare import listed
+from driftgraph.errors import InputError
+from driftgraph.results.arguments import When, Words, row_limit, word_list
+from driftgraph.storage.snapshot import Snapshot
+
+VERDICTS = ("changed", "drifting", "stable", "too-little-data", "uncorrected")
+
+
+class Change(TypedDict):
+    """Words by how much they changed."""
+
+    word: Annotated[str, About("The word, in its commonest spelling.")]
+    score: Annotated[
+        float | None, About("How far the word's contexts moved, against noise and the ordinary drift of like words.")
+    ]
+    q: Annotated[float | None, About("Among words with this q or less, the share expected to differ by chance alone.")]
+    verdict: Annotated[
+        str | None,
+        About(
+            "Changed: clearly more than words of its frequency drift. Drifting: its contexts differ, but not "
+            "unusually. Stable: enough text, and no sizeable change. Too-little-data: there is no telling."
+        ),
+    ]
+    changed_at: Annotated[float | None, About("The start of the first period after the change.", year=True)]
+    earliest: Annotated[float | None, About("The lower end of its 95% interval.", year=True)]
+    latest: Annotated[float | None, About("The upper end of its 95% interval.", year=True)]
+    shape: Annotated[str | None, About("Whether a step (abrupt) or a line (gradual) fits the trajectory better.")]
+    effect: Annotated[float | None, About("About one minus the cosine of the mean contexts before and after.")]
+    p: Annotated[float | None, About("The chance of so large a difference if nothing changed.")]
+    count: Annotated[int | None, About("How often the word occurs in all the texts.")]
+    count_before: Annotated[int | None, About("Its uses before the change.")]
+    count_after: Annotated[int | None, About("Its uses after it.")]
+    core: Annotated[bool, About("Whether it is frequent enough in every period.")]
+    likely_name: Annotated[bool, About("Whether it is nearly always a proper name.")]
+    effect_low: Annotated[float | None, About("The lower end of the effect's 95% interval.")]
+    effect_high: Annotated[float | None, About("The upper end of the effect's 95% interval.")]
+
+
+def _ranked(rows: pd.DataFrame) -> pd.DataFrame:
+    return as_table(Change, rows).sort_values(["score", "word"], ascending=[False, True], ignore_index=True)
+
+
+def _stored(snapshot: Snapshot) -> pd.DataFrame:
+    found = pd.read_parquet(snapshot.stage("findings") / "words.parquet")
+    return _ranked(found.merge(snapshot.words, on="text").rename(columns={"text": "word"}))
+
+
+def _raw_between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
+    links = snapshot.graph.links().query("earlier == @earlier and later == @later")
+    table = links.assign(score=1 - links["raw"], verdict="uncorrected", changed_at=snapshot.periods[later].start)
+    return table.assign(likely_name=False)
+
+
+def _between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
+    from driftgraph.results.between import measure_between  # it loads Numba, which a stored ranking need not wait for
+
+    return _ranked((measure_between if snapshot.has_texts else _raw_between)(snapshot, earlier, later))
+
+
+def ranking(snapshot: Snapshot, between: Sequence[When] | None = None) -> pd.DataFrame:
+    """Every word. The table is shared, and must not be changed."""
+    if not between:
+        return snapshot.remembered("ranking", lambda: _stored(snapshot))
+    ordinals = sorted(map(snapshot.period, listed(between)))
+    if len(set(ordinals)) != 2 or len(ordinals) != 2:
+        raise InputError(f"--between needs two different periods. The periods are: {', '.join(snapshot.period_names)}.")
+    return snapshot.remembered(("ranking", *ordinals), lambda: _between(snapshot, *ordinals))
+
+
+def _only_words(snapshot: Snapshot, table: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
+    """The rows of a user's words. One that the study lacks is listed last, as having too little data."""
+    texts = dict.fromkeys(word if snapshot.find(word) is None else snapshot.text(word) for word in words)
+    found = table[table["word"].isin(texts)]
+    lacking, known = [], set(found["word"])
+    for text in (text for text in texts if text not in known):
+        word = snapshot.corpus.word_id(text) if snapshot.has_texts else None
+        count = 0 if word is None else snapshot.corpus.words["count"].iloc[word]
+        lacking.append(
+            {"word": text, "verdict": "too-little-data", "count": count, "core": False, "likely_name": False}
+        )
+    return _ranked(pd.concat([found, pd.DataFrame(lacking)])) if lacking else found
+
+
+def changes(
+    snapshot: Snapshot,
+    top: int | None = 20,
+    between: Sequence[When] | None = None,
+    words: Words | None = None,
+    names: bool = True,
+    verdict: str | None = None,
+) -> pd.DataFrame:
+    if verdict not in (None, *VERDICTS):
+        raise InputError(f"There is no verdict {verdict!r}. Choose from: {', '.join(VERDICTS)}.")
+    table = ranking(snapshot, between)
+    if (wanted := word_list(words)) is not None:
+        table = _only_words(snapshot, table, wanted)
+    if not names:
+        table = table[~table["likely_name"]]
+    if verdict:
+        table = table[table["verdict"] == verdict]
+    return table.iloc[: row_limit(top)].reset_index(drop=True)

@@ -1,0 +1,107 @@
+"""A study's embedded graph. It holds nothing that the plain files lack, so it is made again whenever it must be."""
+
+import shutil
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from driftgraph.errors import DatabaseError
+from driftgraph.graphmodel import ladybug_files, schema
+from driftgraph.graphmodel.embedded import EmbeddedGraph
+from driftgraph.graphmodel.ladybug_files import FILE_NAME
+from driftgraph.progress import note
+from driftgraph.storage.filling import Analyze, load_layers, write_results
+from driftgraph.storage.folder import Folder
+from driftgraph.storage.integrity import damage, list_contents
+from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.stage import digest
+
+_STAND_INS_KEPT = 4
+
+
+def _name(manifest: Manifest) -> str:
+    layout = schema.NODES, schema.WORD_RESULTS, schema.EDGES
+    return f"graph-{digest(manifest.version, manifest.database.study, ladybug_files.VERSION, layout)}"
+
+
+def _opened(stage: Path, manifest: Manifest) -> EmbeddedGraph | None:
+    if damage(stage) is None:
+        with suppress(DatabaseError):
+            return EmbeddedGraph(stage / FILE_NAME, manifest.database.study)
+    return None
+
+
+def _is_usable(folder: Folder, manifest: Manifest) -> bool:
+    graph = _opened(folder.stage(_name(manifest)), manifest)
+    if graph:
+        graph.close()
+    return graph is not None
+
+
+def _make(folder: Folder, manifest: Manifest, into: Path, held: Manifest | None, analyze: Analyze | None) -> None:
+    """Start from a copy of the graph of `held`, which has the same layers, or else from nothing."""
+    if held:
+        shutil.copyfile(folder.stage(_name(held)) / FILE_NAME, into / FILE_NAME)
+    with closing(EmbeddedGraph(into / FILE_NAME, manifest.database.study, read_only=False)) as graph:
+        if not held:
+            load_layers(folder, manifest, graph)
+        if analyze:
+            analyze(graph)
+        write_results(folder, manifest, graph, held)
+
+
+def _can_grow_into(old: Manifest, new: Manifest) -> bool:
+    same = old.stages["layers"] == new.stages["layers"] and old.database.study == new.database.study
+    return same and all(role in new.stages for role in ("findings", "senses") if role in old.stages)
+
+
+def publish(folder: Folder, manifest: Manifest, analyze: Analyze | None) -> None:
+    manifest, previous = manifest.with_stages(graph=_name(manifest)), folder.manifest()
+    if not _is_usable(folder, manifest):
+        held = previous if previous and _can_grow_into(previous, manifest) and _is_usable(folder, previous) else None
+        with folder.making(_name(manifest)) as into:
+            _make(folder, manifest, into, held, analyze)
+    elif analyze:  # the findings may be lost while the graph is whole
+        with closing(open_graph(folder, manifest)) as graph:
+            analyze(graph)
+    folder.prepare(manifest)
+    folder.commit()
+
+
+def _stand_ins() -> Path:
+    """A private folder in the user's cache or, where there can be none, a temporary one."""
+    try:
+        cache = user_cache_path("driftgraph") / "graphs"
+        cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache).close()
+    except OSError:
+        return Path(tempfile.mkdtemp(prefix="driftgraph-"))
+    return cache
+
+
+def _stand_in(folder: Folder, manifest: Manifest) -> EmbeddedGraph:
+    """A graph for a study that has none to open. It lies in the cache, because a reader never writes to a study."""
+    cache = _stand_ins()
+    done = cache / _name(manifest)
+    if graph := _opened(done, manifest):
+        return graph
+    note(f"Making the graph of {folder.path} from its plain files, once.")
+    for old in sorted(cache.iterdir(), key=lambda path: -path.stat().st_mtime)[_STAND_INS_KEPT - 1 :]:
+        shutil.rmtree(old, ignore_errors=True)
+    with tempfile.TemporaryDirectory(dir=cache, ignore_cleanup_errors=True) as scratch:
+        into = Path(scratch, "graph")
+        into.mkdir()
+        _make(folder, manifest, into, None, None)
+        list_contents(into)
+        if graph := _opened(done, manifest):  # another reader was quicker
+            return graph
+        shutil.rmtree(done, ignore_errors=True)
+        with suppress(OSError):  # or is so just now
+            into.rename(done)
+    return EmbeddedGraph(done / FILE_NAME, manifest.database.study)
+
+
+def open_graph(folder: Folder, manifest: Manifest) -> EmbeddedGraph:
+    return _opened(folder.stage(_name(manifest)), manifest) or _stand_in(folder, manifest)

@@ -1,0 +1,117 @@
+"""The manifest: which stages make up a study, and what it was built from and with."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+from uuid import uuid4
+
+from driftgraph.ingest.options import Parsing
+from driftgraph.ingest.periods import Period
+from driftgraph.settings import Analysis, Settings
+from driftgraph.storage.stage import digest
+
+FORMAT_VERSION = 2
+
+
+@dataclass(frozen=True)
+class Origin:
+    """An input as it was when read. Texts given in memory have no path."""
+
+    path: str | None
+    checksum: str | None
+
+
+@dataclass(frozen=True)
+class Holding:
+    """The stage that keeps what one command read: texts, or vectors."""
+
+    stage: str
+    origins: tuple[Origin, ...]
+    parsing: Parsing
+    max_words: int | None = None  # set for vectors only
+
+    @property
+    def has_vectors(self) -> bool:
+        return self.max_words is not None
+
+
+@dataclass(frozen=True)
+class Database:
+    """The study's name in its database, which is embedded unless it has a `uri`."""
+
+    study: str
+    uri: str | None = None
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """How the pooled space was trained, and on how much text. A study keeps it while it grows only a little."""
+
+    recipe: str
+    tokens: int
+
+
+@dataclass(frozen=True)
+class SenseRequest:
+    """A word whose senses the study keeps up to date. One that nobody `asked` for is among the most changed."""
+
+    word: str
+    kind: Literal["induced", "tagged"]
+    encoder: str | None = None
+    asked: bool = True
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What `info` tells without opening a stage."""
+
+    periods: tuple[Period, ...] = ()
+    words: int = 0
+    core_words: int = 0
+    warnings: tuple[str, ...] = ()
+    understood: tuple[str, ...] = ()  # what was read from where, and what was chosen for the user
+    period_reason: str | None = None
+    chosen_period: str | None = None
+    unit: str | None = None
+    within: str | None = None
+    fields: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """`stages` and `spaces` go from a role to its stages. The role `changes` names the one with the final ranking.
+
+    `given` holds only the settings that the user chose, so that a later choice meets no default of an earlier one.
+    `lists` names the stage that keeps each file among the settings. A study of format 1 has no `id`.
+    """
+
+    database: Database
+    id: str | None = None
+    given: dict[str, Any] = field(default_factory=dict)
+    settings: Settings = field(default_factory=Settings)
+    analysis: Analysis = field(default_factory=Analysis)
+    holdings: tuple[Holding, ...] = ()
+    lists: dict[str, str] = field(default_factory=dict)
+    stages: dict[str, str] = field(default_factory=dict)
+    spaces: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    pooled: Pooled | None = None
+    senses: tuple[SenseRequest, ...] = ()
+    outline: Outline = field(default_factory=Outline)
+    format_version: int = FORMAT_VERSION
+
+    @classmethod
+    def new(cls, study: str) -> Self:
+        return cls(Database(study), uuid4().hex)
+
+    @property
+    def stage_names(self) -> set[str]:
+        spaces = (name for names in self.spaces.values() for name in names)
+        return {*self.stages.values(), *spaces, *self.lists.values(), *(each.stage for each in self.holdings)}
+
+    @property
+    def version(self) -> str:
+        """What a database must hold to answer for this manifest."""
+        return f"graph-{digest([self.stages.get(role) for role in ('layers', 'findings', 'senses')])}"
+
+    def with_stages(self, **roles: str | None) -> Self:
+        """With these roles set, and those given as None taken out."""
+        return replace(self, stages={role: name for role, name in (self.stages | roles).items() if name})

@@ -1,0 +1,208 @@
+"""One version of a study, open for reading. Each part is loaded when first asked for."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache
+
+from driftgraph.arrays import mapped
+from driftgraph.embeddings.space import Space
+from driftgraph.errors import DatabaseError, InputError, LackingError, StudyError, UnknownWordError
+from driftgraph.graphmodel.store import Graph
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.ingest.dates import Date, middle, parse_date
+from driftgraph.ingest.spelling import key_of
+from driftgraph.progress import note
+from driftgraph.storage import databases
+from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.spaces import load_space
+
+Result = TypeVar("Result")
+_REMEMBERED = 300
+
+
+@dataclass(frozen=True)
+class Trajectories:
+    """Each as [word, period]."""
+
+    counts: np.ndarray
+    position: np.ndarray
+    position_error: np.ndarray
+
+
+class Snapshot:
+    def __init__(self, folder: Folder, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        self.stages, self.settings, self.periods = manifest.stages, manifest.settings, manifest.outline.periods
+        self.period_names = [period.name for period in self.periods]
+        self.has_texts = "corpus" in self.stages
+        self.default_weight = "corrected" if self.has_texts and not self.settings.paper else "raw"
+        # Why the study's Neo4j cannot answer, if an embedded graph stands in for it.
+        self.database_problem: str | None = None
+        self._graph: Graph | None = None
+        self._whole: dict[str, Path] = {}
+        self._remembered: LRUCache[Hashable, Any] = LRUCache(_REMEMBERED)
+        self._opening, self._remembering = Lock(), Lock()
+
+    def stage(self, role: str) -> Path:
+        if role == "findings" and role not in self.stages:
+            raise StudyError(f"{self.folder.path} is not analyzed yet. Run: driftgraph analyze {self.folder.quoted}")
+        if role not in self.stages:
+            raise LackingError(f"This needs the texts, and {self.folder.path} was made from vectors alone.")
+        if role not in self._whole:
+            self._whole[role] = self.folder.whole_stage(self.stages[role])
+        return self._whole[role]
+
+    def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """For work that takes long: it is done once for this version, however many threads ask."""
+        with self._remembering:
+            working, done = self._remembered.setdefault(key, (Lock(), []))
+        with working:
+            if not done:
+                done.append(compute())
+        return done[0]
+
+    @property
+    def graph(self) -> Graph:
+        with self._opening:
+            self._graph = self._graph or self._open_graph()
+            return self._graph
+
+    def _open_graph(self) -> Graph:
+        try:
+            return databases.open_graph(self.folder, self.manifest)
+        except DatabaseError as error:
+            if not self.manifest.database.uri:
+                raise
+            self.database_problem = str(error)
+            note(f"Warning: {error}\nUntil then, an embedded graph made from the study's folder answers.")
+            return databases.open_embedded(self.folder, self.manifest)
+
+    def close(self) -> None:
+        if self._graph:
+            self._graph.close()
+            self._graph = self.database_problem = None
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus(self.stage("corpus"))
+
+    @cached_property
+    def pooled(self) -> Space:
+        return load_space(self.stage("pooled"), self.corpus)
+
+    @cached_property
+    def document_periods(self) -> np.ndarray:
+        return mapped(self.stage("design") / "document_periods.npy")
+
+    @cached_property
+    def trajectories(self) -> Trajectories:
+        names = ("counts", "position", "position_error")
+        return Trajectories(*(mapped(self.stage("usage") / f"{name}.npy") for name in names))
+
+    @cached_property
+    def frequency(self) -> np.ndarray:
+        """Each corpus word's share of all tokens."""
+        return self.corpus.words["count"].to_numpy() / len(self.corpus.uses)
+
+    @cached_property
+    def words(self) -> pd.DataFrame:
+        return pd.read_parquet(self.stage("layers") / "words.parquet")
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return self.words["text"].tolist()
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {text: row for row, text in enumerate(self._texts)}
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        return mapped(self.stage("layers") / "vectors.npy")
+
+    @cached_property
+    def state_of(self) -> np.ndarray:
+        """[word, period]: the row in `vectors`, or -1."""
+        states = pd.read_parquet(self.stage("layers") / "states.parquet", columns=["row", "period"])
+        state_of = np.full((len(self.words), len(self.periods)), -1)
+        state_of[states["row"], states["period"]] = states.index
+        return state_of
+
+    def weight(self, given: str | None) -> str:
+        if given not in (None, "raw", "corrected"):
+            raise InputError(f"There is no weight {given!r}. Choose raw or corrected.")
+        if given == "corrected" and not self.has_texts:
+            raise InputError("Corrected weights need the texts, and this study has only vectors. Use --weight raw.")
+        return given or self.default_weight
+
+    def _span(self, given: str | float) -> tuple[Date, list[int]]:
+        """The time that a period's name or a date stands for, and the periods that it overlaps."""
+        if given in self.period_names:
+            period = self.periods[self.period_names.index(str(given))]
+            return Date(period.start, period.end, period.name), [period.ordinal]
+        if (parsed := parse_date(given)) and (date := parsed.day_first):
+            overlapped = [each.ordinal for each in self.periods if each.start < date.end and date.start < each.end]
+            if overlapped:
+                return date, overlapped
+        raise InputError(f"No period is or holds {given!r}. The periods are: {', '.join(self.period_names)}.")
+
+    def period(self, given: str | float) -> int:
+        """The ordinal of the period with this name, or of the one that holds this date."""
+        _, overlapped = self._span(given)
+        if len(overlapped) > 1:
+            names = ", ".join(self.period_names[ordinal] for ordinal in overlapped)
+            raise InputError(f"{given} spans {len(overlapped)} periods, and this needs one. Choose from: {names}.")
+        return overlapped[0]
+
+    def documents_in(self, given: str | float) -> np.ndarray:
+        """Whether each document lies in the period that is named or, if several are spanned, in that span of time."""
+        date, overlapped = self._span(given)
+        if len(overlapped) == 1:
+            return self.document_periods == overlapped[0]
+        dates = middle(self.corpus.documents["start"], self.corpus.documents["end"]).to_numpy()
+        return (date.start <= dates) & (dates < date.end)
+
+    def find(self, spelling: str) -> int | None:
+        """The word's row in `words`."""
+        if spelling not in self._rows:
+            word = self.corpus.word_id(spelling) if self.has_texts else None
+            spelling = spelling.lower() if word is None else self.corpus.words["text"].iloc[word]
+        return self._rows.get(spelling)
+
+    def unknown(self, spelling: str) -> UnknownWordError:
+        near = get_close_matches(key_of(spelling[:100]), self._texts, 5, 0.7)
+        hint = f" Did you mean: {', '.join(near)}?" if near else " Check its spelling."
+        if self.has_texts and (word := self.corpus.word_id(spelling)) is not None:
+            return UnknownWordError(
+                f"{spelling!r} occurs {self.corpus.words['count'].iloc[word]:,} times, but is left out by --min-count "
+                f"{self.settings.min_count} or its word class. `concordance` shows its uses."
+            )
+        return UnknownWordError(f"{spelling!r} is not in the study.{hint}")
+
+    def row(self, spelling: str) -> int:
+        row = self.find(spelling)
+        if row is None:
+            raise self.unknown(spelling)
+        return row
+
+    def text(self, spelling: str) -> str:
+        """The word as the graph spells it."""
+        return self._texts[self.row(spelling)]
+
+    def places(self, spelling: str) -> tuple[np.ndarray, np.ndarray]:
+        """Where any word of the corpus stands, in order of date, and the period of each place."""
+        word = self.corpus.word_id(spelling)
+        if word is None:
+            raise self.unknown(spelling)
+        places = self.corpus.places_of(word)
+        per_document = np.diff(np.searchsorted(places, self.corpus.document_firsts), append=len(places))
+        return places, np.repeat(self.document_periods, per_document)
