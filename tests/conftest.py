@@ -16,6 +16,14 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Graphs that stand in for a study's own must not outlive the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("driftgraph.storage.embedded.user_cache_path", lambda name: tmp_path_factory.getbasetemp() / name)
+        yield
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -12,8 +12,8 @@ from driftgraph.errors import DriftgraphError
 
 if TYPE_CHECKING:
     from driftgraph.api import Study, demo, dry_run, run
-    from driftgraph.progress import show_progress
     from driftgraph.build.experiments import evaluate_senses, graded_change
+    from driftgraph.progress import show_progress
 
 __all__ = ["DriftgraphError", "Study", "demo", "dry_run", "evaluate_senses", "graded_change", "run", "show_progress"]
 _HOMES = {"show_progress": "progress", "evaluate_senses": "build.experiments", "graded_change": "build.experiments"}

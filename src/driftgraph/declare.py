@@ -24,6 +24,7 @@ class Setting:
     choices: tuple[str, ...]
     limits: tuple[int, int] | None
     spelled: str | None
+    bare: str | None
 
     @property
     def option(self) -> str:
@@ -43,7 +44,7 @@ class Setting:
         if self.form == "file":
             return str(Path(value if isinstance(value, os.PathLike) else str(value)).resolve())
         if self.form == "text":
-            return self._chosen(str(value))
+            return self.bare if self.bare and value is True else self._chosen(str(value))
         if isinstance(value, Mapping):
             value = [f"{name}={each}" for name, wanted in value.items() for each in listed(wanted)]
         texts = map(str, listed(value))
@@ -70,11 +71,15 @@ def setting(
     choices: tuple[str, ...] = (),
     limits: tuple[int, int] | None = None,
     spelled: str | None = None,
+    bare: str | None = None,
 ) -> Value:
-    """A field of a frozen dataclass of settings. `limits` makes it a whole number, and `spelled` renames its option."""
+    """A field of a frozen dataclass of settings.
+
+    `limits` makes it a whole number, `spelled` renames its option, and `bare` is what the option alone stands for.
+    """
     form = "integer" if limits else "flag" if isinstance(default, bool) else form
-    about = {"help": help, "form": form, "metavar": metavar, "choices": choices, "limits": limits, "spelled": spelled}
-    return field(default=default, metadata=about)
+    about = {"help": help, "form": form, "metavar": metavar, "choices": choices, "limits": limits}
+    return field(default=default, metadata=about | {"spelled": spelled, "bare": bare})
 
 
 def declared(*groups: Any) -> list[Setting]:

@@ -19,9 +19,7 @@ MOST_REGRESSORS = 400
 
 @dataclass(frozen=True)
 class Dating:
-    period: str | None = setting(
-        None, "month, quarter, year, decade, century, or N years. [default: chosen]", "LENGTH"
-    )
+    period: str | None = setting(None, "month, quarter, year, decade, century, or N years. [default: chosen]", "LENGTH")
     breaks: tuple[str, ...] = setting((), "Years that each start a new period.", "YEAR,...", form="list")
 
 
@@ -64,6 +62,19 @@ class Importing:
 
 
 @dataclass(frozen=True)
+class SecondLook:
+    encoder: str | None = setting(
+        None,
+        "Let a language model look again at the top words: by name or folder, or `none`.",
+        "[MODEL]",
+        bare="default",
+    )
+    encoder_words: tuple[str, ...] = setting(
+        (), "Words that get that look whatever their rank.", "FILE|A,B", form="list"
+    )
+
+
+@dataclass(frozen=True)
 class Analysis:
     """The VAR model of `analyze`."""
 
@@ -78,7 +89,7 @@ class Analysis:
 
 
 @dataclass(frozen=True)
-class Settings(Importing, Training, Evidence, Selection, Dating, Reading):
+class Settings(SecondLook, Importing, Training, Evidence, Selection, Dating, Reading):
     """docs/commands.md describes each. None means that driftgraph chooses."""
 
     @classmethod
@@ -91,7 +102,8 @@ class Settings(Importing, Training, Evidence, Selection, Dating, Reading):
         if settings.period and settings.breaks:
             raise InputError("--period and --breaks both set the periods. Give one of them.")
         period = settings.period and settings.period.lower()
-        return replace(settings, period=period, language=language_code(settings.language))
+        encoder = None if settings.encoder in ("none", "False") else settings.encoder
+        return replace(settings, period=period, encoder=encoder, language=language_code(settings.language))
 
     def part(self, group: type[Group]) -> Group:
         return group(**{each.name: getattr(self, each.name) for each in fields(group)})  # type: ignore[arg-type]

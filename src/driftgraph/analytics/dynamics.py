@@ -49,7 +49,9 @@ def _design(directions: np.ndarray, words: np.ndarray, union: np.ndarray, order:
     around = directions[np.arange(len(directions))[:, None], union[:, None, :]]
     cosines = (around @ around.swapaxes(-1, -2)).astype(float)
     own = (around @ directions[:, words].swapaxes(0, 1)[..., None])[..., 0].astype(float)
-    return np.concatenate([cosines[:, order - lag : len(directions) - lag] for lag in range(1, order + 1)], axis=-1), own
+    return np.concatenate(
+        [cosines[:, order - lag : len(directions) - lag] for lag in range(1, order + 1)], axis=-1
+    ), own
 
 
 def _normal_equations(past: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

@@ -11,7 +11,21 @@ import pandas as pd
 
 from driftgraph.api.base import OpenStudy, PathLike
 from driftgraph.api.senses import StudySenses
-from driftgraph.results import changes, concordance, counterpart, cypher, decay, dynamics, forecast, info, similarity, states, turnover, vectors, weak_links
+from driftgraph.results import (
+    changes,
+    concordance,
+    counterpart,
+    cypher,
+    decay,
+    dynamics,
+    forecast,
+    info,
+    similarity,
+    states,
+    turnover,
+    vectors,
+    weak_links,
+)
 from driftgraph.results.arguments import When, Words, row_limit, word_list
 from driftgraph.results.decay import Decay
 from driftgraph.results.dynamics import Dynamics
@@ -34,12 +48,19 @@ class Study(OpenStudy):
     `top=None` asks for every row.
     """
 
-    def analyze(self, neighbors: int | None = None, order: int | None = None) -> Self:
+    def analyze(
+        self,
+        neighbors: int | None = None,
+        order: int | None = None,
+        encoder: str | bool | None = None,
+        encoder_words: Words | None = None,
+    ) -> Self:
         """Compute weak links, decay, the VAR model and the forecast, and write them and the changes to the graph."""
         from driftgraph.build import commands
 
         self.close()
-        commands.analyze(self.folder, neighbors=neighbors, order=order)
+        second_look = {"encoder": encoder, "encoder_words": encoder_words}
+        commands.analyze(self.folder, {"neighbors": neighbors, "order": order}, second_look)
         return self
 
     def push(self, neo4j: str | None = None, name: str | None = None, move: bool = False) -> str:
@@ -60,12 +81,13 @@ class Study(OpenStudy):
         words: Words | None = None,
         names: bool = True,
         verdict: str | None = None,
+        kind: str | None = None,
     ) -> pd.DataFrame:
         """Words by how much they changed: over the whole study, or `between` two periods.
 
-        `words` ranks only those, and `names=False` leaves out likely proper names.
+        `words` ranks only those, `kind` lists one kind of change, and `names=False` leaves out likely proper names.
         """
-        return self.ask(changes.changes, top, between, words, names, verdict)
+        return self.ask(changes.changes, top, between, words, names, verdict, kind)
 
     def turnover(self, top: int | None = 20) -> pd.DataFrame:
         """New and vanished words, the `top` most widespread of each kind."""

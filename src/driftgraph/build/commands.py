@@ -7,18 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from driftgraph.build import holdings
-from driftgraph.build.findings import with_findings
 from driftgraph.build.from_texts import build_from_texts
 from driftgraph.build.from_vectors import build_from_vectors
+from driftgraph.build.publishing import publish
 from driftgraph.build.recovery import upgraded
 from driftgraph.build.scheduler import spreading
-from driftgraph.build.senses import with_senses
 from driftgraph.declare import declared
 from driftgraph.errors import InputError, StudyError, TooLittleDataError
 from driftgraph.ingest.documents import Input
 from driftgraph.parallel import single_threaded_blas
 from driftgraph.progress import note
-from driftgraph.settings import Settings, checked
+from driftgraph.settings import SecondLook, Settings, checked
 from driftgraph.storage import databases
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.lists import ListStage, list_file
@@ -55,14 +54,6 @@ def changing(folder: Folder) -> Iterator[Manifest]:
     _ = databases.current_manifest(folder) or folder.require_manifest()
     with _locked(folder) as manifest:
         yield manifest or folder.require_manifest()
-
-
-def publish(folder: Folder, manifest: Manifest, analyze: bool = False) -> None:
-    """Make `manifest` the study. Results that it had, or is now to get, are brought up to date first."""
-    if not analyze and "findings" not in manifest.stages:
-        databases.publish(folder, with_senses(folder, manifest, of_most_changed=False))
-        return
-    databases.publish(folder, *with_findings(folder, with_senses(folder, manifest, of_most_changed=True)))
 
 
 def _inherited(previous: Manifest, changes: Mapping[str, Any], adds_inputs: bool) -> dict[str, Any]:
@@ -153,10 +144,12 @@ def run(folder: Folder, request: Request) -> None:
         raise
 
 
-def analyze(folder: Folder, **given: int | None) -> None:
+def analyze(folder: Folder, analysis: Mapping[str, Any], second_look: Mapping[str, Any]) -> None:
     """Also make again whatever is missing or damaged."""
     with changing(folder) as manifest:
-        manifest = replace(manifest, analysis=manifest.analysis.updated(**given))
+        given = manifest.given | checked(second_look)
+        settings = replace(manifest.settings, **vars(Settings.of(**given).part(SecondLook)))
+        manifest = replace(manifest, given=given, settings=settings, analysis=manifest.analysis.updated(**analysis))
         made_by_publish = {manifest.stages.get(role) for role in ("findings", "senses", "graph")}
         if all(map(folder.is_whole, manifest.stage_names - made_by_publish)):
             publish(folder, manifest, analyze=True)

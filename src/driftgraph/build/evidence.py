@@ -40,13 +40,14 @@ class Chosen:
     warnings: list[str]
 
     def save(self, into: Path) -> None:
-        np.savez(into / "units.npz", **{each.name: getattr(self.units, each.name) for each in fields(Units)})
+        for each in fields(Units):
+            if (values := getattr(self.units, each.name)) is not None:
+                np.save(into / f"{each.name}.npy", values)
         save_json({name: value for name, value in vars(self).items() if name != "units"}, into / "evidence.json")
 
     @classmethod
     def load(cls, stage: Path) -> Self:
-        with np.load(stage / "units.npz") as arrays:
-            units = Units(**{name: values[()] for name, values in arrays.items()})
+        units = Units(**{file.stem: np.load(file)[()] for file in stage.glob("*.npy")})
         return cls(units, **load_json(stage / "evidence.json"))
 
 

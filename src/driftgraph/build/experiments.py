@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from driftgraph.build.spaces import pooled_recipe
 from driftgraph.embeddings.imported import read_vectors
 from driftgraph.embeddings.space import Recipe, Sentences, Space
 from driftgraph.embeddings.training import train
@@ -31,7 +32,6 @@ from driftgraph.senses.features import Lexicon
 from driftgraph.senses.graded import pairwise_distances
 from driftgraph.senses.uses import table_uses
 from driftgraph.settings import Settings
-from driftgraph.build.spaces import pooled_recipe
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 _THIN_TEXT = 500_000

@@ -1,7 +1,6 @@
 """The `findings` stage: pull TISS graphs and vectors from the graph, and compute what is written back to it."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Self

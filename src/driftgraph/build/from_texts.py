@@ -61,7 +61,10 @@ def _with_spaces(folder: Folder, manifest: Manifest, grown: Manifest | None, spr
     pooled, name, wanted = Pooled(recipe, len(corpus.uses)), own.name, [own]
     if grown and grown.pooled and _keeps_pooled(folder, grown, pooled):
         pooled, name, wanted = grown.pooled, grown.stages["pooled"], []
-    timeline, units = Design.load(folder.stage(stages["design"])).timeline, Chosen.load(folder.stage(stages["evidence"]))
+    timeline, units = (
+        Design.load(folder.stage(stages["design"])).timeline,
+        Chosen.load(folder.stage(stages["evidence"])),
+    )
     roles = planner.by_role(timeline, units.units, name)
     spaces.train_all([*wanted, *(space for each in roles.values() for space in each)], folder, spread)
     names = {role: tuple(space.name for space in each) for role, each in roles.items()}

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from driftgraph.build.commands import changing, publish
+from driftgraph.build.commands import changing
+from driftgraph.build.publishing import publish
 from driftgraph.build.sense_finding import Finder
 from driftgraph.build.senses import asking, labels_by_word
 from driftgraph.errors import InputError

@@ -44,9 +44,7 @@ class Finder:
     def _sample(self, period: np.ndarray, size: int) -> np.ndarray:
         """Rows from every period alike."""
         each = max(size // len(self.snapshot.periods), 50)
-        return np.sort(
-            np.concatenate([spread_out(np.flatnonzero(period == at), each) for at in np.unique(period)])
-        )
+        return np.sort(np.concatenate([spread_out(np.flatnonzero(period == at), each) for at in np.unique(period)]))
 
     def _found(
         self,

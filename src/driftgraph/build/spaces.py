@@ -89,7 +89,13 @@ class Planner:
     wording: str
 
     def _space(
-        self, kind: type[PeriodSpace], firsts: np.ndarray, sizes: np.ndarray, recipe: Recipe, salt: int, start: str | None
+        self,
+        kind: type[PeriodSpace],
+        firsts: np.ndarray,
+        sizes: np.ndarray,
+        recipe: Recipe,
+        salt: int,
+        start: str | None,
     ) -> PeriodSpace:
         digests = self.corpus.documents["digest"].to_numpy()[self.corpus.document_at(firsts)]
         content = hashlib.sha256(self.wording.encode() + digests.tobytes() + sizes.tobytes()).hexdigest()

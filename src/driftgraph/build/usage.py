@@ -84,6 +84,8 @@ class UsageStage(Stage):
                 release(corpus.uses)  # each word's are read once
                 advance(count)
 
-            found = survey(corpus.tokens, uses, design.present, lexical, space, units, steps, self.seed, done, self.spread)
+            found = survey(
+                corpus.tokens, uses, design.present, lexical, space, units, steps, self.seed, done, self.spread
+            )
             release(corpus.tokens)
             _save_usage(found, words["text"], periods, into)

@@ -1,11 +1,10 @@
 """The VAR model of a study (Eger & Mehler, Table 3), beside the same on shuffled dates."""
 
 from dataclasses import dataclass
-from typing import Annotated, cast
+from typing import cast
 
 import numpy as np
 import pandas as pd
-from typing_extensions import TypedDict
 
 from driftgraph.analytics import dynamics
 from driftgraph.analytics.var_summary import VarFit, VarSummary
@@ -45,7 +44,11 @@ def fit_var(core: np.ndarray, vectors: np.ndarray, others: OtherVectors, analysi
     """Fit the words `core`, whose `vectors` are [period, word, dimension]. Only a control gives q-values."""
     lists = dynamics.neighbor_lists(vectors, analysis.neighbors)
     fit, is_blind = dynamics.fit(vectors, lists, analysis.order), others.blind is None
-    errors = _errors(vectors, lists, analysis, paper) if others.blind is None else _errors(others.blind, None, analysis, paper)
+    errors = (
+        _errors(vectors, lists, analysis, paper)
+        if others.blind is None
+        else _errors(others.blind, None, analysis, paper)
+    )
     edges, control, significant = fit.coefficients.assign(q=np.nan), None, None
     if others.control is not None:
         lists = dynamics.neighbor_lists(others.control, analysis.neighbors)

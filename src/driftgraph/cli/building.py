@@ -7,7 +7,7 @@ import click
 
 from driftgraph.cli.common import emit, example, format_option, options_for, stacked, study_argument
 from driftgraph.ingest.options import Parsing, Subset, Wording
-from driftgraph.settings import Analysis, Dating, Evidence, Importing, Selection, Training
+from driftgraph.settings import Analysis, Dating, Evidence, Importing, SecondLook, Selection, Training
 
 if TYPE_CHECKING:
     from driftgraph.api import Study
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 option = click.option
 _neo4j = option("--neo4j", metavar="URI", help="A Neo4j server; NEO4J_USERNAME and NEO4J_PASSWORD sign in.")
 _study_options = stacked(
-    options_for(Dating, Subset, Selection, Evidence, Training),
+    options_for(Dating, Subset, Selection, Evidence, Training, SecondLook),
     _neo4j,
     option("--embedded", is_flag=True, help="Bring a study that lives in Neo4j back into its folder."),
     option("--scheduler", metavar="ADDRESS", help="Share the work out over the workers of a Dask scheduler."),
@@ -33,19 +33,19 @@ _input_options = stacked(
 
 
 def _headline(study: "Study", style: str) -> None:
-    from driftgraph.cli import views
+    from driftgraph.cli import changes_view, views
 
     if study.info()["analyzed"]:
         changes = study.changes()
-        emit(style, changes, lambda: views.headline(study, changes))
+        emit(style, changes, lambda: changes_view.headline(study, changes))
     else:
         emit(style, study.info(), lambda: views.info(study.info()), study.info()["periods"])
 
 
 def _build(path: str, inputs: tuple[str, ...], analyze: bool, dry_run: bool, style: str, **options: Any) -> None:
     if dry_run:
-        from driftgraph.cli import views
         from driftgraph.api import dry_run as preview
+        from driftgraph.cli import views
 
         found = preview(*(inputs or [path]), **options)
         emit(style, found, lambda: views.preview(found), found["periods"])
@@ -87,11 +87,11 @@ def ingest(study: str, inputs: tuple[str, ...], **options: Any) -> None:
 
 @click.command(epilog=example("analyze my-study --neighbors 20"))
 @study_argument
-@options_for(Analysis)
+@options_for(Analysis, SecondLook)
 @format_option
-def analyze(study: "Study", neighbors: int | None, order: int | None, style: str) -> None:
+def analyze(study: "Study", style: str, **options: Any) -> None:
     """Compute the results from the graph and write them back."""
-    _headline(study.analyze(neighbors, order), style)
+    _headline(study.analyze(**options), style)
 
 
 @click.command(epilog=example("push my-study --neo4j bolt://localhost:7687"))

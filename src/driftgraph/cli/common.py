@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from driftgraph.api import Study
 
 Decorator = Callable[[Any], Any]
+_WORDS = "FILE|A,B"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -31,13 +32,16 @@ def _option(setting: Setting) -> Decorator:
         both = f"{setting.option}/--no-{setting.option.removeprefix('--')}"
         return click.option(both, setting.name, default=None, help=setting.help)
     is_chosen = setting.choices and setting.form == "text"
+    bare: dict[str, Any] = {"is_flag": False, "flag_value": setting.bare} if setting.bare else {}
     return click.option(
         setting.option,
         setting.name,
         type=click.Choice(setting.choices) if is_chosen else int if setting.limits else str,
         multiple=setting.form == "repeated",
         metavar=setting.metavar,
+        callback=(lambda _, __, given: word_list(given)) if setting.metavar == _WORDS else None,
         help=setting.help + ("" if setting.default in (None, ()) else f" [default: {setting.default}]"),
+        **bare,
     )
 
 
@@ -65,7 +69,7 @@ weight_option = click.option(
     type=click.Choice(["corrected", "raw"]),
     help="Which TISS weight. [default: corrected, raw with --paper]",
 )
-words_option = click.option("--words", metavar="FILE|A,B", help="Only these words: a file with one a line, or a list.")
+words_option = click.option("--words", metavar=_WORDS, help="Only these words: a file with one a line, or a list.")
 
 
 def top_option(function: Callable[..., None]) -> Callable[..., None]:

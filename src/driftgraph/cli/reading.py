@@ -44,13 +44,16 @@ def info(study: "Study", style: str) -> None:
 @option("--between", nargs=2, metavar="PERIOD PERIOD", help="Compare just two periods, by name or year.")
 @words_option
 @option("--names/--no-names", default=True, help="Keep or leave out likely proper names.")
+@option("--kind", metavar="KIND", help="Only sense, topic, phrase, name, formula or misreading.")
 @option("--verdict", metavar="VERDICT", help="Only changed, drifting, stable or too-little-data.")
 @top_option
 @format_option
 def changes(study: "Study", words: str | None, style: str, **options: Any) -> None:
     """Rank the words by how much their use changed."""
+    from driftgraph.cli import changes_view
+
     table = study.changes(words=word_list(words), **options)
-    emit(style, table, lambda: _views().changes(table))
+    emit(style, table, lambda: changes_view.changes(table))
 
 
 @click.command(epilog=example("turnover my-study --top 50"))

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from driftgraph.cli.common import emit, example, format_option, options_for, study_argument, top_option, word_list, words_option
+from driftgraph.cli.common import (
+    emit,
+    example,
+    format_option,
+    options_for,
+    study_argument,
+    top_option,
+    word_list,
+    words_option,
+)
 from driftgraph.ingest.options import Parsing, Wording
 
 if TYPE_CHECKING:
@@ -31,11 +40,11 @@ def senses() -> None:
 
 
 def _emit_senses(study: "Study", shares: "pd.DataFrame", style: str) -> None:
-    from driftgraph.cli import story_view
+    from driftgraph.cli import senses_view
 
     def show() -> None:
         for word, kind in shares[["word", "kind"]].drop_duplicates().itertuples(index=False):
-            story_view.senses([sense for sense in study.senses.describe(word, 2) if sense["kind"] == kind])
+            senses_view.senses([sense for sense in study.senses.describe(word, 2) if sense["kind"] == kind])
 
     emit(style, shares, show)
 
@@ -114,11 +123,11 @@ def tag(
 @format_option
 def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: Any) -> None:
     """Run the experiment of Komiya et al. on labelled uses."""
-    from driftgraph.cli import story_view
     from driftgraph.build.experiments import evaluate_senses
+    from driftgraph.cli import senses_view
 
     found = evaluate_senses(labels, **options)
-    emit(style, found.statistics if statistics else found.results, lambda: story_view.evaluation(found))
+    emit(style, found.statistics if statistics else found.results, lambda: senses_view.evaluation(found))
 
 
 @senses.command(epilog=example("senses change usages.tsv --boundary 1900"))
@@ -131,8 +140,8 @@ def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: A
 @format_option
 def change(usages: tuple[str, ...], top: int | None, style: str, **options: Any) -> None:
     """Grade the change between two sets of usages, with an encoder."""
-    from driftgraph.cli import views
     from driftgraph.build.experiments import graded_change
+    from driftgraph.cli import views
 
     table = graded_change(usages, **options)[:top]
     emit(style, table, lambda: views.table(table))

@@ -1,8 +1,7 @@
 """Results laid out for a person at a terminal. Corpus text is never read as markup."""
 
-import shlex
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 from rich import box
@@ -12,10 +11,6 @@ from rich.table import Table
 from rich.text import Text
 
 from driftgraph.cli.common import printable
-from driftgraph.present.phrases import findings, interval, q_text, year_text
-
-if TYPE_CHECKING:
-    from driftgraph.api import Study
 
 _MOST_RULED_ROWS = 300
 _FLAT = 0.001
@@ -56,7 +51,7 @@ def table(rows: Any) -> None:
     _console().print(ruled)
 
 
-def _warnings(warnings: Iterable[str]) -> None:
+def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(f"Warning: {warning}", "yellow")
 
@@ -65,7 +60,7 @@ def _periods(periods: Iterable[Mapping[str, Any]]) -> None:
     table([{"period": p["name"], "documents": f"{p['documents']:,}", "tokens": f"{p['tokens']:,}"} for p in periods])
 
 
-def _size(found: Mapping[str, Any]) -> str:
+def size_line(found: Mapping[str, Any]) -> str:
     texts = (
         f"{found['documents']:,} documents, {found['tokens']:,} tokens" if found["corrected"] else "imported vectors"
     )
@@ -74,7 +69,7 @@ def _size(found: Mapping[str, Any]) -> str:
 
 
 def info(found: Mapping[str, Any]) -> None:
-    say(_size(found), "bold")
+    say(size_line(found), "bold")
     say(f"Graph: {found['database']}." + ("" if found["analyzed"] else " Not analyzed yet: run `driftgraph analyze`."))
     if found["corrected"]:
         say(f"Unit of evidence: {found['unit']}. Fields: {', '.join(found['fields']) or 'none'}.")
@@ -82,7 +77,7 @@ def info(found: Mapping[str, Any]) -> None:
         say(line)
     say(f"{found['period_reason']}\n" if found["period_reason"] else "")
     _periods(found["periods"])
-    _warnings(found["warnings"])
+    warn(found["warnings"])
 
 
 def preview(found: Mapping[str, Any]) -> None:
@@ -98,43 +93,11 @@ def preview(found: Mapping[str, Any]) -> None:
     for sample in found["samples"]:
         say(f"\n{sample['source']} ({sample['date']})", "bold")
         say(" ".join(sample["tokens"]))
-    _warnings(found["warnings"])
-
-
-def changes(found: pd.DataFrame) -> None:
-    rows = [
-        {
-            "word": row["word"] + ("*" if row["likely_name"] else ""),
-            "score": "" if pd.isna(row["score"]) else f"{row['score']:.{2 if row['verdict'] == 'uncorrected' else 1}f}",
-            "q": q_text(row["q"]),
-            "verdict": row["verdict"],
-            "from": year_text(row["changed_at"]),
-            "interval": interval(row["earliest"], row["latest"]),
-            "shape": row["shape"],
-            "before": row["count_before"],
-            "after": row["count_after"],
-        }
-        for row in found.to_dict("records")
-    ]
-    table(rows)
-    names = " * likely a proper name." if found["likely_name"].any() else ""
-    say(f"from: the first period after the change. before, after: uses.{names}" if rows else "No word fits.", "dim")
+    warn(found["warnings"])
 
 
 def turnover(found: pd.DataFrame) -> None:
     table(found.rename(columns={"period": "since"})) if len(found) else say("No word is new or has vanished.")
-
-
-def headline(study: "Study", ranked: pd.DataFrame) -> None:
-    found, path = study.info(), shlex.quote(str(study.folder.path))
-    say(_size(found), "bold")
-    _warnings(found["warnings"])
-    say()
-    changes(ranked)
-    say()
-    for sentence in study.ask(findings):
-        say(sentence)
-    say(f"\nNext: driftgraph word {path} {shlex.quote(ranked['word'][0])}   or   driftgraph serve {path}", "bold")
 
 
 def sentences(rows: Iterable[Mapping[Any, Any]]) -> None:
@@ -175,7 +138,7 @@ def decay(found: Mapping[str, Any]) -> None:
     if control:
         say(f"Shuffled dates: {_fit(control, True)}.")
     else:
-        _warnings(["Raw weights decay even on shuffled dates, so this is no evidence of change. Build with --control."])
+        warn(["Raw weights decay even on shuffled dates, so this is no evidence of change. Build with --control."])
 
 
 def dynamics(found: Mapping[str, Any]) -> None:
@@ -191,7 +154,7 @@ def dynamics(found: Mapping[str, Any]) -> None:
     if control:
         say(f"Against the control, {found['significant']:,} coefficients of either sign have q <= 0.05.")
     else:
-        _warnings(["Shuffled dates give as high an R² and as small p-values. For evidence, build with --control."])
+        warn(["Shuffled dates give as high an R² and as small p-values. For evidence, build with --control."])
 
 
 def forecast(found: Mapping[str, Any]) -> None:

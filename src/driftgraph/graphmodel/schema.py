@@ -13,14 +13,14 @@ WORD_RESULTS = {
     **dict.fromkeys(("score", "effect", "p", "q", "changed_at", "earliest", "latest"), "DOUBLE"),
     **dict.fromkeys(("count_before", "count_after"), "INT64"),
     **dict.fromkeys(("effect_low", "effect_high", "degree", "degree_low", "degree_high", "onset", "until"), "DOUBLE"),
-    **dict.fromkeys(("kind", "because", "old_use", "new_use", "encoder"), "STRING"),
+    **dict.fromkeys(("kind", "because", "old_use", "new_use", "second_look"), "STRING"),
 }
 # Every node also has `study`. The first property is the label's key in the embedded database.
 NODES = {
     "Period": {"ordinal": "INT64", "name": "STRING", "start": "DOUBLE", "documents": "INT64", "tokens": "INT64"},
     "Word": {"text": "STRING", "core": "BOOL", "count": "INT64", "likely_name": "BOOL", "word_class": "STRING"},
     "State": {"id": "INT64", "word": "STRING", "period": "INT64", "count": "INT64", "vector": "FLOAT[]"},
-    "Sense": {"id": "INT64", **dict.fromkeys(("word", "name", "kind", "context", "born", "died"), "STRING")},
+    "Sense": {"id": "INT64", **dict.fromkeys(("word", "name", "kind", "context", "born", "died", "trend"), "STRING")},
 }
 SENSE_COLUMNS = ["word", "kind", "name", "context", "born", "died", "labels", "accuracy"]
 # name: (from, to, properties)

@@ -36,5 +36,3 @@ def methods(snapshot: Snapshot, version: str) -> str:
             *(["Tagged senses extend the method of Komiya et al. (2022)."] * ("senses" in snapshot.stages)),
         ]
     )
-
-

@@ -1,18 +1,17 @@
 """Results in plain sentences, the same at the terminal, in the explorer and in the report."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
-from driftgraph.ingest.dates import year_name
-from driftgraph.storage.snapshot import Snapshot
 from driftgraph.columns import sentences_of
 from driftgraph.errors import TooLittleDataError
+from driftgraph.ingest.dates import year_name
 from driftgraph.results import summary
 from driftgraph.results.changes import Change
 from driftgraph.results.turnover import turnover
-
+from driftgraph.storage.snapshot import Snapshot
 
 _HEADINGS = {
     **{name: name for name in ("score", "verdict", "kind", "degree", "shape", "q")},
@@ -54,21 +53,6 @@ def verdict_sentence(told: Mapping[str, Any]) -> str:
         "stable": f"{word} is stable: there is enough text to show a sizeable change, and there is none.",
         "too-little-data": f"There is too little data to tell whether {word} changed.",
     }[verdict] + figures
-
-
-def senses_sentence(senses: Sequence[Mapping[str, Any]]) -> str:
-    """About the senses of one word and one kind."""
-    word, count = f"“{senses[0]['word']}”", "one sense" if len(senses) == 1 else f"{len(senses)} senses"
-    if senses[0]["kind"] == "induced":
-        return f"{word} has {count}, as far as its contexts show."
-    labels = sum(sense["labels"] for sense in senses)
-    checked = f" Of those, {senses[0]['accuracy']:.0%} are got right when left out." if len(senses) > 1 else ""
-    return f"{word} has {count}, tagged from {labels:,} labels.{checked}"
-
-
-def sense_sentence(sense: Mapping[str, Any]) -> str:
-    life = "".join(f" {event} {sense[end]}." for end, event in (("born", "Born in"), ("died", "Gone by")) if sense[end])
-    return f"{sense['name']}.{life}" + (f" Typically near: {sense['context']}." if sense["context"] else "")
 
 
 def glossary(corrected: bool) -> dict[str, str]:

@@ -3,19 +3,19 @@
 from contextlib import suppress
 from importlib.metadata import version
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment
 
+from driftgraph.columns import records
 from driftgraph.errors import LackingError, TooLittleDataError
-from driftgraph.present.figures.chart import Chart
 from driftgraph.present import phrases
 from driftgraph.present.figures.catalog import chart
+from driftgraph.present.figures.chart import Chart
 from driftgraph.present.methods import methods
+from driftgraph.present.sense_phrases import sense_sentence
 from driftgraph.results.changes import changes
 from driftgraph.results.info import info
 from driftgraph.results.word import story
-from driftgraph.columns import records
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -46,4 +46,5 @@ def report(snapshot: Snapshot, words: list[str] | None, top: int) -> str:
         stories=map(told, shown),
         methods=methods(snapshot, version("driftgraph")),
         phrases=phrases,
+        sense_sentence=sense_sentence,
     )

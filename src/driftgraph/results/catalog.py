@@ -7,7 +7,18 @@ from inspect import signature
 import pandas as pd
 
 from driftgraph.analytics.decay import DecayPoint
-from driftgraph.results import changes, counterpart, decay, dynamics, edges, periods, senses, similarity, turnover, weak_links
+from driftgraph.results import (
+    changes,
+    counterpart,
+    decay,
+    dynamics,
+    edges,
+    periods,
+    senses,
+    similarity,
+    turnover,
+    weak_links,
+)
 from driftgraph.storage.snapshot import Snapshot
 
 

@@ -41,6 +41,7 @@ class Change(TypedDict):
     count_after: Annotated[int | None, About("Its uses after it.")]
     core: Annotated[bool, About("Whether it is frequent enough in every period.")]
     likely_name: Annotated[bool, About("Whether it is nearly always a proper name.")]
+    kind: Annotated[str | None, About("What kind of change it is.")]
     effect_low: Annotated[float | None, About("The lower end of the effect's 95% interval.")]
     effect_high: Annotated[float | None, About("The upper end of the effect's 95% interval.")]
 
@@ -97,6 +98,7 @@ def changes(
     words: Words | None = None,
     names: bool = True,
     verdict: str | None = None,
+    kind: str | None = None,
 ) -> pd.DataFrame:
     if verdict not in (None, *VERDICTS):
         raise InputError(f"There is no verdict {verdict!r}. Choose from: {', '.join(VERDICTS)}.")
@@ -105,6 +107,8 @@ def changes(
         table = _only_words(snapshot, table, wanted)
     if not names:
         table = table[~table["likely_name"]]
+    if kind:
+        table = table[table["kind"] == kind]
     if verdict:
         table = table[table["verdict"] == verdict]
     return table.iloc[: row_limit(top)].reset_index(drop=True)

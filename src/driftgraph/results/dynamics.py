@@ -47,7 +47,9 @@ def _refitted(snapshot: Snapshot, analysis: Analysis) -> tuple[VarSummary, pd.Da
     return found.summary, negative.sort_values(["p_nominal", "word", "neighbor", "lag"])
 
 
-def dynamics(snapshot: Snapshot, neighbors: int | None = None, order: int | None = None, top: int | None = 20) -> Dynamics:
+def dynamics(
+    snapshot: Snapshot, neighbors: int | None = None, order: int | None = None, top: int | None = 20
+) -> Dynamics:
     analysis, limit = snapshot.manifest.analysis.updated(neighbors=neighbors, order=order), row_limit(top)
     if analysis == snapshot.manifest.analysis and "findings" in snapshot.stages:
         fit: VarSummary = summary.stored(snapshot, "dynamics")

@@ -7,7 +7,8 @@ from typing import NotRequired
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.results.periods import PeriodRow, period_rows
+from driftgraph.build.design import timeline_of
+from driftgraph.build.vectors import dated_files, periods_of
 from driftgraph.embeddings.imported import vector_files
 from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.documents import Document, Input, read_documents
@@ -15,8 +16,7 @@ from driftgraph.ingest.encode import batches
 from driftgraph.ingest.records import Annotation, Report
 from driftgraph.ingest.tokenizer import tokenize
 from driftgraph.ingest.vocabulary import Normalizer
-from driftgraph.build.design import timeline_of
-from driftgraph.build.vectors import dated_files, periods_of
+from driftgraph.results.periods import PeriodRow, period_rows
 from driftgraph.settings import Dating, Settings
 
 _SECONDS = 8

@@ -33,7 +33,9 @@ def period_vectors(snapshot: Snapshot, period: When, aligned: bool = True) -> Pe
 
 def keyed_vectors(snapshot: Snapshot, period: When, aligned: bool = True) -> "KeyedVectors":
     found = period_vectors(snapshot, period, aligned)
-    keyed = gensim_models("`vectors`", "`export --as vectors` writes them without it").KeyedVectors(found.vectors.shape[1])
+    keyed = gensim_models("`vectors`", "`export --as vectors` writes them without it").KeyedVectors(
+        found.vectors.shape[1]
+    )
     keyed.add_vectors(found.words, found.vectors)
     keyed.expandos["count"] = found.counts
     return keyed

@@ -11,7 +11,10 @@ from driftgraph.storage.snapshot import Snapshot
 
 Ends = TypedDict(
     "Ends",
-    {"from": Annotated[str, About("The earlier period of the link.")], "to": Annotated[str, About("Its later period.")]},
+    {
+        "from": Annotated[str, About("The earlier period of the link.")],
+        "to": Annotated[str, About("Its later period.")],
+    },
 )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import permutations
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -19,6 +19,10 @@ from driftgraph.results.sentences import Sentence, sentences
 from driftgraph.results.states import periods_with
 from driftgraph.storage.snapshot import Snapshot
 
+_DEPENDENCIES = (
+    "MATCH (:Word {study: $study, text: $word})-[e:DEPENDS_ON]->(n:Word) RETURN n.text AS neighbor, e.lag AS lag, "
+    "e.coefficient AS coefficient, e.p_nominal AS p_nominal, e.q AS q ORDER BY p_nominal, neighbor, lag LIMIT 10"
+)
 _SHOWN = 10
 _LEAST_USES = 3  # for a period to have a position
 
@@ -121,7 +125,7 @@ def _change(snapshot: Snapshot, text: str) -> Change:
     if "findings" in snapshot.stages:
         return records(changes(snapshot, words=text))[0]
     known = records(snapshot.words.iloc[[snapshot.row(text)]].rename(columns={"text": "word"}))[0]
-    return {name: known.get(name) for name in names_of(Change)}  # type: ignore[return-value]
+    return cast(Change, {name: known.get(name) for name in names_of(Change)})
 
 
 def story(snapshot: Snapshot, word: str, examples: int = 3) -> Story:
@@ -129,7 +133,7 @@ def story(snapshot: Snapshot, word: str, examples: int = 3) -> Story:
     change, starts = _change(snapshot, text), [period.start for period in snapshot.periods]
     split = len(starts) // 2 if change["changed_at"] is None else starts.index(change["changed_at"])
     returned = ", ".join(f"w.{name} AS {name}" for name in names_of(_InGraph))
-    in_graph: _InGraph = graph.rows(f"MATCH (w:Word {{study: $study, text: $word}}) RETURN {returned}", word=text)[0]
+    (in_graph,) = graph.rows(f"MATCH (w:Word {{study: $study, text: $word}}) RETURN {returned}", word=text)
     neighbors, links = graph.shipped("word_neighbors", word=text), graph.shipped("word_tiss", word=text)
     by_period: dict[str, list[Neighbor]] = {}
     for each in neighbors:
@@ -139,22 +143,17 @@ def story(snapshot: Snapshot, word: str, examples: int = 3) -> Story:
     typical, shown = _evidence(snapshot, text, split, examples) if snapshot.has_texts else (None, None)
     return {
         **change,
-        **in_graph,
+        **cast(_InGraph, in_graph),
         "weight": snapshot.default_weight,
         "split": snapshot.period_names[split],
         "trajectory": trajectory(snapshot, snapshot.row(word)),
-        "tiss": links,
+        "tiss": cast(list[Link], links),
         "eras": eras(periods_with(snapshot, text), links, snapshot.default_weight),
         "neighbors": [{"period": name, "words": words} for name, words in by_period.items()],
         "gained": gained,
         "lost": lost,
         "drivers": typical,
         "examples": shown,
-        "dependencies": graph.rows(
-            "MATCH (:Word {study: $study, text: $word})-[e:DEPENDS_ON]->(n:Word) RETURN n.text AS neighbor, "
-            "e.lag AS lag, e.coefficient AS coefficient, e.p_nominal AS p_nominal, e.q AS q "
-            "ORDER BY p_nominal, neighbor, lag LIMIT 10",
-            word=text,
-        ),
+        "dependencies": cast(list[Dependency], graph.rows(_DEPENDENCIES, word=text)),
         "senses": senses.describe(snapshot, text, examples),
     }

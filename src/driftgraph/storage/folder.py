@@ -67,7 +67,9 @@ class Folder:
                     f"{self.path} has format version {version}, and this driftgraph reads up to {FORMAT_VERSION}. "
                     "Upgrade driftgraph to open it."
                 )
-            return msgspec.convert(migrations.from_format_1(stored, self.stage("")) if version == 1 else stored, Manifest)
+            return msgspec.convert(
+                migrations.from_format_1(stored, self.stage("")) if version == 1 else stored, Manifest
+            )
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
 
+from driftgraph.settings import Settings
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.stage import Stage
-from driftgraph.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from driftgraph.api import Study
 from driftgraph.errors import DatabaseError, DriftgraphError, InputError, UnknownWordError
 from driftgraph.parallel import single_threaded_blas
-from driftgraph.api import Study
 from driftgraph.storage import databases
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.access import Access, is_loopback

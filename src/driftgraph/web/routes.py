@@ -18,6 +18,7 @@ from driftgraph.jsontext import to_json
 from driftgraph.present import phrases
 from driftgraph.present.figures.catalog import chart
 from driftgraph.present.figures.chart import FORMATS
+from driftgraph.present.sense_phrases import sense_sentence
 from driftgraph.results.arguments import When
 from driftgraph.results.catalog import TABLES, Table
 from driftgraph.results.changes import Change
@@ -146,6 +147,7 @@ def changes(
     descending: bool = True,
     search: Text = "",
     verdict: Choice = None,
+    kind: Choice = None,
     names: bool = True,
     words: Annotated[list[str] | None, Query(max_length=1000)] = None,
     between: Annotated[list[str] | None, Query(min_length=2, max_length=2)] = None,
@@ -156,7 +158,7 @@ def changes(
         def shown(rows: pd.DataFrame) -> pd.DataFrame:
             return rows.assign(trajectory=[None if between else positions(snapshot, word) for word in rows["word"]])
 
-        table = changes_of(snapshot, None, between, words, names, verdict)
+        table = changes_of(snapshot, None, between, words, names, verdict, kind)
         table = table[table["word"].str.contains(lower_case(search), regex=False)]
         return window.of(table.sort_values(sort, ascending=not descending, kind="stable"), shown)
 
@@ -192,7 +194,7 @@ def forecast(study: Source, word: Choice = None, method: Choice = None) -> Respo
 def word(study: Source, word: str, examples: Annotated[int, Query(ge=0, le=50)] = 3) -> Response:
     """One word's story, with its verdict as a `summary`."""
     told = study.word(word, examples)
-    senses = [{**sense, "summary": phrases.sense_sentence(sense)} for sense in told["senses"]]
+    senses = [{**sense, "summary": sense_sentence(sense)} for sense in told["senses"]]
     return _json({**told, "summary": phrases.verdict_sentence(told), "senses": senses})
 
 

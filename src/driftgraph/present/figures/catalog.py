@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from driftgraph.errors import InputError
 from driftgraph.present.figures import overall, word

@@ -1,7 +1,5 @@
 """Charts of one word, or of two."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -62,9 +60,7 @@ def tiss(snapshot: Snapshot, word: str, weight: str | None = None) -> Chart:
 
 def _points(snapshot: Snapshot, word: str) -> pd.DataFrame:
     snapshot.stage("usage")
-    return pd.DataFrame(trajectory_of(snapshot, snapshot.row(word))).astype(
-        {"position": float, "error": float}
-    )
+    return pd.DataFrame(trajectory_of(snapshot, snapshot.row(word))).astype({"position": float, "error": float})
 
 
 def trajectory(snapshot: Snapshot, word: str) -> Chart:

@@ -139,7 +139,7 @@ def test_neighbors_are_exact(words):
 def test_the_forecast_of_a_period_does_not_depend_on_later_ones():
     units, other = drifting(4), drifting(4)
     other[-1] = drifting(5)[0]
-    one, two = (forecast.evaluate(each)["scores"] for each in (units, other))
+    one, two = (forecast.evaluate(each).scores for each in (units, other))
     assert one[:-1] == two[:-1]
     assert two[-1]["model"] < 0.4 < one[-1]["model"]
 

@@ -14,9 +14,10 @@ import neo4j_server
 import pytest
 
 import driftgraph
+from driftgraph.build import limits
 from driftgraph.errors import InputError, StudyError, TooLittleDataError
-from driftgraph.study import databases, layers
-from driftgraph.storage.folder import Folder, stage_names
+from driftgraph.storage import neo4j
+from driftgraph.storage.folder import Folder
 
 # Runs the command line, and kills the process just before the numbered call of the named function.
 KILLED = """
@@ -51,9 +52,9 @@ def state(path):
 
 def leftovers(path, database):
     extra = {each.name for each in (path / "stages").iterdir() if each.is_dir()}
-    extra -= stage_names(Folder(path).manifest()["stages"])
+    extra -= Folder(path).manifest().stage_names
     if database:
-        with closing(databases.connect(Folder(path), database["neo4j"])) as server:
+        with closing(neo4j.connect(Folder(path), database["neo4j"])) as server:
             extra |= {r["s"] for r in server.graph("").rows("MATCH (n) WHERE n.study CONTAINS '~' RETURN n.study AS s")}
     return extra
 
@@ -77,7 +78,7 @@ def test_a_kill_at_any_stage_leaves_a_whole_study_and_the_next_run_resumes(old, 
     graph = "driftgraph.graphmodel." + ("neo4j_graph:Neo4jGraph" if database else "embedded:EmbeddedGraph")
     early = [
         ("driftgraph.embeddings.training", "train", 5),
-        ("driftgraph.study.from_texts", "_save_usage", 1),
+        ("driftgraph.build.usage:UsageStage", "make", 1),
         ("driftgraph.graphmodel.schema:Layers", "save", 1),
     ]
     late = [(graph, "_add_nodes", 3), (graph, "write", 1), ("driftgraph.storage.folder:Folder", "commit", 1)]
@@ -157,7 +158,7 @@ def test_bad_input_leaves_an_existing_study_whole(old, texts, tmp_path, monkeypa
     before = state(old)
     with pytest.raises(TooLittleDataError, match="1960 is too thin"):
         driftgraph.run(old, texts, [(1960, "Only these words.")], period="decade")
-    monkeypatch.setattr(layers, "MAX_EDGES", 1000)
+    monkeypatch.setattr(limits, "MAX_EDGES", 1000)
     with pytest.raises(InputError, match="longer periods"):
         driftgraph.run(old, texts, period="decade")
     assert state(old) == before
@@ -173,7 +174,7 @@ def test_a_folder_that_is_no_study_is_left_alone(tmp_path, corpus_file):
 
 def test_a_newer_format_is_refused(tmp_path, reference):
     manifest = shutil.copytree(reference.folder.path, tmp_path / "toy") / "driftgraph.json"
-    manifest.write_text(json.dumps(reference.folder.manifest() | {"format_version": 99}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 99}))
     with pytest.raises(StudyError, match="Upgrade driftgraph"):
         driftgraph.Study(manifest.parent)
 

@@ -14,7 +14,7 @@ import driftgraph
 from driftgraph.cli import main
 from driftgraph.graphmodel.store import shipped_queries
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 # command: (arguments, keys of its JSON, text of its table)
 COMMANDS = {
     "info": ([], {"documents", "tokens", "periods", "warnings"}, "180 documents"),
