@@ -1,55 +1,80 @@
-"""Progress bars and notes on standard error, silent unless a caller asks for them."""
+"""Progress bars and notes, silent unless a caller asks for them."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-_shown = ContextVar("shown", default=False)
-
 Advance = Callable[[float], None]
 
 
-@cache
-def _console() -> "Console":
-    from rich.console import Console  # a command that has nothing to say need not wait for this
+class Watcher(Protocol):
+    def note(self, message: str) -> None: ...
 
-    return Console(stderr=True, markup=False, highlight=False, emoji=False)
+    def task(self, name: str, total: float | None) -> AbstractContextManager[Advance]: ...
+
+
+class _Terminal:
+    """Writes to standard error."""
+
+    @cached_property
+    def console(self) -> "Console":
+        from rich.console import Console  # a command that has nothing to say need not wait for this
+
+        return Console(stderr=True, markup=False, highlight=False, emoji=False)
+
+    def note(self, message: str) -> None:
+        self.console.print(printable(message), soft_wrap=True)
+
+    @contextmanager
+    def task(self, name: str, total: float | None) -> Iterator[Advance]:
+        from rich.progress import Progress
+
+        console, started = self.console, time.perf_counter()
+        with Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
+            row = bar.add_task(name, total=total)
+            yield lambda amount: bar.advance(row, amount)
+        console.print(f"{name}: {time.perf_counter() - started:.1f} s", style="dim")
+
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text with no control characters, which a terminal would obey."""
+    return _CONTROL.sub("\ufffd", text)
 
 
 @contextmanager
-def show_progress() -> Iterator[None]:
-    """Report the progress of the work inside the block."""
-    token = _shown.set(True)
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
     try:
         yield
     finally:
-        _shown.reset(token)
+        _watcher.reset(token)
+
+
+def show_progress() -> AbstractContextManager[None]:
+    """Report the progress of the work inside the block."""
+    return watched_by(_Terminal())
 
 
 def note(message: str) -> None:
-    if _shown.get():
-        _console().print(message, soft_wrap=True)
+    if watcher := _watcher.get():
+        watcher.note(message)
 
 
-@contextmanager
-def task(name: str, total: float | None = None) -> Iterator[Advance]:
+def task(name: str, total: float | None = None) -> AbstractContextManager[Advance]:
     """Draw a bar while the block runs. Any thread may call the function that this yields."""
-    if not _shown.get():
-        yield lambda amount: None
-        return
-    from rich.progress import Progress
-
-    console, started = _console(), time.perf_counter()
-    with Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
-        row = bar.add_task(name, total=total)
-        yield lambda amount: bar.advance(row, amount)
-    console.print(f"{name}: {time.perf_counter() - started:.1f} s", style="dim")
+    watcher = _watcher.get()
+    return watcher.task(name, total) if watcher else nullcontext(lambda amount: None)
 
 
 stage = task

@@ -19,7 +19,9 @@ MOST_REGRESSORS = 400
 
 @dataclass(frozen=True)
 class Dating:
-    period: str | None = setting(None, "month, quarter, year, decade, century, or N years. [default: chosen]", "LENGTH")
+    period: str | None = setting(
+        None, "month, quarter, year, decade, century, N years, or none. [default: chosen]", "LENGTH"
+    )
     breaks: tuple[str, ...] = setting((), "Years that each start a new period.", "YEAR,...", form="list")
 
 

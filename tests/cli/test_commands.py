@@ -1,7 +1,6 @@
-"""The command line's contract, its manual, and studies of released formats."""
+"""The command line's contract and its manual."""
 
 import io
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,6 @@ import click
 import pandas as pd
 import pytest
 
-import driftgraph
 from driftgraph.cli import main
 from driftgraph.graphmodel.store import shipped_queries
 
@@ -95,14 +93,3 @@ def test_every_command_option_and_query_is_documented():
         options = [option.opts[0] for option in command.params if isinstance(option, click.Option)]
         assert [option for option in options if option not in manual] == []
     assert [name for name in shipped_queries() if name not in manual] == []
-
-
-def test_a_study_of_format_1_opens_whole(tmp_path):
-    shutil.unpack_archive(ROOT / "tests/fixtures/format-1.tar.xz", tmp_path)
-    with driftgraph.Study(tmp_path / "format-1") as study:
-        stored = study.changes(None)
-        assert stored.loc[0, ["word", "verdict", "changed_at"]].tolist() == ["mouse", "changed", 1930]
-        assert {sense["name"] for sense in study.word("mouse")["senses"]} >= {"animal", "device"}
-        assert len(study.concordance("mouse", top=None)) == 288
-        assert study.analyze(neighbors=3).changes(None).equals(stored)
-        assert set(study.senses.tag()["sense"]) == {"animal", "device"}

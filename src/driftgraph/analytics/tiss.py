@@ -24,7 +24,8 @@ def raw_links(words: list[np.ndarray], directions: list[np.ndarray], core: np.nd
         raw = np.einsum("wd,wd->w", scaled[s][in_s] @ (cores[s].T @ cores[t]), scaled[t][in_t])
         return pd.DataFrame({"word": shared, "earlier": np.int16(s), "later": np.int16(t), "raw": raw.clip(-1, 1)})
 
-    return pd.concat(thread_map(between, combinations(range(len(words)), 2)), ignore_index=True)
+    pairs = list(combinations(range(len(words)), 2))
+    return pd.concat(thread_map(between, pairs), ignore_index=True) if pairs else between((0, 0))[:0]
 
 
 def weak_links(links: pd.DataFrame, weight: str) -> pd.DataFrame:

@@ -43,6 +43,12 @@ class OpenStudy:
         """Put a question to the latest version, and put it again if another command changed the study meanwhile."""
         return self._latest.read(lambda snapshot: question(snapshot, *arguments, **named))
 
+    def share(self, out: PathLike) -> None:
+        """Copy the study into the new folder `out` without its texts, fields, labels or paths."""
+        from driftgraph.build.sharing import share
+
+        self.ask(share, Folder(out))
+
     def close(self) -> None:
         """Free the study's database and files."""
         self._latest.close()

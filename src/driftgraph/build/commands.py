@@ -113,7 +113,23 @@ def _intake(folder: Folder, previous: Manifest | None, manifest: Manifest, reque
     return holdings.replaced(folder, previous, request.inputs, settings, request.replace)
 
 
+def _still_valid_groups(folder: Folder, before: Mapping[str, str], manifest: Manifest) -> str | None:
+    if "groups" not in before:
+        return None
+    same = all(before.get(role) == manifest.stages.get(role) for role in ("layers", "evidence", "changes"))
+    if same and folder.is_whole(before["groups"]):
+        return before["groups"]
+    note("The stored comparisons of groups are out of date. `groups` makes them again when asked.")
+    return None
+
+
+def _require_holdings(folder: Folder, manifest: Manifest | None) -> None:
+    if manifest and not manifest.holdings:
+        raise StudyError(f"{folder.path} was shared without its texts, so it cannot be changed. Name a new study.")
+
+
 def _build(folder: Folder, previous: Manifest | None, request: Request) -> None:
+    _require_holdings(folder, previous)
     manifest = _with_settings(folder, previous, request)
     databases.check(folder, manifest)
     intake = _intake(folder, previous, manifest, request)
@@ -126,7 +142,8 @@ def _build(folder: Folder, previous: Manifest | None, request: Request) -> None:
     before = previous.stages if previous else {}
     # A graph that is kept holds its results too, so they are kept up to date even by `ingest`.
     had_results = before.get("layers") == manifest.stages["layers"] and "findings" in before
-    publish(folder, manifest.with_stages(senses=before.get("senses")), request.analyze or had_results)
+    manifest = manifest.with_stages(senses=before.get("senses"), groups=_still_valid_groups(folder, before, manifest))
+    publish(folder, manifest, (request.analyze or had_results) and len(manifest.outline.periods) > 1)
 
 
 def run(folder: Folder, request: Request) -> None:
@@ -147,12 +164,13 @@ def run(folder: Folder, request: Request) -> None:
 def analyze(folder: Folder, analysis: Mapping[str, Any], second_look: Mapping[str, Any]) -> None:
     """Also make again whatever is missing or damaged."""
     with changing(folder) as manifest:
+        _require_holdings(folder, manifest)
         given = manifest.given | checked(second_look)
         settings = replace(manifest.settings, **vars(Settings.of(**given).part(SecondLook)))
         manifest = replace(manifest, given=given, settings=settings, analysis=manifest.analysis.updated(**analysis))
         made_by_publish = {manifest.stages.get(role) for role in ("findings", "senses", "graph")}
         if all(map(folder.is_whole, manifest.stage_names - made_by_publish)):
-            publish(folder, manifest, analyze=True)
+            publish(folder, manifest, analyze=len(manifest.outline.periods) > 1)
         else:
             note(f"Some files of {folder.path} are missing or damaged. They are made again.")
             _build(folder, manifest, Request(add=True))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.build.limits import MAX_PERIODS, check_size
+from driftgraph.build.undated import NO_DATE, ONE_PERIOD, has_groups, one_period
 from driftgraph.embeddings.space import Sentences
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import Corpus
@@ -50,7 +51,14 @@ def timeline_of(documents: pd.DataFrame, report: Report, dating: Dating) -> tupl
     """The periods, and the reason for their length if the user chose none."""
     starts, ends, tokens = (documents[name].to_numpy() for name in ("start", "end", "tokens"))
     period, reason = dating.period, None
+    undated = documents["date"] == NO_DATE.label
+    if undated.any() and not undated.all() and period != ONE_PERIOD:
+        raise InputError("Some texts have dates and some have none. Date them all, or give --period none.")
+    if period == ONE_PERIOD or undated.all():
+        return one_period(documents), None
     if not period and not dating.breaks:
+        if documents["date"].nunique() == 1 and has_groups(documents):
+            return one_period(documents), "All texts have one date, so groups can be compared and periods cannot."
         period, why = choose_period(starts, ends, tokens, monthly=not report.unsettled_order)
         reason = f"Chose --period {period}: {why}."
     timeline = divide(starts, ends, tokens, period, dating.breaks)

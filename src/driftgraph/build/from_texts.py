@@ -8,6 +8,7 @@ from driftgraph.build import health, spaces
 from driftgraph.build.corpus import CorpusStage
 from driftgraph.build.design import Design, DesignStage
 from driftgraph.build.evidence import Chosen, EvidenceStage
+from driftgraph.build.from_groups import build_one_period
 from driftgraph.build.layers import LayersStage
 from driftgraph.build.texts import TextsStage
 from driftgraph.build.usage import UsageStage
@@ -39,9 +40,14 @@ def _with_corpus(folder: Folder, manifest: Manifest, unread: TextsStage | None, 
 
 def _with_design(folder: Folder, manifest: Manifest) -> Manifest:
     settings, corpus = manifest.settings, manifest.stages["corpus"]
-    design = folder.build(DesignStage(corpus, settings.part(Dating), settings.part(Selection)))
-    evidence = folder.build(EvidenceStage(corpus, design, settings.part(Evidence)))
-    return manifest.with_stages(design=design, evidence=evidence)
+    return manifest.with_stages(
+        design=folder.build(DesignStage(corpus, settings.part(Dating), settings.part(Selection)))
+    )
+
+
+def _with_evidence(folder: Folder, manifest: Manifest) -> Manifest:
+    stage = EvidenceStage(manifest.stages["corpus"], manifest.stages["design"], manifest.settings.part(Evidence))
+    return manifest.with_stages(evidence=folder.build(stage))
 
 
 def _keeps_pooled(folder: Folder, grown: Manifest, pooled: Pooled) -> bool:
@@ -114,6 +120,9 @@ def build_from_texts(
 ) -> Manifest:
     """Fill in a manifest that has its settings and holdings. `grown` is the study that is being added to."""
     manifest = _with_design(folder, _with_corpus(folder, manifest, unread, spread))
+    if len(Design.load(folder.stage(manifest.stages["design"])).timeline.periods) == 1:
+        return build_one_period(folder, manifest, digest(_wording(manifest)), spread)
+    manifest = _with_evidence(folder, manifest)
     outline = _outline(folder, manifest)
     for line in filter(None, (*outline.understood, outline.period_reason)):
         note(line)

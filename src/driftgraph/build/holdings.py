@@ -92,6 +92,17 @@ def _recovered(folder: Folder, previous: Manifest, holding: Holding) -> Holding 
     return replace(holding, stage=folder.build(RecoveredTexts(made, tuple(others))))
 
 
+def _no_smaller(folder: Folder, old: Holding, new: Holding) -> Holding:
+    if not old.has_vectors and _is_own_copy(folder, old):
+        before, after = (sum(1 for _ in held_documents(folder, [each.stage])) for each in (old, new))
+        if after < before:
+            raise InputError(
+                f"Read in this way the inputs have {after:,} texts and not {before:,}, and --add removes none. "
+                "Give the inputs again, without --add."
+            )
+    return new
+
+
 def _brought_up_to_date(
     folder: Folder, previous: Manifest, holding: Holding, settings: Settings, changes: Mapping[str, Any]
 ) -> Holding:
@@ -107,7 +118,8 @@ def _brought_up_to_date(
     if not changed and not previous.settings.where and (recovered := _recovered(folder, previous, holding)):
         return recovered
     if inputs := _unchanged_inputs(holding):
-        return _read(folder, inputs, replace(as_read, **changed), previous.holdings[: previous.holdings.index(holding)])
+        earlier = previous.holdings[: previous.holdings.index(holding)]
+        return _no_smaller(folder, holding, _read(folder, inputs, replace(as_read, **changed), earlier))
     names = ", ".join(origin.path or "texts in memory" for origin in holding.origins[:3])
     if changed:
         raise InputError(

@@ -29,6 +29,11 @@ def vectors_of(space: Space, words: np.ndarray) -> np.ndarray:
     return unit_rows(space.vectors[space.rows_of(words)])
 
 
+def studied_words(corpus: Corpus, design: Design) -> pd.DataFrame:
+    names = likely_names(corpus, design.words["id"].to_numpy())
+    return design.words.assign(likely_name=names, word_class=design.words["word_class"].replace("", None))
+
+
 def build_layers(
     periods: list[Period],
     words: pd.DataFrame,
@@ -94,9 +99,7 @@ class LayersStage(Stage):
         periods, usage = design.timeline.periods, folder.stage(self.usage)
         with task("Finding neighbors"):
             spaces = [load_space(folder.stage(name), corpus) for name in self.spaces]
-            names = likely_names(corpus, design.words["id"].to_numpy())
-            words = design.words.assign(likely_name=names, word_class=design.words["word_class"].replace("", None))
             counts, links = np.load(usage / "counts.npy"), pd.read_parquet(usage / "links.parquet")
-            layers = build_layers(periods, words, design.present, counts, spaces, links)
+            layers = build_layers(periods, studied_words(corpus, design), design.present, counts, spaces, links)
             layers.save(into)
             save_json(health.collapsed_vectors(periods, layers), into / "warnings.json")

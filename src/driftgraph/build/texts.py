@@ -8,7 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import ClassVar
 
-from driftgraph.ingest.documents import Input, read_documents
+from driftgraph.build.undated import dated_or_grouped
+from driftgraph.ingest.documents import Input
 from driftgraph.ingest.options import Parsing, Reading
 from driftgraph.ingest.records import Annotation, Document, Report
 from driftgraph.ingest.stored import stored_documents, storing
@@ -75,7 +76,7 @@ class TextsStage(Stage):
 
     def _keeping(self, folder: Folder, into: Path) -> Iterator[Document]:
         report, options = Report(), replace(Reading(**asdict(self.parsing)), language=self.language)
-        return keeping(read_documents(self.inputs, options, report), report, folder, self.known, into)
+        return keeping(dated_or_grouped(self.inputs, options, report), report, folder, self.known, into)
 
     def make(self, folder: Folder, into: Path) -> None:
         with task("Reading inputs"):

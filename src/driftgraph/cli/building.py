@@ -106,4 +106,13 @@ def push(study: "Study", uri: str | None, neo4j: str | None, name: str | None, m
     click.echo(f"The study is in Neo4j. To query it in Neo4j Browser, first run  :param study => {json.dumps(name)}")
 
 
-COMMANDS = (demo, run, ingest, analyze, push)
+@click.command(epilog=example("share my-study my-study-public"))
+@study_argument
+@click.argument("out", type=click.Path(file_okay=False))
+def share(study: "Study", out: str) -> None:
+    """Copy a study without its texts, to pass on."""
+    study.share(out)
+    click.echo(f"{out} has the results and no sentence. It can be read and served like any study.")
+
+
+COMMANDS = (demo, run, ingest, analyze, push, share)

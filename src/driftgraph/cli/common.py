@@ -1,6 +1,5 @@
 """The arguments that commands share, and the three output formats."""
 
-import re
 from collections.abc import Callable
 from functools import reduce, wraps
 from typing import TYPE_CHECKING, Any
@@ -8,18 +7,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from driftgraph.declare import Setting, declared
+from driftgraph.progress import printable as printable
 
 if TYPE_CHECKING:
     from driftgraph.api import Study
 
 Decorator = Callable[[Any], Any]
 _WORDS = "FILE|A,B"
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Text with no control characters, which a terminal would obey."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def stacked(*decorators: Decorator) -> Decorator:

@@ -70,7 +70,7 @@ def glossary(corrected: bool) -> dict[str, str]:
 def findings(snapshot: Snapshot) -> list[str]:
     """What the study found as a whole."""
     verdicts = summary.stored(snapshot, "verdicts")
-    if not snapshot.has_texts:
+    if not snapshot.is_corrected:
         return ["Words are ranked by their raw TISS links, which also rank rare words high when nothing has changed."]
     changed, drifting, stable, unknown = (
         verdicts.get(v, 0) for v in ("changed", "drifting", "stable", "too-little-data")

@@ -64,7 +64,7 @@ def _raw_between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
 def _between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
     from driftgraph.results.between import measure_between  # it loads Numba, which a stored ranking need not wait for
 
-    return _ranked((measure_between if snapshot.has_texts else _raw_between)(snapshot, earlier, later))
+    return _ranked((measure_between if snapshot.is_corrected else _raw_between)(snapshot, earlier, later))
 
 
 def ranking(snapshot: Snapshot, between: Sequence[When] | None = None) -> pd.DataFrame:

@@ -30,6 +30,7 @@ class Info(TypedDict):
     period_reason: Annotated[str | None, About("Why the periods are as long as they are, if driftgraph chose.")]
     pooled: Annotated[PooledInfo | None, About("The tokens that the space for all periods saw.")]
     corrected: Annotated[bool, About("Whether results are corrected for noise, which needs the texts.")]
+    has_texts: Annotated[bool, About("Whether it holds its texts, and so has sentences to show.")]
     analyzed: Annotated[bool, About("Whether `analyze` has run.")]
     verdicts: Annotated[dict[str, int] | None, About("How many words have each verdict.")]
     periods: Annotated[list[PeriodRow], About("The periods.")]
@@ -54,7 +55,8 @@ def info(snapshot: Snapshot) -> Info:
         "understood": list(outline.understood),
         "period_reason": outline.period_reason,
         "pooled": {"recipe": pooled.recipe, "tokens": pooled.tokens} if pooled else None,
-        "corrected": snapshot.has_texts,
+        "corrected": "design" in snapshot.stages,
+        "has_texts": snapshot.has_texts,
         "analyzed": analyzed,
         "verdicts": summary.stored(snapshot, "verdicts") if analyzed else None,
         "periods": period_rows(outline.periods),

@@ -27,7 +27,7 @@ def period_vectors(snapshot: Snapshot, period: When, aligned: bool = True) -> Pe
     vectors = snapshot.vectors[states[states >= 0]]
     if aligned:
         vectors = vectors @ rotation(snapshot.vectors[states[core]], snapshot.vectors[snapshot.state_of[core, -1]])
-    counts = snapshot.trajectories.counts[states >= 0, ordinal] if snapshot.has_texts else np.ones(len(vectors), int)
+    counts = snapshot.trajectories.counts[states >= 0, ordinal] if snapshot.is_corrected else np.ones(len(vectors), int)
     return PeriodVectors(snapshot.words["text"][states >= 0].tolist(), vectors.astype(np.float32), counts)
 
 

@@ -74,7 +74,7 @@ class Story(Change, _InGraph):
 
 
 def trajectory(snapshot: Snapshot, row: int) -> list[Point]:
-    if not snapshot.has_texts:
+    if not snapshot.is_corrected:
         return []
     found = snapshot.trajectories
     counts, position, error = found.counts[row], found.position[row], found.position_error[row]

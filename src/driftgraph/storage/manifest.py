@@ -110,7 +110,8 @@ class Manifest:
     @property
     def version(self) -> str:
         """What a database must hold to answer for this manifest."""
-        return f"graph-{digest([self.stages.get(role) for role in ('layers', 'findings', 'senses')])}"
+        roles = ["layers", "findings", "senses", *({"groups"} & set(self.stages))]
+        return f"graph-{digest(list(map(self.stages.get, roles)))}"
 
     def with_stages(self, **roles: str | None) -> Self:
         """With these roles set, and those given as None taken out."""

@@ -44,7 +44,8 @@ class Snapshot:
         self.stages, self.settings, self.periods = manifest.stages, manifest.settings, manifest.outline.periods
         self.period_names = [period.name for period in self.periods]
         self.has_texts = "corpus" in self.stages
-        self.default_weight = "corrected" if self.has_texts and not self.settings.paper else "raw"
+        self.is_corrected = "usage" in self.stages  # also true of a copy that was shared without its texts
+        self.default_weight = "corrected" if self.is_corrected and not self.settings.paper else "raw"
         # Why the study's Neo4j cannot answer, if an embedded graph stands in for it.
         self.database_problem: str | None = None
         self._graph: Graph | None = None
@@ -52,11 +53,24 @@ class Snapshot:
         self._remembered: LRUCache[Hashable, Any] = LRUCache(_REMEMBERED)
         self._opening, self._remembering = Lock(), Lock()
 
+    def _lacking(self, role: str) -> StudyError:
+        path, typed = self.folder.path, self.folder.quoted
+        if len(self.periods) == 1 and role not in ("corpus", "pooled"):
+            return LackingError(
+                f"This compares periods, and {path} has only one. Compare groups with: driftgraph groups {typed} FIELD"
+            )
+        if role == "findings":
+            return StudyError(f"{path} is not analyzed yet. Run: driftgraph analyze {typed}")
+        if self.has_texts:
+            return LackingError(
+                f"{path} was built without what this needs. Renew it with: driftgraph run {typed} --add"
+            )
+        cause = "made from vectors alone" if self.manifest.holdings else "shared without them"
+        return LackingError(f"This needs the texts, and {path} was {cause}.")
+
     def stage(self, role: str) -> Path:
-        if role == "findings" and role not in self.stages:
-            raise StudyError(f"{self.folder.path} is not analyzed yet. Run: driftgraph analyze {self.folder.quoted}")
         if role not in self.stages:
-            raise LackingError(f"This needs the texts, and {self.folder.path} was made from vectors alone.")
+            raise self._lacking(role)
         if role not in self._whole:
             self._whole[role] = self.folder.whole_stage(self.stages[role])
         return self._whole[role]
@@ -140,7 +154,7 @@ class Snapshot:
     def weight(self, given: str | None) -> str:
         if given not in (None, "raw", "corrected"):
             raise InputError(f"There is no weight {given!r}. Choose raw or corrected.")
-        if given == "corrected" and not self.has_texts:
+        if given == "corrected" and not self.is_corrected:
             raise InputError("Corrected weights need the texts, and this study has only vectors. Use --weight raw.")
         return given or self.default_weight
 
