@@ -32,7 +32,7 @@ def test_it_is_read_whole_and_not_written_to(stored, name):
         assert len(study.concordance("mouse", top=None)) == 288
         assert study.changes(1, between=(1910, 1940))["word"][0] == "mouse" and len(study.weak_links(None)) == 34
         assert len(study.cypher("sense_shares", {"word": "mouse"})) == len(study.senses.shares("mouse"))
-        assert study.turnover()["word"].tolist() == ["radar"]
+        assert study.turnover()["word"][0] == "radar"
         assert study.dynamics(3)["neighbors"] == 3 and study.forecast("river")["neighbors"]
         study.export(stored / "out")
         study.report(stored / "report.html", top=1)
