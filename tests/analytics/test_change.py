@@ -101,15 +101,15 @@ def test_one_document_or_its_copies_make_no_change(tmp_path):
 
 def test_one_writer_makes_no_change_when_writers_are_the_unit(tmp_path):
     texts = with_new_use("index >= 170", times=15)
-    assert river(tmp_path, texts)["q"] <= 0.05
-    assert river(tmp_path, texts, cluster="writer")["q"] > 0.05
+    assert river(tmp_path, texts, cluster="document")["q"] <= 0.05
+    assert river(tmp_path, texts)["q"] > 0.05
 
 
 def test_a_shift_in_the_mix_of_genres_is_no_change_within_them(tmp_path):
     texts = with_new_use("genre == 'letter'", times=6)
     rare_genre = (texts["genre"] == "letter") == (texts["year"] < 1930)
     texts = texts[~rare_genre | (texts.index % 10 < 2)]
-    assert river(tmp_path, texts)["verdict"] == "changed"
+    assert river(tmp_path, texts, within="none")["verdict"] == "changed"
     assert river(tmp_path, texts, within="genre")["q"] > 0.05
 
 

@@ -1,23 +1,26 @@
-"""The `evidence` stage: the units of evidence for a corpus. Also which words are likely names."""
+"""The `evidence` stage: the units of evidence for a corpus, and why they were chosen. Also which words are names."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Self
 
 import numpy as np
-import pandas as pd
 
+from driftgraph.analytics.evidence.copies import originals
+from driftgraph.analytics.evidence.fields import Texts
+from driftgraph.analytics.evidence.grouping import BLOCK, DOCUMENT, Arranged, Grouping, arrange, choose_grouping
 from driftgraph.analytics.usage.units import Units
 from driftgraph.build.design import Design
-from driftgraph.ingest.corpus import END, Corpus
-from driftgraph.ingest.formats.table import find_columns, plain_name
-from driftgraph.jsontext import load_json, save_json
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.ingest.dates import middle
+from driftgraph.ingest.formats.table import find_columns
 from driftgraph.settings import Evidence
 from driftgraph.storage.folder import Folder
+from driftgraph.storage.records import load_record, save_record
 from driftgraph.storage.stage import Stage
 
-_LEAST_A_PERIOD, _LEAST_A_SIDE = 5, 8
-_BLOCKS_A_PERIOD, _LONGEST_BLOCK = 40, 2000
+_NO_STRATA = "none"
+_BUILT_IN = {"date": "date", "file": "source"}  # the parts of one text may share nothing else
 # German capitalizes every noun, so there a name is a capitalized word that seldom follows one of these.
 _DETERMINERS = [
     *("der", "die", "das", "den", "dem", "des", "im", "am", "zum", "zur", "vom", "ins", "beim", "ihr", "ihre"),
@@ -31,7 +34,7 @@ _DETERMINERS = [
 
 @dataclass(frozen=True)
 class Chosen:
-    """`unit` says what one cluster is, and `within` names the field of the strata."""
+    """`unit` says what one cluster is, and `within` names the fields of the strata."""
 
     units: Units
     unit: str
@@ -40,92 +43,111 @@ class Chosen:
     warnings: list[str]
 
     def save(self, into: Path) -> None:
-        for each in fields(Units):
-            if (values := getattr(self.units, each.name)) is not None:
-                np.save(into / f"{each.name}.npy", values)
-        save_json({name: value for name, value in vars(self).items() if name != "units"}, into / "evidence.json")
+        save_record(self, into / "chosen.npz")
 
     @classmethod
     def load(cls, stage: Path) -> Self:
-        units = Units(**{file.stem: np.load(file)[()] for file in stage.glob("*.npy")})
-        return cls(units, **load_json(stage / "evidence.json"))
+        return load_record(cls, stage / "chosen.npz")
 
 
-def _codes(values: pd.Series) -> np.ndarray:
-    """Equal values, whatever their letter case, get equal numbers. A missing one is -1."""
-    return pd.factorize(values.str.casefold(), sort=True)[0]
+def texts_of(corpus: Corpus, period: np.ndarray) -> Texts:
+    """Documents whose `period` is -1 are left out of all that follows."""
+    documents, share = corpus.documents, corpus.words["count"].to_numpy() / len(corpus.uses)
+    dates = middle(documents["start"], documents["end"]).to_numpy()
+    return Texts(corpus.tokens, share, corpus.document_firsts, documents["size"].to_numpy().copy(), dates, period)
 
 
-def _is_enough(cluster: np.ndarray, period: np.ndarray) -> bool:
-    cluster, period = cluster[period >= 0], period[period >= 0]
-    counts = np.bincount(np.unique(np.column_stack([period, cluster]), axis=0)[:, 0])
-    before = counts.cumsum()[:-1]
-    balanced = np.minimum(before, counts.sum() - before).max() >= _LEAST_A_SIDE
-    return bool(balanced and np.median(counts) >= _LEAST_A_PERIOD and len(np.unique(cluster)) >= 2 * _LEAST_A_SIDE)
+def _field_named(corpus: Corpus, given: str | None, keyword: str) -> str | None:
+    """The field that a setting names, as the corpus spells it. `keyword` stands for itself unless it is a field."""
+    if given is None:
+        return None
+    if given.casefold() in (keyword, *_BUILT_IN) and not find_columns(corpus.fields, given, ()):
+        return given.casefold()
+    corpus.field(given)  # says which fields there are, if this is none of them
+    return find_columns(corpus.fields, given, ())[0]
 
 
-def _blocks(corpus: Corpus, period: np.ndarray) -> np.ndarray:
-    """The first places of blocks of whole sentences, none of which crosses into another document."""
-    sizes = corpus.documents["size"].to_numpy()
-    length = int(np.clip(np.median(np.bincount(period + 1, sizes)[1:]) // _BLOCKS_A_PERIOD, 50, _LONGEST_BLOCK))
-    firsts = []
-    for first, size in zip(corpus.document_firsts, sizes, strict=True):
-        starts = np.r_[0, np.flatnonzero(corpus.tokens[first : first + size - 1] == END) + 1]
-        firsts.append(first + starts[np.diff(starts // length, prepend=-1) > 0])
-    return np.concatenate(firsts)
+def group_documents(corpus: Corpus, period: np.ndarray, settings: Evidence) -> Grouping:
+    texts, documents = texts_of(corpus, period), corpus.documents
+    text = originals(corpus.tokens, texts.firsts, texts.sizes, documents["digest"].to_numpy())
+    unit, within = _field_named(corpus, settings.cluster, DOCUMENT), _field_named(corpus, settings.within, _NO_STRATA)
+    columns = {name: documents[column].astype("str") for name, column in _BUILT_IN.items()}
+    columns |= {name: corpus.field(name) for name in corpus.fields}
+    strata = None if within is None else [within] if within in columns else []
+    return choose_grouping(texts, text, columns, unit, strata, settings.seed)
 
 
-def _natural_field(corpus: Corpus) -> str | None:
-    """The author or, failing that, a title that the parts of one work or series share."""
-    for name in find_columns(corpus.fields, None, ("author", "title")):
-        if plain_name(name) == "author" or corpus.field(name).dropna().duplicated().any():
-            return name
-    return None
+def _count(units: Units) -> int:
+    return int(units.cluster.max()) + 1
 
 
-def choose_units(corpus: Corpus, period: np.ndarray, settings: Evidence) -> Chosen:
-    """By default the units are authors, or else works, documents or blocks.
+def _reasons(grouping: Grouping, arranged: Arranged) -> list[str]:
+    unit, reasons = arranged.unit, []
+    if unit not in (DOCUMENT, BLOCK) and not grouping.unit_given:
+        reasons.append(
+            f"Chose --cluster {unit}: texts that share a value are no independent evidence, so each of the "
+            f"{_count(arranged.units.deciding):,} counts as one source. --cluster document counts every text."
+        )
+    if grouping.within and not grouping.within_given:
+        reasons.append(
+            f"Chose --within {' and '.join(grouping.within)}: the values differ in their words and their mix shifts "
+            "over time, so each is compared only with itself. --within none turns that off."
+        )
+    return reasons
 
-    Documents whose `period` is -1 are left out.
-    """
-    firsts, warnings = corpus.document_firsts, []
-    # Copies of one text are one document.
-    cluster, unit = pd.factorize(corpus.documents["digest"], sort=True)[0], "document"
-    stratum = _codes(corpus.field(settings.within)) + 1 if settings.within else np.zeros(len(firsts), int)
-    field = settings.cluster or _natural_field(corpus)
-    if field and (field != "document" or field in corpus.fields):
-        named = _codes(corpus.field(field))
-        grouped = np.where(named < 0, named.max() + 1 + cluster, named)
-        if settings.cluster or _is_enough(grouped, period):
-            cluster, unit = grouped, field
-        else:
-            warnings.append(f"There are too few values of {field!r} to tell change from differences between them.")
-    if unit == "document" and not settings.cluster and not _is_enough(cluster, period):
-        firsts = _blocks(corpus, period)
-        document = corpus.document_at(firsts)
-        cluster, period, stratum, unit = np.arange(len(firsts)), period[document], stratum[document], "block of text"
+
+def _warnings(corpus: Corpus, grouping: Grouping, arranged: Arranged) -> list[str]:
+    units, warnings = arranged.units, []
+    copies = np.sum(grouping.text != np.arange(len(grouping.text)))
+    if near := int(copies - corpus.documents["digest"].duplicated().sum()):
+        warnings.append(f"Near-copies of another text: {near:,}. They count once as evidence of change.")
+    if arranged.unit == BLOCK:
         warnings.append(
-            "With so few documents, blocks of text are the unit of evidence. "
+            "With one document a period, blocks of text are the unit of evidence. "
             "The q-values then ignore differences between authors and works."
         )
-    if settings.within and len(np.unique(stratum)) == len(np.unique(np.column_stack([stratum, period]), axis=0)):
-        warnings.append(f"No value of {settings.within!r} occurs in two periods, so --within has nothing to compare.")
-    units = Units.from_segments(firsts, len(corpus.tokens), cluster, period, stratum, settings.seed)
-    return Chosen(units, unit, settings.within, [], warnings)
+    elif units.authors:
+        sources = "documents" if arranged.unit == DOCUMENT else f"values of {arranged.unit}"
+        warnings.append(
+            f"There are only {_count(units.authors)} {sources}, so few changes can be told from differences between "
+            f"them. They decide each q and verdict, while the score counts each {arranged.ranked_by} as a source."
+        )
+    warnings += [
+        f"The values of {name} follow each other in time, so a difference between them looks like a change."
+        for name in grouping.era_fields
+    ]
+    if grouping.within and len(np.unique(units.stratum * units.periods + units.period)) == units.strata:
+        warnings.append(
+            f"No value of {grouping.within[0]!r} occurs in two periods, so --within has nothing to compare."
+        )
+    return warnings
+
+
+def choose_units(corpus: Corpus, period: np.ndarray, grouping: Grouping, seed: int) -> Chosen:
+    """The units for comparing the documents' `period`s, which may be groups. Documents with -1 are left out."""
+    arranged = arrange(grouping, texts_of(corpus, period), seed)
+    within, warnings = " and ".join(grouping.within) or None, _warnings(corpus, grouping, arranged)
+    return Chosen(arranged.units, arranged.unit, within, _reasons(grouping, arranged), warnings)
+
+
+def load_grouping(stage: Path) -> Grouping:
+    return load_record(Grouping, stage / "grouping.npz")
 
 
 @dataclass(frozen=True)
 class EvidenceStage(Stage):
     KIND: ClassVar = "evidence"
-    VERSION: ClassVar = 1
+    VERSION: ClassVar = 2
 
     corpus: str
     design: str
     settings: Evidence
 
     def make(self, folder: Folder, into: Path) -> None:
-        timeline = Design.load(folder.stage(self.design)).timeline
-        choose_units(Corpus(folder.stage(self.corpus)), timeline.of_document, self.settings).save(into)
+        corpus, period = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design)).timeline.of_document
+        grouping = group_documents(corpus, period, self.settings)
+        save_record(grouping, into / "grouping.npz")
+        choose_units(corpus, period, grouping, self.settings.seed).save(into)
 
 
 def likely_names(corpus: Corpus, words: np.ndarray) -> np.ndarray:

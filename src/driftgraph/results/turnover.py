@@ -17,6 +17,7 @@ class Turnover(TypedDict):
     kind: Annotated[str, About("`new` or `vanished`.")]
     period: Annotated[str, About("The first period with a new word, or the first without a vanished one.")]
     count: Annotated[int, About("How often it occurs in all the texts.")]
+    q: Annotated[float | None, About("Among words with this q or less, the share expected to be absent by chance.")]
 
 
 def turnover(snapshot: Snapshot, top: int | None = 20) -> pd.DataFrame:

@@ -20,7 +20,7 @@ def random_cells(seed, strata=2):
     units = Units.from_segments(every, 60, rng.integers(15, size=60), every % 4, rng.integers(strata, size=60), 0)
     sums = padded_rows(60, 16)
     sums[:] = rng.normal(size=(60, 16)) + (every % 4 >= 2)[:, None]
-    mentions = Mentions(1, 0 * every, every, np.ones(60), rng.uniform(1, 3, 60), sums)
+    mentions = Mentions(1, 0 * every, every, np.ones(60), rng.uniform(1, 3, 60), sums, None)
     return gather_cells(mentions, units, Styles(padded_rows(1, 16), 0 * every, np.empty(0))), units
 
 

@@ -13,6 +13,15 @@ from driftgraph.analytics.usage.units import Units
 
 
 @dataclass
+class Uses:
+    """A row for each sampled use. Its vector is `scale` times the weighted sum of the context rows `around` it."""
+
+    mention: np.ndarray
+    around: np.ndarray
+    scale: np.ndarray
+
+
+@dataclass
 class Mentions:
     """A row for each word in each segment that uses it. The mean of those uses' vectors is `sums / uses`."""
 
@@ -22,6 +31,7 @@ class Mentions:
     uses: np.ndarray
     weight: np.ndarray
     sums: np.ndarray
+    of_uses: Uses
 
 
 @dataclass
@@ -60,11 +70,12 @@ def worth(uses: np.ndarray, correlation: float) -> np.ndarray:
 def gather_mentions(tokens: np.ndarray, sample: Sample, words: int, space: ContextSpace, units: Units) -> Mentions:
     first = opens(sample.word, sample.segment)
     row, segment = np.cumsum(first) - 1, sample.segment[first]
-    sums = space.sum_uses(space.rows_around(tokens, sample.place), row, len(segment), sample.weight)
+    each = Uses(row, space.rows_around(tokens, sample.place), sample.weight.copy())
+    sums = space.sum_uses(each.around, row, len(segment), each.scale)
     uses = np.bincount(row, sample.weight, len(segment))
     # The copies of a text weigh as much together as it would alone.
     weight = worth(uses, SAME_DOCUMENT) / units.copies[segment]
-    return Mentions(words, sample.word[first], segment, uses, weight, sums)
+    return Mentions(words, sample.word[first], segment, uses, weight, sums, each)
 
 
 def gather_cells(mentions: Mentions, units: Units, styles: Styles) -> Cells:

@@ -23,7 +23,8 @@ class Change(Table):
     sturdy: np.ndarray  # the lowest such distance with any one cluster left out
     noise: np.ndarray  # its standard deviation if nothing changed
     slope: np.ndarray  # its variance at a true distance δ is noise² + slope * δ
-    null: np.ndarray  # [word, draw]: the best distance / noise with random signs
+    peak: np.ndarray  # the highest distance / noise of any contrast: the test statistic
+    null: np.ndarray  # [word, draw]: the same with random signs
     split: np.ndarray  # the first period after the best break
     clusters: np.ndarray
     clusters_before: np.ndarray  # a cluster with uses on both sides counts on both
@@ -40,6 +41,7 @@ class Direction:
 
     factor: np.ndarray  # [cell]: f
     trend: np.ndarray  # [cell]: f before it was centered
+    total: np.ndarray  # [word]: D
     others: np.ndarray  # [cluster]: D - d[c]
     length: np.ndarray  # [word]: |D|
     alike: np.ndarray  # [word]
@@ -51,7 +53,7 @@ def shapes_of(steps: np.ndarray) -> np.ndarray:
     return np.column_stack([ordinals[:, None] >= ordinals[1:], steps / steps.std() / 2])
 
 
-def _clusters_by_side(cells: Cells, periods: int) -> tuple[np.ndarray, np.ndarray]:
+def clusters_by_side(cells: Cells, periods: int) -> tuple[np.ndarray, np.ndarray]:
     """How many clusters use each word before each break, and how many after it: [word, break]."""
     first = opens(cells.cluster)
     last, shape = np.roll(first, -1), (cells.words, periods)
@@ -77,17 +79,19 @@ def find_change(
     sums = pair_sums(cells, contrasts, alike, _signs(cells, units, seed), FLIPS)
 
     # 1. The contrasts that can be tested. The line can if any step can.
-    before, after = _clusters_by_side(cells, units.periods)
+    before, after = clusters_by_side(cells, units.periods)
     measurable = (sums.deviation > _TINY) & (sums.scale > _TINY)
     breaks = (np.minimum(before, after) >= least_clusters) & measurable[:, :-1]
     breaks &= attested | ~(breaks & attested).any(axis=1, keepdims=True)
     usable = np.column_stack([breaks, breaks.any(axis=1) & measurable[:, -1]])
 
-    # 2. The best of them against its noise. The null draws make the same search.
+    # 2. The test takes the best of them against its noise, and the null draws make the same search.
     deviation = sums.deviation.clip(_TINY)
     z = np.where(usable, sums.statistic / deviation, -np.inf)
     null = np.where(usable[:, :, None], sums.flipped / deviation[:, :, None], -np.inf).max(axis=1)
-    best, best_break = z.argmax(axis=1), z[:, :-1].argmax(axis=1)
+    # A strong change raises its own noise, so the contrast that is reported is the one that explains most.
+    explained = np.where(usable, sums.statistic / np.sqrt(sums.scale.clip(_TINY)), -np.inf)
+    best, best_break = explained.argmax(axis=1), explained[:, :-1].argmax(axis=1)
     statistic, scale = sums.statistic[every, best], sums.scale[every, best].clip(_TINY)
     distance, noise = statistic / scale, deviation[every, best] / scale
 
@@ -120,6 +124,7 @@ def find_change(
         sturdy=sturdy,
         noise=noise,
         slope=slope,
+        peak=z.max(axis=1),
         null=null.astype(np.float32),
         split=best_break + 1,
         clusters=np.bincount(word, minlength=cells.words),
@@ -127,4 +132,4 @@ def find_change(
         clusters_after=after[every, best_break],
     )
     trend = shapes[cells.period, best[cells.word]]
-    return change, Direction(factor, trend, others, np.sqrt(dots(total, total)).clip(_TINY), alike)
+    return change, Direction(factor, trend, total, others, np.sqrt(dots(total, total)).clip(_TINY), alike)

@@ -12,6 +12,7 @@ MOST_USES = 1500  # of one word in one period; more are sampled. Convention
 REPEAT_REACH = 3  # uses with the same so many words on each side are copies. Convention
 SAME_DOCUMENT = 0.3  # the assumed correlation of two uses in one document. It sets weights, never validity. Planted
 SAME_CELL = 0.05  # the same, of two documents in one cell. Planted
+PARTNER_REACH = 3  # a partner stands within so many words. Convention
 
 # The test
 FLIPS = 24  # null draws for each word. Convention
@@ -19,6 +20,7 @@ WORDS_A_NULL = 600  # words with a like number of clusters pool their draws. Con
 TAIL_SHARE = 0.01  # of the draws, from which the null's far tail is extrapolated. Convention
 TAIL_SHAPE = 0.05  # of that Pareto tail: mixing unlike words makes it a little heavier than exponential. Convention
 LEAST_CLUSTERS = 3  # on each side of a break. Convention
+LEAST_USES = 20  # on each side of a break, as for a state by default. Convention
 LEAST_AUTHORS = 2  # the same, where there are few authors in all: one pair. Theory
 LEVEL = 0.05  # the false discovery rate. Convention
 
@@ -27,10 +29,13 @@ CONFIDENCE = 0.95  # Convention
 BREAK_INTERVAL = 7.35  # the 95% point of a change point's likelihood ratio. Theory (Siegmund 1988)
 BORROWED_CLUSTERS = 5  # a period's spread is pulled toward the word's usual one as by so many clusters. Convention
 BETTER_SHAPE = 6.0  # the likelihood ratio by which a ramp or an episode must win: chi-squared (2) at 95%. Theory
+SLOW_SPAN = 0.15  # a ramp is gradual if it outlasts a period, or this share of all time. Convention
 BURST_PULL = 0.7  # an episode holds this share of the evidence on its side of the break ... Convention
 BURST_TEXT = 0.25  # ... in at most this share of that side's text ... Convention
 BURST_SPAN = 0.1  # ... and this share of all text. Convention
-AFTERMATH = 0.05  # the share of all text that must follow an episode for it to be over. Convention
+BURST_ECHO = 0.5  # like uses beyond it may weigh so much, as a share of its own. Convention
+LONGEST_EPISODE = 0.5  # as a share of all text. Convention
+AFTERMATH = 0.05  # the share of all text that must precede an episode, and follow it. Convention
 
 # Score and verdict
 SHARED_LENGTH = 0.05  # added to a mean context's squared length, which is 0 for a word that has none typical. Planted
@@ -39,7 +44,8 @@ TOPICAL_COUNT = 800  # a word with so few uses lives in a few topics, and drifts
 SPREAD_FLOOR = 0.01  # added to both variances of `broadening`. Planted
 BROADENING_POWER = 0.75  # Planted
 BROADENING_RANGE = (0.5, 4.0)  # Planted
+KEPT_OF_A_LOSS = (0.05, 0.6)  # the score falls once a lost partner leaves less than 0.6 of D, at most to 0.05. Planted
 LEAST_STRENGTH = 12.0  # effect over noise, for `changed`. Planted
 TIMES_THE_DRIFT = 4.0  # score over that of like words, for `changed`. Planted
 PEERS = 401  # the words nearest in frequency, whose median score is the usual one. Convention
-VISIBLE_DISTANCE = 0.05  # about the squared distance that a new sense with a third of the uses gives. Planted
+VISIBLE_SHARE = 1 / 3  # a word is stable if an unrelated sense with this share of its uses would have shown. Convention

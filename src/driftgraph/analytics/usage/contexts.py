@@ -14,7 +14,7 @@ from driftgraph.analytics.usage.constants import COMMON_CONTEXT, CONTEXT_DIMENSI
 from driftgraph.embeddings.space import Space
 from driftgraph.simd import LANES, add, fma, kernel, load, padded_rows, prefetch, splat, store, total
 
-_NEARNESS = (np.arange(1, REACH + 1) ** -0.5).astype(np.float32)
+NEARNESS = (np.arange(1, REACH + 1) ** -0.5).astype(np.float32)
 
 
 def evened(vectors: np.ndarray, weights: np.ndarray, dimensions: int) -> np.ndarray:
@@ -33,6 +33,11 @@ class ContextSpace:
 
     row_of: np.ndarray
     vectors: np.ndarray
+
+    def __post_init__(self) -> None:
+        if self.vectors.ctypes.data % 64:  # as when loaded: rows that straddle cache lines are slower
+            aligned = padded_rows(*self.vectors.shape)
+            aligned[:], self.vectors = self.vectors, aligned
 
     @classmethod
     def from_pooled(cls, pooled: Space, vocabulary_size: int) -> Self:
@@ -57,12 +62,13 @@ class ContextSpace:
         _gather(tokens, places, self.row_of, rows)
         return rows
 
-    def sum_uses(
-        self, rows: np.ndarray, groups: np.ndarray, count: int, weights: np.ndarray | None = None
-    ) -> np.ndarray:
-        """The weighted sum of the uses' vectors, each of length 1, in each of `count` groups."""
+    def sum_uses(self, rows: np.ndarray, groups: np.ndarray, count: int, scale: np.ndarray | None = None) -> np.ndarray:
+        """The sum of the uses' vectors in each of `count` groups.
+
+        A use's vector has length 1, or its entry in `scale`, which is overwritten with the factor that made it so.
+        """
         sums = padded_rows(count + 1, self.width)
-        _embed(rows, groups, np.ones(len(rows)) if weights is None else weights, self.vectors, _NEARNESS, sums)
+        _embed(rows, groups, np.ones(len(rows)) if scale is None else scale, self.vectors, NEARNESS, sums)
         return sums[:count]
 
 
@@ -111,6 +117,7 @@ def _embed(
             value = add(left, right)
             store(sums, work + at, value)
             squares = fma(value, value, squares)
-        scale, target = splat(weights[use] / np.sqrt(total(squares) + 1e-12)), groups[use] * width
+        weights[use] /= np.sqrt(total(squares) + 1e-12)
+        scale, target = splat(weights[use]), groups[use] * width
         for at in range(0, width, LANES):
             store(sums, target + at, fma(scale, load(sums, work + at), load(sums, target + at)))

@@ -1,15 +1,16 @@
 """Lists of places -> estimates of how, and when, their contexts changed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from driftgraph.analytics.usage.calendar import Calendar
 from driftgraph.analytics.usage.cells import Cells, gather_cells, gather_mentions
-from driftgraph.analytics.usage.changepoint import Change, find_change
-from driftgraph.analytics.usage.constants import LEAST_AUTHORS, LEAST_CLUSTERS, MOST_USES
+from driftgraph.analytics.usage.changepoint import Change, clusters_by_side, find_change
+from driftgraph.analytics.usage.constants import LEAST_AUTHORS, LEAST_CLUSTERS, LEAST_USES, MOST_USES
 from driftgraph.analytics.usage.contexts import ContextSpace
+from driftgraph.analytics.usage.partners import lost_partner
 from driftgraph.analytics.usage.rows import Table
 from driftgraph.analytics.usage.sampling import sample_uses
 from driftgraph.analytics.usage.sides import Sides, compare_sides
@@ -20,6 +21,7 @@ from driftgraph.analytics.usage.units import Units
 from driftgraph.parallel import Spread, thread_map
 from driftgraph.progress import Advance
 
+_WORTH_EXPLAINING = 3  # z
 _USES_A_BLOCK = 40_000
 _CONTRAST_FLOATS_A_BLOCK = 1 << 20
 
@@ -33,8 +35,9 @@ class Prepared:
     units: Units
     calendar: Calendar
     styles: Styles
-    least_uses: int  # on each side of a break, for a change to be called
+    least_uses: int  # on each side of a break, for a test
     seed: int
+    unreadable: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # sorted places, never sampled
 
 
 @dataclass
@@ -42,13 +45,21 @@ class Estimates(Table):
     """A row for each list of places. `estimates[rows]`, `concatenate` and `replaced` rearrange them."""
 
     counts: np.ndarray  # [word, period]: the uses with any weight, before sampling
-    attested: np.ndarray  # both sides of the break have `least_uses`
+    attested: np.ndarray  # the uses on the thinner side of the break over `least_uses`, and at most 1
+    units_before: np.ndarray  # how many of the deciding clusters use the word on each side of the break
+    units_after: np.ndarray
     length: np.ndarray  # the squared length of the mean context: high where the contexts are narrow
+    lost_partner: np.ndarray  # the share of the change that is only one neighboring word becoming rarer
     change: Change  # ranks the words
     test: Change  # decides what is significant. The same as `change`, unless there are few authors
     trajectory: Trajectory
     timing: Timing
     sides: Sides
+
+    @property
+    def tested(self) -> np.ndarray:
+        """Whether there is enough on both sides of a break for a p-value. With less there may still be a score."""
+        return self.change.testable & (self.attested >= 1)
 
     @property
     def count_before(self) -> np.ndarray:
@@ -78,7 +89,7 @@ class Measured:
 
 
 def prepare(
-    tokens: np.ndarray, space: ContextSpace, units: Units, calendar: Calendar, seed: int, least_uses: int = 20
+    tokens: np.ndarray, space: ContextSpace, units: Units, calendar: Calendar, seed: int, least_uses: int = LEAST_USES
 ) -> Prepared:
     """To compare groups instead of periods, give `units` the groups as periods and the periods as strata."""
     return Prepared(tokens, space, units, calendar, styles(tokens, space, units.deciding, seed), least_uses, seed)
@@ -98,23 +109,28 @@ def measure_block(prepared: Prepared, block: Block) -> Measured:
     if block.weights is not None:
         counted = [places[weights > 0] for places, weights in zip(block.uses, block.weights, strict=True)]
     counts = np.array([units.count(places) for places in counted])
-    before = counts.cumsum(axis=1)
-    attested = np.minimum(before[:, :-1], before[:, -1:] - before[:, :-1]) >= prepared.least_uses
+    before, every = counts.cumsum(axis=1), np.arange(len(counts))
+    thinner = np.minimum(before[:, :-1], before[:, -1:] - before[:, :-1])
+    attested = thinner >= prepared.least_uses
 
     sample = sample_uses(tokens, block.uses, block.weights, counts, units, seed)
+    if len(unreadable := prepared.unreadable):
+        sample = sample[unreadable.take(np.searchsorted(unreadable, sample.place), mode="clip") != sample.place]
     mentions = gather_mentions(tokens, sample, len(counts), prepared.space, units)
     cells = gather_cells(mentions, units, prepared.styles)
     change, direction = find_change(cells, units, calendar.steps, LEAST_CLUSTERS, attested, seed)
-    test = change
+    test, deciding = change, cells
     if units.authors:
-        by_author = gather_cells(mentions, units.authors, prepared.styles)
-        test, _ = find_change(by_author, units.authors, calendar.steps, LEAST_AUTHORS, attested, seed)
+        deciding = gather_cells(mentions, units.authors, prepared.styles)
+        test, _ = find_change(deciding, units.authors, calendar.steps, LEAST_AUTHORS, attested, seed)
 
     trajectory, series = trace(mentions, cells, direction, calendar)
     timing = time_changes(trajectory, series, calendar, change.split)
-    at_split = attested[np.arange(len(counts)), change.split - 1]
+    at_split = np.minimum(thinner[every, change.split - 1] / prepared.least_uses, 1)
+    early, late = (side[every, change.split - 1] for side in clusters_by_side(deciding, units.periods))
+    lost = lost_partner(mentions, cells, direction, prepared.space, change.z >= _WORTH_EXPLAINING)
     sides = compare_sides(cells, change.split)
-    estimates = Estimates(counts, at_split, cells.length, change, test, trajectory, timing, sides)
+    estimates = Estimates(counts, at_split, early, late, cells.length, lost, change, test, trajectory, timing, sides)
     return Measured(estimates, cells, direction.alike)
 
 

@@ -59,7 +59,7 @@ class Null:
         p, pool = np.full(len(changes), np.nan), np.searchsorted(self.most_clusters[:-1], changes.clusters)
         for each in range(len(self.most_clusters)):
             rows = changes.testable & (pool == each)
-            p[rows] = survival(changes.z[rows], self.draws[self.bounds[each] : self.bounds[each + 1]])
+            p[rows] = survival(changes.peak[rows], self.draws[self.bounds[each] : self.bounds[each + 1]])
         return p
 
     def q_values(self, p: np.ndarray) -> np.ndarray:

@@ -6,18 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.usage.calendar import Calendar
-from driftgraph.analytics.usage.contexts import ContextSpace
 from driftgraph.analytics.usage.links import Links, measure_links
-from driftgraph.analytics.usage.measure import Block, Estimates, Prepared, blocks, measure_block, prepare
-from driftgraph.analytics.usage.units import Units
-from driftgraph.analytics.usage.verdict import Reference, judge
+from driftgraph.analytics.usage.measure import Block, Estimates, Prepared, blocks, measure_block
 from driftgraph.parallel import Spread, thread_map
 from driftgraph.progress import Advance
 
 
 @dataclass
-class Surveyed:
+class Survey:
     """`links` refers to the estimates' rows as `word`. `control` has the core words' links on shuffled dates."""
 
     estimates: Estimates
@@ -32,13 +28,13 @@ class _Part:
     control: Links
 
 
-def survey_all(
+def survey(
     prepared: Prepared,
     uses: Sequence[np.ndarray],
     present: np.ndarray,
     advance: Advance = lambda _: None,
     spread: Spread = thread_map,
-) -> Surveyed:
+) -> Survey:
     """`measure`, and also links between the periods where `present` [word, period] is true."""
 
     def work(block: Block) -> _Part:
@@ -53,42 +49,8 @@ def survey_all(
         parts.append(part)
         advance(len(part.estimates))
     steps = prepared.calendar.steps
-    return Surveyed(
+    return Survey(
         Estimates.concatenate([part.estimates for part in parts]),
         Links.concatenate([part.links for part in parts]).corrected(steps),
         Links.concatenate([part.control for part in parts]).corrected(steps),
     )
-
-
-@dataclass
-class Survey:
-    words: pd.DataFrame
-    counts: np.ndarray
-    clusters: np.ndarray
-    position: np.ndarray
-    position_error: np.ndarray
-    style: np.ndarray
-    links: pd.DataFrame
-    control: pd.DataFrame
-
-
-def survey(
-    tokens: np.ndarray,
-    uses: list[np.ndarray],
-    present: np.ndarray,
-    lexical: np.ndarray,
-    space: ContextSpace,
-    units: Units,
-    steps: np.ndarray,
-    seed: int,
-    advance: Advance = lambda _: None,
-    spread: Spread = thread_map,
-) -> Survey:
-    """All three steps in one call."""
-    prepared = prepare(tokens, space, units, Calendar.of_periods(units, steps), seed)
-    found = survey_all(prepared, uses, present, advance, spread)
-    known, path = found.estimates, found.estimates.trajectory
-    words = pd.DataFrame(vars(judge(known, lexical, Reference.of(known, lexical))) | vars(known.timing))
-    words = words.assign(split=known.change.split, testable=known.change.testable, length=known.length)
-    clusters, style = known.change.clusters[:, None], prepared.styles.of_periods
-    return Survey(words, known.counts, clusters, path.position, path.error, style, found.links, found.control)

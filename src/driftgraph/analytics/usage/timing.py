@@ -13,9 +13,12 @@ from driftgraph.analytics.usage.constants import (
     AFTERMATH,
     BETTER_SHAPE,
     BREAK_INTERVAL,
+    BURST_ECHO,
     BURST_PULL,
     BURST_SPAN,
     BURST_TEXT,
+    LONGEST_EPISODE,
+    SLOW_SPAN,
 )
 from driftgraph.analytics.usage.rows import Table
 from driftgraph.analytics.usage.trajectory import Series, Trajectory
@@ -27,7 +30,7 @@ _NONE, _ABRUPT, _GRADUAL, _EPISODE = range(4)
 
 @dataclass
 class Timing(Table):
-    """Periods are ordinals. Onsets are years, and NaN where the texts have no finer dates than the periods."""
+    """Periods are ordinals. Onsets are years. Without finer dates than the periods, only episodes have one."""
 
     earliest: np.ndarray  # the 95% interval of the first period after the change
     latest: np.ndarray
@@ -86,6 +89,8 @@ def _fit_ramps(y: np.ndarray, w: np.ndarray, time: np.ndarray, gain: np.ndarray,
         for first in range(1, len(time)):
             before += w[word, first - 1]
             before_y += w[word, first - 1] * y[word, first - 1]
+            if w[word, first] == 0:
+                continue
             after, after_y, g, gg, gy = total - before, -before_y, 0.0, 0.0, 0.0
             for end in range(first, len(time)):
                 top = time[end] - time[first - 1]
@@ -99,31 +104,38 @@ def _fit_ramps(y: np.ndarray, w: np.ndarray, time: np.ndarray, gain: np.ndarray,
 
 
 @kernel
-def _fit_windows(y: np.ndarray, w: np.ndarray, stop: int, gain: np.ndarray, last: np.ndarray) -> None:
-    """A window is 1 from bin `first` to a bin before `stop`, and 0 on both sides, where there must be uses."""
+def _fit_windows(
+    y: np.ndarray, w: np.ndarray, text: np.ndarray, start: int, stop: int, gain: np.ndarray, last: np.ndarray
+) -> None:
+    """A window is 1 on a run of the bins from `start` to before `stop`, and 0 on both sides, which must have uses."""
     for word in range(len(y)):
         total = before = 0.0
         for at in range(y.shape[1]):
             total += w[word, at]
         for first in range(1, stop):
             before += w[word, first - 1]
-            inside = rise = 0.0
+            if first < start or w[word, first] == 0:
+                continue
+            inside = rise = size = 0.0
             for end in range(first, stop):
+                size += text[end]
+                if size > LONGEST_EPISODE:
+                    break
                 inside += w[word, end]
                 rise += w[word, end] * y[word, end]
                 spread = inside * (1 - inside / total)
                 enclosed = min(before, inside, total - before - inside) > 1e-9 * total
-                if enclosed and w[word, first] > 0 and rise**2 > gain[word, first] * spread:
+                if enclosed and rise**2 > gain[word, first] * spread:
                     gain[word, first], last[word, first] = rise**2 / spread, end
 
 
 @kernel
 def _find_bursts(
-    pull: np.ndarray, text: np.ndarray, room: np.ndarray, stop: int, gain: np.ndarray, last: np.ndarray
+    pull: np.ndarray, text: np.ndarray, room: np.ndarray, start: int, stop: int, gain: np.ndarray, last: np.ndarray
 ) -> None:
     """The shortest run of bins from each on that holds BURST_PULL of `pull` in at most `room` of the text."""
     for word in range(len(pull)):
-        for first in range(1, stop):
+        for first in range(start, stop):
             held = size = 0.0
             for end in range(first, stop):
                 held, size = held + pull[word, end], size + text[end]
@@ -138,17 +150,31 @@ def _empty_fits(y: np.ndarray) -> _Fits:
     return _Fits(np.zeros(y.shape), np.zeros(y.shape, np.int64))
 
 
-def _bursts(series: Series, calendar: Calendar, split: np.ndarray, stop: int) -> _Fits:
+def _level(series: Series, inside: np.ndarray) -> np.ndarray:
+    weight = series.weight * inside
+    return (weight * series.position).sum(axis=1) / weight.sum(axis=1).clip(1e-12)
+
+
+def _bursts(series: Series, calendar: Calendar, split: np.ndarray, start: int, stop: int) -> _Fits:
     """Short stretches that hold most of the uses by which one side of the break differs from the other."""
-    fits, later = _empty_fits(series.position), calendar.period >= split[:, None]
-    for side in (~later, later):
-        other = series.weight * ~side
-        level = (other * series.position).sum(axis=1, keepdims=True) / other.sum(axis=1, keepdims=True).clip(1e-12)
-        pull = series.weight * side * (series.position - level)
+    found, later = _empty_fits(series.position), calendar.period >= split[:, None]
+    bins, every = np.arange(len(calendar.starts)), np.arange(len(split))
+    for is_later, side in enumerate((~later, later)):
+        usual, fits = _level(series, ~side), _empty_fits(series.position)
+        pull = series.weight * side * (series.position - usual[:, None])
         pull /= np.where(pull.sum(axis=1) == 0, np.inf, pull.sum(axis=1))[:, None]
         room = np.minimum(BURST_TEXT * (side @ calendar.text), BURST_SPAN)
-        _find_bursts(pull, calendar.text, room, stop, fits.gain, fits.last)
-    return fits
+        _find_bursts(pull, calendar.text, room, start, stop, fits.gain, fits.last)
+
+        # If the uses beyond the burst are many and like it, then a lasting use was only frequent for a while.
+        first = fits.gain.argmax(axis=1)[:, None]
+        last = fits.last[every, first[:, 0]][:, None]
+        beyond = bins > last if is_later else bins < first
+        inside, level = (bins >= first) & (bins <= last), _level(series, beyond)
+        few = (series.weight * beyond).sum(axis=1) <= BURST_ECHO * (series.weight * inside).sum(axis=1)
+        passing = (fits.best() > 0) & (few | (abs(level - usual) < abs(level - _level(series, inside))))
+        found.gain[passing], found.last[passing] = fits.gain[passing], fits.last[passing]
+    return found
 
 
 def time_changes(trajectory: Trajectory, series: Series, calendar: Calendar, split: np.ndarray) -> Timing:
@@ -162,11 +188,12 @@ def time_changes(trajectory: Trajectory, series: Series, calendar: Calendar, spl
     earliest, latest = _interval(gains, _misfit(y, precision, gains.max(axis=1)), split)
 
     # 2. Three families of curves through the finer bins.
-    y, stop = _centered(series.position, series.precision), int((1 - calendar.text.cumsum() >= AFTERMATH).sum())
+    y, elapsed = _centered(series.position, series.precision), calendar.text.cumsum()
+    start, stop = int((elapsed < AFTERMATH).sum()) + 1, int((elapsed <= 1 - AFTERMATH).sum())
     steps, ramps, windows = _step_gains(y, series.precision), _empty_fits(y), _empty_fits(y)
     _fit_ramps(y, series.precision, calendar.starts, ramps.gain, ramps.last)
-    _fit_windows(y, series.precision, stop, windows.gain, windows.last)
-    bursts = _bursts(series, calendar, split, stop)
+    _fit_windows(y, series.precision, calendar.text, start, stop, windows.gain, windows.last)
+    bursts = _bursts(series, calendar, split, start, stop)
     misfit = _misfit(y, series.precision, np.maximum(ramps.best(), windows.best()))
 
     # 3. The shape. A step is the simplest, so the others must fit clearly better; a line from end to end need not.
@@ -174,8 +201,7 @@ def time_changes(trajectory: Trajectory, series: Series, calendar: Calendar, spl
     time = _centered(np.broadcast_to(calendar.starts, y.shape), series.precision)
     line_gain = (series.precision * time * y).sum(axis=1).clip(0) ** 2
     line_gain /= (series.precision * time**2).sum(axis=1).clip(1e-12)
-    bins_a_period = len(calendar.starts) / len(calendar.steps)
-    slow = ramps.last[every, ramp] - ramp > bins_a_period
+    slow = ramps.last[every, ramp] - ramp > max(1, len(calendar.starts) * min(1 / len(calendar.steps), SLOW_SPAN))
     ramped = ramps.best() - step_gain > margin
     returned, burst = windows.best() - ramps.best() > margin, bursts.best() > 0
     shape = np.select(
@@ -194,6 +220,7 @@ def time_changes(trajectory: Trajectory, series: Series, calendar: Calendar, spl
     until = np.select(cases, [fits.last[every, onset] for fits in (windows, bursts, ramps)], onset)
     low, high = _interval(rivals, misfit, onset)
 
-    years = calendar.starts if calendar.is_finer else np.full(len(calendar.starts), np.nan)
-    lasting = np.where(np.isin(shape, (_GRADUAL, _EPISODE)), calendar.starts[until], np.nan)
-    return Timing(earliest, latest, SHAPES[shape], years[onset], years[low], years[high], lasting)
+    known = calendar.is_finer | (shape == _EPISODE)
+    years = [np.where(known, calendar.starts[bins], np.nan) for bins in (onset, low, high)]
+    lasting = np.where(known & np.isin(shape, (_GRADUAL, _EPISODE)), calendar.starts[until], np.nan)
+    return Timing(earliest, latest, SHAPES[shape], years[0], years[1], years[2], lasting)

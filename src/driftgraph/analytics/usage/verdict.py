@@ -13,13 +13,14 @@ from driftgraph.analytics.usage.constants import (
     BROADENING_RANGE,
     CONFIDENCE,
     DRIFT_SHARE,
+    KEPT_OF_A_LOSS,
     LEAST_STRENGTH,
     LEVEL,
     PEERS,
     SHARED_LENGTH,
     TIMES_THE_DRIFT,
     TOPICAL_COUNT,
-    VISIBLE_DISTANCE,
+    VISIBLE_SHARE,
 )
 from driftgraph.analytics.usage.measure import Estimates
 from driftgraph.analytics.usage.rows import Table
@@ -37,7 +38,8 @@ class Judgement(Table):
     effect: np.ndarray  # from 0 for the same contexts toward 1 for unrelated ones
     effect_low: np.ndarray  # its 95% interval
     effect_high: np.ndarray
-    moved: np.ndarray  # whether the contexts differ beyond chance, so that a date and a shape mean something
+    moved: np.ndarray  # whether the contexts differ beyond chance, at least between the clusters that are ranked by
+    dated: np.ndarray  # whether there is any sign of a change, so that a date and a shape mean something
 
 
 @dataclass
@@ -78,7 +80,8 @@ class Reference:
         uses, scores = _uses(estimates)[testable], score(estimates, lexical, drift)[testable]
         order = np.argsort(uses, kind="stable")
         usual = pd.Series(scores[order]).rolling(PEERS, center=True, min_periods=1).median().to_numpy()
-        return cls(drift, Null.of(estimates.change), Null.of(estimates.test), uses[order], usual)
+        tested = estimates.tested
+        return cls(drift, Null.of(estimates.change[tested]), Null.of(estimates.test[tested]), uses[order], usual)
 
     def usual(self, estimates: Estimates) -> np.ndarray:
         """The median score of words of like frequency, and at least 1."""
@@ -97,15 +100,22 @@ def _broadening(estimates: Estimates) -> np.ndarray:
     return estimates.trajectory.broadening.clip(*BROADENING_RANGE) ** BROADENING_POWER
 
 
+def _beyond_partner(estimates: Estimates) -> np.ndarray:
+    least, whole = KEPT_OF_A_LOSS
+    return (((1 - estimates.lost_partner).clip(0) / whole) ** 2).clip(least, 1)
+
+
 def score(estimates: Estimates, lexical: np.ndarray, drift: Drift) -> np.ndarray:
-    """sturdy distance / sqrt(noise² + (0.35 * expected drift)²) * broadening ** 0.75
+    """sturdy distance / sqrt(noise² + (0.35 * expected drift)²) * broadening ** 0.75 * beyond partner * attested
 
     With little data that is a test statistic, and with plenty it is the size of the change against the drift of
-    like words. Broadening favors a word that gained a use over one whose old uses shifted in share.
+    like words. Broadening favors a word that gained a use over one whose old uses shifted in share. The other
+    factors are 1, unless the change is mostly that one neighboring word became rarer, or one side has very few uses.
     """
     change = estimates.change
+    factors = _broadening(estimates) * _beyond_partner(estimates) * estimates.attested
     size = change.sturdy / np.hypot(change.noise, DRIFT_SHARE * drift.expected(estimates, lexical))
-    return np.where(change.testable, size * np.where(size > 0, _broadening(estimates), 1), np.nan)
+    return np.where(change.testable, size * np.where(size > 0, factors, 1), np.nan)
 
 
 def distance_interval(change: Change) -> tuple[np.ndarray, np.ndarray]:
@@ -129,22 +139,26 @@ def judge(estimates: Estimates, lexical: np.ndarray, reference: Reference) -> Ju
     `lexical` runs from 1 for a content word down toward 0 for a function word.
     """
     change, scores = estimates.change, score(estimates, lexical, reference.drift)
-    p = reference.test_null.p_values(estimates.test)
+    p = np.where(estimates.tested, reference.test_null.p_values(estimates.test), np.nan)
     q = reference.test_null.q_values(p)
     ranking_p = reference.null.p_values(change)
     low, high = distance_interval(change)
     # The best of several breaks is rarely near zero, so zero is ruled out by the test, which allows for that search.
     low = np.where(ranking_p <= (1 - CONFIDENCE) / 2, low, 0)
 
-    significant = (q <= LEVEL) & change.testable
-    moved = significant | (reference.null.q_values(ranking_p) <= LEVEL)
+    significant = q <= LEVEL
+    moved = significant | (estimates.tested & (reference.null.q_values(ranking_p) <= LEVEL))
     strong = change.z * _broadening(estimates) >= LEAST_STRENGTH
     unusual = scores >= TIMES_THE_DRIFT * reference.usual(estimates)
-    small = change.testable & (high <= VISIBLE_DISTANCE)
+    # An unrelated sense would move the mean by its share times the difference of two orthogonal means.
+    visible = VISIBLE_SHARE**2 * (estimates.length.clip(0) + reference.drift.length)
+    small = estimates.tested & (high <= visible)
     verdict = np.select(
-        [significant & strong & unusual & estimates.attested, significant, small & ~unusual],
+        [significant & strong & unusual, significant, small & ~unusual],
         ["changed", "drifting", "stable"],
         "too-little-data",
     )
     effects = [effect_of(distance, estimates) for distance in (change.distance, low, high)]
-    return Judgement(scores, p, q, verdict, *effects, moved=moved & (verdict != "stable"))
+    open_question = verdict != "stable"
+    dated = open_question & (moved | (ranking_p <= LEVEL))
+    return Judgement(scores, p, q, verdict, *effects, moved=open_question & moved, dated=dated)

@@ -1,0 +1,162 @@
+"""What a metadata field is like: how its values lie in time, and whether texts that share one resemble each other."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.arrays import ranges
+
+_MAIN_SHARE = 0.95
+_WORDS_IN_ALL = 400_000  # read on each side of the pairs
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 300, 1500  # of one text
+_COMMON = 1e-3  # a word with this share of all tokens counts half when two texts share it
+
+
+@dataclass
+class Texts:
+    """The corpus's tokens, and arrays with a value for each document."""
+
+    tokens: np.ndarray
+    word_share: np.ndarray  # [word id]: of all tokens
+    firsts: np.ndarray
+    sizes: np.ndarray
+    dates: np.ndarray
+    period: np.ndarray
+
+    def subset(self, rows: np.ndarray) -> Self:
+        per_document = (values[rows] for values in (self.firsts, self.sizes, self.dates, self.period))
+        return type(self)(self.tokens, self.word_share, *per_document)
+
+
+@dataclass
+class Resemblance:
+    """How many more words two texts share if they have one value than if not: 0.2 is a fifth more."""
+
+    excess: float
+    z: float
+
+
+def codes_of(values: pd.Series) -> np.ndarray:
+    """Equal values, whatever their letter case, get equal numbers. A missing one is -1."""
+    return pd.factorize(values.str.casefold(), sort=True)[0]
+
+
+@dataclass
+class Field:
+    """One field of some `texts`. Documents without a value take no part."""
+
+    name: str
+    values: pd.Series
+    texts: Texts
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        return codes_of(self.values)
+
+    @cached_property
+    def _known(self) -> pd.DataFrame:
+        texts = self.texts
+        table = pd.DataFrame({"code": self.codes, "size": texts.sizes, "date": texts.dates, "period": texts.period})
+        return table[self.codes >= 0]
+
+    @cached_property
+    def _by_period(self) -> pd.Series:
+        return self._known.groupby(["code", "period"])["size"].sum()
+
+    @property
+    def coverage(self) -> float:
+        """The share of all text that has a value."""
+        return float(self._known["size"].sum() / self.texts.sizes.sum())
+
+    @cached_property
+    def main_values(self) -> int:
+        """How many values make up 95% of that text."""
+        sizes = np.sort(self._by_period.groupby("code").sum().to_numpy())[::-1]
+        return int(np.searchsorted(sizes.cumsum(), _MAIN_SHARE * sizes.sum())) + 1
+
+    @cached_property
+    def overlap(self) -> float:
+        known = np.flatnonzero(self.codes >= 0)
+        return overlap(self.codes[known], self.texts.subset(known))
+
+    @cached_property
+    def company(self) -> float:
+        """How many tokens of other documents share the typical token's value and period."""
+        sizes = self._known["size"].astype(float)
+        return float(((self._by_period.astype(float) ** 2).sum() - (sizes**2).sum()) / self.texts.sizes.sum())
+
+    @cached_property
+    def divides_time(self) -> bool:
+        """Whether the values follow each other without overlap, as reigns or volumes do."""
+        spans = self._known.groupby("code")["date"].agg(["min", "max"]).sort_values(["min", "max"])
+        return bool(np.mean(spans["min"].to_numpy()[1:] > spans["max"].cummax().to_numpy()[:-1]) >= 0.9)
+
+    @cached_property
+    def counts_time(self) -> bool:
+        """Whether the values are another way to write the date, as years or the numbers of sessions are."""
+        if not self.divides_time:
+            return False
+        first = self._known.drop_duplicates("code")
+        numbers = pd.to_numeric(self.values.iloc[first.index].str.extract(r"(-?\d{1,15})")[0], errors="coerce")
+        numbered = numbers.notna().mean() > 0.9 and numbers.nunique() > 1
+        return bool(numbered and abs(np.corrcoef(numbers.fillna(0).rank(), first["date"].rank())[0, 1]) > 0.9)
+
+
+def overlap(codes: np.ndarray, texts: Texts) -> float:
+    """The share of the periods' variance that lies within values: 1 if each value is spread evenly, 0 if not at all."""
+    value, weight = np.unique(codes, return_inverse=True)[1], texts.sizes
+    means = np.bincount(value, weight * texts.period) / np.bincount(value, weight)
+    spread = weight @ (texts.period - np.average(texts.period, weights=weight)) ** 2
+    return float(weight @ (texts.period - means[value]) ** 2 / spread) if spread else 1.0
+
+
+def shift(codes: np.ndarray, texts: Texts) -> float:
+    """The largest share of text whose value differs between the two sides of a break (total variation distance)."""
+    value, periods = np.unique(codes, return_inverse=True)[1], texts.period.max() + 1
+    sizes = np.bincount(value * periods + texts.period, texts.sizes, (value.max() + 1) * periods).reshape(-1, periods)
+    before = sizes.cumsum(axis=1)[:, :-1]
+    after = sizes.sum(axis=1, keepdims=True) - before
+    return float(abs(before / before.sum(axis=0).clip(1) - after / after.sum(axis=0).clip(1)).sum(axis=0).max() / 2)
+
+
+def _words_of(texts: Texts, documents: np.ndarray, stretch: int, rng: np.random.Generator) -> np.ndarray:
+    """The distinct words in a stretch of each document, as `position in documents * vocabulary + word`."""
+    sizes = np.minimum(texts.sizes[documents], stretch)
+    firsts = texts.firsts[documents] + rng.integers(texts.sizes[documents] - sizes + 1)
+    words = texts.tokens[ranges(firsts, sizes)]
+    keys = np.sort((np.repeat(np.arange(len(documents)), sizes) * len(texts.word_share) + words)[words >= 0])
+    return keys[np.diff(keys, prepend=-1) > 0]
+
+
+def resemblance(codes: np.ndarray, apart: np.ndarray, texts: Texts, seed: int) -> Resemblance:
+    """Compare each text with one of its value and period, and with a random one of its period.
+
+    The texts of a pair must differ in `apart`, which numbers what is already known to be alike.
+    """
+    rng = np.random.default_rng([seed, 3])
+    luck = rng.random(len(codes))
+    order = np.lexsort([luck, codes, texts.period])
+    one, alike = order[:-1], order[1:]
+    paired = (codes[one] == codes[alike]) & (codes[one] >= 0) & (texts.period[one] == texts.period[alike])
+    one, alike = one[paired], alike[paired]
+    # The partners are dealt out again within each period, so that the random ones are as long on average.
+    other = alike[np.lexsort([rng.random(len(one)), texts.period[one]])]
+    usable = rng.permutation(np.flatnonzero((apart[one] != apart[alike]) & (codes[one] != codes[other])))
+    stretch = int(np.clip(_WORDS_IN_ALL // max(len(usable), 1), _SHORTEST_STRETCH, _LONGEST_STRETCH))
+    usable = usable[np.minimum(texts.sizes[one[usable]], stretch).cumsum() <= _WORDS_IN_ALL]
+    if len(usable) < 5:
+        return Resemblance(0.0, 0.0)
+
+    own, shares = _words_of(texts, one[usable], stretch, rng), []
+    for partner in (alike[usable], other[usable]):
+        words = _words_of(texts, partner, stretch, rng)
+        pair, word = np.divmod(np.intersect1d(own, words, assume_unique=True), len(texts.word_share))
+        shared = np.bincount(pair, _COMMON / (_COMMON + texts.word_share[word]), len(usable))
+        lengths = np.minimum(texts.sizes[one[usable]], stretch) * np.minimum(texts.sizes[partner], stretch)
+        shares.append(shared / np.sqrt(lengths))
+    gain = shares[0] - shares[1]
+    z = gain.mean() / max(gain.std(ddof=1), 1e-12) * np.sqrt(len(gain))
+    return Resemblance(float(gain.mean() / max(shares[1].mean(), 1e-12)), float(z))
