@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,10 +15,12 @@ from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.dates import middle
 from driftgraph.ingest.formats.table import find_columns
 from driftgraph.settings import Evidence
+from driftgraph.storage.chosen import Chosen
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.records import load_record, save_record
 from driftgraph.storage.stage import Stage
 
+_FEW = 25  # sources
 _NO_STRATA = "none"
 _BUILT_IN = {"date": "date", "file": "source"}  # the parts of one text may share nothing else
 # German capitalizes every noun, so there a name is a capitalized word that seldom follows one of these.
@@ -30,24 +32,6 @@ _DETERMINERS = [
         for ending in ("", "e", "en", "em", "er")
     ),
 ]
-
-
-@dataclass(frozen=True)
-class Chosen:
-    """`unit` says what one cluster is, and `within` names the fields of the strata."""
-
-    units: Units
-    unit: str
-    within: str | None
-    reasons: list[str]
-    warnings: list[str]
-
-    def save(self, into: Path) -> None:
-        save_record(self, into / "chosen.npz")
-
-    @classmethod
-    def load(cls, stage: Path) -> Self:
-        return load_record(cls, stage / "chosen.npz")
 
 
 def texts_of(corpus: Corpus, period: np.ndarray) -> Texts:
@@ -106,7 +90,7 @@ def _warnings(corpus: Corpus, grouping: Grouping, arranged: Arranged) -> list[st
             "With one document a period, blocks of text are the unit of evidence. "
             "The q-values then ignore differences between authors and works."
         )
-    elif units.authors:
+    elif units.authors and _count(units.authors) < _FEW:
         sources = "documents" if arranged.unit == DOCUMENT else f"values of {arranged.unit}"
         warnings.append(
             f"There are only {_count(units.authors)} {sources}, so few changes can be told from differences between "

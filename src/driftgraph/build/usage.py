@@ -23,13 +23,14 @@ from driftgraph.arrays import release
 from driftgraph.build import health
 from driftgraph.build.change_table import change_table, first_use_column
 from driftgraph.build.design import Design
-from driftgraph.build.evidence import Chosen, texts_of
+from driftgraph.build.evidence import texts_of
 from driftgraph.embeddings.space import Sentences, Space
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.periods import Period
 from driftgraph.jsontext import save_json
 from driftgraph.parallel import Spread
 from driftgraph.progress import task
+from driftgraph.storage.chosen import Chosen
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.records import load_record, save_record
 from driftgraph.storage.spaces import load_space

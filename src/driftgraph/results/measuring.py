@@ -11,9 +11,10 @@ from driftgraph.analytics.usage.measure import Prepared, measure, prepare
 from driftgraph.analytics.usage.units import Units
 from driftgraph.analytics.usage.verdict import Reference
 from driftgraph.build import usage
-from driftgraph.build.evidence import Chosen, choose_units, group_documents, load_grouping
+from driftgraph.build.evidence import choose_units, group_documents, load_grouping
 from driftgraph.parallel import single_threaded_blas
 from driftgraph.settings import Evidence
+from driftgraph.storage.chosen import Chosen
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -32,7 +33,7 @@ def grouping_of(snapshot: Snapshot) -> Grouping:
     return snapshot.remembered("grouping", compute)
 
 
-def units_for(snapshot: Snapshot, period: np.ndarray, stratum: np.ndarray | None = None) -> Chosen:
+def units_for(snapshot: Snapshot, period: np.ndarray, stratum: np.ndarray | None = None, seed: int | None = None) -> Chosen:
     """The study's rules, applied to other periods or to groups. Each document has a `period` from 0 on, or -1.
 
     `stratum` is a number for each document, and divides the study's own strata further.
@@ -40,7 +41,7 @@ def units_for(snapshot: Snapshot, period: np.ndarray, stratum: np.ndarray | None
     grouping = grouping_of(snapshot)
     if stratum is not None:
         grouping = replace(grouping, stratum=grouping.stratum * (np.ptp(stratum) + 1) + stratum - stratum.min())
-    return choose_units(snapshot.corpus, period, grouping, snapshot.settings.seed)
+    return choose_units(snapshot.corpus, period, grouping, snapshot.settings.seed if seed is None else seed)
 
 
 def prepared_of(snapshot: Snapshot) -> Prepared:
@@ -57,12 +58,12 @@ def prepared_of(snapshot: Snapshot) -> Prepared:
     return snapshot.remembered("prepared", compute)
 
 
-def prepared_for(snapshot: Snapshot, units: Units) -> Prepared:
-    """For measuring with other `units`, such as those of `units_for`."""
+def prepared_for(snapshot: Snapshot, units: Units, ordered: bool = True, seed: int | None = None) -> Prepared:
+    """For measuring with other `units`, such as those of `units_for`. Groups are not `ordered`."""
     study = prepared_of(snapshot)
     calendar = Calendar.of_periods(units, np.arange(units.periods))
-    fresh = prepare(study.tokens, study.space, units, calendar, study.seed, study.least_uses)
-    return replace(fresh, unreadable=study.unreadable)
+    fresh = prepare(study.tokens, study.space, units, calendar, study.seed if seed is None else seed, study.least_uses)
+    return replace(fresh, ordered=ordered, unreadable=study.unreadable)
 
 
 def lexical_of(snapshot: Snapshot) -> np.ndarray:

@@ -13,7 +13,7 @@ Record = TypeVar("Record")
 
 
 def _flatten(record: Any, prefix: str, without: tuple[str, ...]) -> dict[str, Any]:
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for name in (each.name for each in fields(record) if each.name not in without):
         value = getattr(record, name)
         if is_dataclass(value):

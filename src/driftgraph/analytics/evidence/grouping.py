@@ -12,7 +12,8 @@ from driftgraph.analytics.usage.units import Units
 
 DOCUMENT, BLOCK = "document", "block of text"
 _MOST_EXAMINED = 200_000  # documents
-_LEAST_A_PERIOD, _LEAST_A_SIDE = 5, 8  # clusters, for a ranking
+# The clusters that a ranking needs. Among few, z levels off near their number, and frequency decides the order.
+_LEAST_A_PERIOD, _LEAST_DOCUMENTS_A_SIDE, _LEAST_GROUPS_A_SIDE = 5, 8, 25
 _BLOCKS_A_PERIOD, _SHORTEST_BLOCK, _LONGEST_BLOCK = 40, 50, 2000
 
 
@@ -83,12 +84,12 @@ def _clusters_by_period(cluster: np.ndarray, period: np.ndarray) -> np.ndarray:
     return np.bincount(np.unique((cluster * periods + period)[period >= 0]) % periods)
 
 
-def _is_enough(cluster: np.ndarray, period: np.ndarray) -> bool:
+def _is_enough(cluster: np.ndarray, period: np.ndarray, a_side: int) -> bool:
     """Whether there are enough clusters for a ranking that is not mostly noise."""
     counts = _clusters_by_period(cluster, period)
     before = counts.cumsum()[:-1]
-    balanced = np.minimum(before, counts.sum() - before).max() >= _LEAST_A_SIDE
-    plenty = len(np.unique(cluster[period >= 0])) >= 2 * _LEAST_A_SIDE
+    balanced = np.minimum(before, counts.sum() - before).max() >= a_side
+    plenty = len(np.unique(cluster[period >= 0])) >= 2 * a_side
     return bool(balanced and plenty and np.median(counts) >= _LEAST_A_PERIOD)
 
 
@@ -109,7 +110,8 @@ def arrange(grouping: Grouping, texts: Texts, seed: int) -> Arranged:
         grouping.text * (period.max() + 2) + period + 1, return_inverse=True, return_counts=True
     )
     unit, deciding = grouping.levels[0], grouping.clusters[0]
-    level = next((at for at, clusters in enumerate(grouping.clusters) if _is_enough(clusters, period)), None)
+    needed = [_LEAST_GROUPS_A_SIDE] * (len(grouping.levels) - 1) + [_LEAST_DOCUMENTS_A_SIDE]
+    level = next((at for at, least in enumerate(needed) if _is_enough(grouping.clusters[at], period, least)), None)
     if level is None and grouping.unit_given and unit == DOCUMENT:
         level = 0
 

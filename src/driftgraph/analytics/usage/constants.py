@@ -45,6 +45,7 @@ SPREAD_FLOOR = 0.01  # added to both variances of `broadening`. Planted
 BROADENING_POWER = 0.75  # Planted
 BROADENING_RANGE = (0.5, 4.0)  # Planted
 KEPT_OF_A_LOSS = (0.05, 0.6)  # the score falls once a lost partner leaves less than 0.6 of D, at most to 0.05. Planted
+UNSHARED_SHARE = 0.25  # of a distance that counts even if different authors do not share it. Planted
 LEAST_STRENGTH = 12.0  # effect over noise, for `changed`. Planted
 TIMES_THE_DRIFT = 4.0  # score over that of like words, for `changed`. Planted
 PEERS = 401  # the words nearest in frequency, whose median score is the usual one. Convention

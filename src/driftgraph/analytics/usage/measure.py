@@ -37,6 +37,7 @@ class Prepared:
     styles: Styles
     least_uses: int  # on each side of a break, for a test
     seed: int
+    ordered: bool = True  # False where the "periods" are groups, either of which may have a use of its own
     unreadable: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # sorted places, never sampled
 
 
@@ -130,6 +131,9 @@ def measure_block(prepared: Prepared, block: Block) -> Measured:
     early, late = (side[every, change.split - 1] for side in clusters_by_side(deciding, units.periods))
     lost = lost_partner(mentions, cells, direction, prepared.space, change.z >= _WORTH_EXPLAINING)
     sides = compare_sides(cells, change.split)
+    if not prepared.ordered:
+        trajectory.broadening = np.maximum(trajectory.broadening, 1 / trajectory.broadening)
+        lost, sides = np.zeros(len(lost)), sides.wider_last()
     estimates = Estimates(counts, at_split, early, late, cells.length, lost, change, test, trajectory, timing, sides)
     return Measured(estimates, cells, direction.alike)
 

@@ -18,6 +18,11 @@ class Sides(Table):
     new: np.ndarray  # the same, after it
     across: np.ndarray  # of one before and one after
 
+    def wider_last(self) -> "Sides":
+        """For groups, which have no order: the side with the more varied contexts counts as the new."""
+        swap = self.new[:, :1] > self.old[:, :1]
+        return Sides(np.where(swap, self.new, self.old), np.where(swap, self.old, self.new), self.across)
+
 
 def compare_sides(cells: Cells, split: np.ndarray) -> Sides:
     """`split` is each word's first period after its break."""

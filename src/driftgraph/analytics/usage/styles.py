@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from driftgraph.analytics.usage.contexts import ContextSpace
 from driftgraph.analytics.usage.units import Units
@@ -51,6 +50,8 @@ def _sample(
 
 
 def styles(tokens: np.ndarray, space: ContextSpace, units: Units, seed: int) -> Styles:
+    from scipy.sparse import csr_array  # slow to import, and measuring with stored styles needs none of it
+
     rng = np.random.default_rng([seed, 2])
     size = np.bincount(units.cell_of_segment + 1, units.sizes)[1:]
     pairs, shared = np.unique(np.column_stack([units.period, units.stratum]), axis=0, return_inverse=True)

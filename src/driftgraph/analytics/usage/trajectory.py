@@ -30,17 +30,18 @@ class Series:
 @dataclass
 class _Summary:
     mean: np.ndarray
-    variance: np.ndarray  # of a cell with weight 1
+    variance: np.ndarray  # of a row with weight 1
     weight: np.ndarray
 
 
-def _summarize(cells: Cells, position: np.ndarray, group: np.ndarray, groups: int) -> _Summary:
-    shape = cells.words, groups
-    weight = tally(cells.word, group, cells.weight, shape)
+def _summarize(
+    word: np.ndarray, group: np.ndarray, weights: np.ndarray, position: np.ndarray, shape: tuple[int, int]
+) -> _Summary:
+    weight = tally(word, group, weights, shape)
     weight = np.where(weight > 0, weight, np.nan)
-    mean = tally(cells.word, group, cells.weight * position, shape) / weight
-    squares = (cells.weight * (position - mean[cells.word, group])) ** 2
-    return _Summary(mean, tally(cells.word, group, squares, shape) / weight, weight)
+    mean = tally(word, group, weights * position, shape) / weight
+    squares = (weights * (position - mean[word, group])) ** 2
+    return _Summary(mean, tally(word, group, squares, shape) / weight, weight)
 
 
 def _cell_positions(cells: Cells, direction: Direction) -> np.ndarray:
@@ -56,25 +57,33 @@ def _cell_positions(cells: Cells, direction: Direction) -> np.ndarray:
     return along + rise * (lateness - total(lateness) / total(np.ones(len(along))))
 
 
+def _mention_positions(mentions: Mentions, cells: Cells, direction: Direction, of_cells: np.ndarray) -> np.ndarray:
+    """A cell's documents lie around the cell's own position."""
+    row = cells.of_mention
+    own = dots(mentions.sums, direction.others, cells.cluster[row]) / direction.length[mentions.word] / mentions.uses
+    return own + (of_cells - np.bincount(row, cells.share * own, len(of_cells)))[row]
+
+
 def trace(mentions: Mentions, cells: Cells, direction: Direction, calendar: Calendar) -> tuple[Trajectory, Series]:
-    position, periods = _cell_positions(cells, direction), len(calendar.steps)
-    by_period = _summarize(cells, position, cells.period, periods)
-    clusters = tally(cells.word, cells.period, opens(cells.cluster, cells.period), (cells.words, periods))
+    position, shape = _cell_positions(cells, direction), (cells.words, len(calendar.steps))
+    by_period = _summarize(cells.word, cells.period, cells.weight, position, shape)
+    clusters = tally(cells.word, cells.period, opens(cells.cluster, cells.period), shape)
 
     # A period with few clusters borrows the spread of the others.
     known_weight = np.nansum(by_period.weight, axis=1, keepdims=True).clip(1e-12)
     usual = np.nansum(by_period.variance * by_period.weight, axis=1, keepdims=True) / known_weight
     variance = (by_period.variance * clusters + BORROWED_CLUSTERS * usual) / (clusters - 1 + BORROWED_CLUSTERS)
     variance = variance.clip(1e-12)
-    sides = np.nan_to_num(_summarize(cells, position, (direction.factor > 0).astype(int), 2).variance) + SPREAD_FLOOR
-    trajectory = Trajectory(by_period.mean, np.sqrt(variance / by_period.weight), sides[:, 1] / sides[:, 0])
 
-    # A cell's documents have dates of their own, and lie around the cell's position.
-    row = cells.of_mention
-    own = dots(mentions.sums, direction.others, cells.cluster[row]) / direction.length[mentions.word] / mentions.uses
-    own += (position - np.bincount(row, cells.share * own, len(position)))[row]
+    # Broadening is about single uses, which an author's mean would hide.
+    own, row = _mention_positions(mentions, cells, direction, position), cells.of_mention
+    later = (direction.factor > 0).astype(int)[row]
+    sides = np.nan_to_num(_summarize(mentions.word, later, mentions.weight, own, (cells.words, 2)).variance)
+    broadening = (sides[:, 1] + SPREAD_FLOOR) / (sides[:, 0] + SPREAD_FLOOR)
+
     bins, shape = calendar.bin_of_segment[mentions.segment], (cells.words, len(calendar.starts))
     weights = cells.share * cells.weight[row]
     weight = tally(mentions.word, bins, weights, shape).astype(float)
     means = tally(mentions.word, bins, weights * own, shape) / weight.clip(1e-12)
-    return trajectory, Series(means, weight, np.nan_to_num(weight / variance[:, calendar.period]))
+    series = Series(means, weight, np.nan_to_num(weight / variance[:, calendar.period]))
+    return Trajectory(by_period.mean, np.sqrt(variance / by_period.weight), broadening), series

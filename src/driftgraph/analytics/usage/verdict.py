@@ -20,6 +20,7 @@ from driftgraph.analytics.usage.constants import (
     SHARED_LENGTH,
     TIMES_THE_DRIFT,
     TOPICAL_COUNT,
+    UNSHARED_SHARE,
     VISIBLE_SHARE,
 )
 from driftgraph.analytics.usage.measure import Estimates
@@ -105,6 +106,12 @@ def _beyond_partner(estimates: Estimates) -> np.ndarray:
     return (((1 - estimates.lost_partner).clip(0) / whole) ** 2).clip(least, 1)
 
 
+def _shared_distance(estimates: Estimates) -> np.ndarray:
+    """The sturdy distance. Where authors are few, it is cut to what different authors agree on."""
+    sturdy, test = estimates.change.sturdy, estimates.test
+    return np.minimum(sturdy, np.maximum(np.where(test.testable, test.distance, 0), UNSHARED_SHARE * sturdy))
+
+
 def score(estimates: Estimates, lexical: np.ndarray, drift: Drift) -> np.ndarray:
     """sturdy distance / sqrt(noise² + (0.35 * expected drift)²) * broadening ** 0.75 * beyond partner * attested
 
@@ -114,7 +121,7 @@ def score(estimates: Estimates, lexical: np.ndarray, drift: Drift) -> np.ndarray
     """
     change = estimates.change
     factors = _broadening(estimates) * _beyond_partner(estimates) * estimates.attested
-    size = change.sturdy / np.hypot(change.noise, DRIFT_SHARE * drift.expected(estimates, lexical))
+    size = _shared_distance(estimates) / np.hypot(change.noise, DRIFT_SHARE * drift.expected(estimates, lexical))
     return np.where(change.testable, size * np.where(size > 0, factors, 1), np.nan)
 
 
@@ -158,7 +165,7 @@ def judge(estimates: Estimates, lexical: np.ndarray, reference: Reference) -> Ju
         ["changed", "drifting", "stable"],
         "too-little-data",
     )
-    effects = [effect_of(distance, estimates) for distance in (change.distance, low, high)]
+    effect, effect_low, effect_high = (effect_of(distance, estimates) for distance in (change.distance, low, high))
     open_question = verdict != "stable"
     dated = open_question & (moved | (ranking_p <= LEVEL))
-    return Judgement(scores, p, q, verdict, *effects, moved=open_question & moved, dated=dated)
+    return Judgement(scores, p, q, verdict, effect, effect_low, effect_high, open_question & moved, dated)
