@@ -33,7 +33,9 @@ def grouping_of(snapshot: Snapshot) -> Grouping:
     return snapshot.remembered("grouping", compute)
 
 
-def units_for(snapshot: Snapshot, period: np.ndarray, stratum: np.ndarray | None = None, seed: int | None = None) -> Chosen:
+def units_for(
+    snapshot: Snapshot, period: np.ndarray, stratum: np.ndarray | None = None, seed: int | None = None
+) -> Chosen:
     """The study's rules, applied to other periods or to groups. Each document has a `period` from 0 on, or -1.
 
     `stratum` is a number for each document, and divides the study's own strata further.
