@@ -28,6 +28,8 @@ COMMANDS = {
     "similarity": (["mouse", "river"], {"period", "similarity"}, "1950-1959"),
     "cypher": (["word_tiss", "--param", "word=mouse"], {"from", "to", "raw", "corrected"}, "1900-1909"),
 }
+# The part of a JSON object that its CSV holds.
+AS_CSV = {"info": "periods", "decay": "curve", "dynamics": "negative", "forecast": "neighbors", "word": "trajectory"}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -36,7 +38,10 @@ def test_a_result_comes_as_json_csv_and_a_table(reference, cli, command):
     arguments = [command, reference.folder.path, *arguments]
     found = cli(*arguments, "--format", "json")
     assert keys <= set(found[0] if isinstance(found, list) else found)
-    assert len(pd.read_csv(io.StringIO(cli(*arguments, "--format", "csv")))) > 0
+    rows = pd.DataFrame(found if isinstance(found, list) else found[AS_CSV[command]])
+    written = pd.read_csv(io.StringIO(cli(*arguments, "--format", "csv")), dtype=str)
+    assert written.shape == rows.shape and len(rows) > 0
+    assert written.iloc[:, 0].tolist() == rows.iloc[:, 0].astype(str).tolist()
     assert text in cli(*arguments)
 
 

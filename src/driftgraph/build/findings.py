@@ -1,6 +1,6 @@
 """The `findings` stage: pull TISS graphs and vectors from the graph, and compute what is written back to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Self
@@ -13,6 +13,7 @@ from driftgraph.analytics.decay import DecayFit, decay, word_decay
 from driftgraph.analytics.tiss import raw_links, weak_links
 from driftgraph.build.layers import vectors_of
 from driftgraph.build.var import OtherVectors, VarResult, fit_var
+from driftgraph.embeddings.space import Space
 from driftgraph.errors import TooLittleDataError
 from driftgraph.graphmodel.schema import Findings
 from driftgraph.graphmodel.store import Graph
@@ -80,11 +81,14 @@ class FindingsStage(Stage):
             if not self.corpus or self.spaces.get(role) in (None, self.spaces["periods"]):
                 return None
             corpus = Corpus(folder.whole_stage(self.corpus))
-            spaces = [load_space(folder.whole_stage(name), corpus) for name in self.spaces[role]]
+
+            def spaces() -> Iterator[Space]:  # one at a time, since each holds files open
+                return (load_space(folder.whole_stage(name), corpus) for name in self.spaces[role])
+
             words = pd.read_parquet(folder.stage(self.layers) / "words.parquet")
             ids = words.set_index("text").loc[core, "id"].to_numpy()
-            ids = ids[np.all([space.rows_of(ids) >= 0 for space in spaces], axis=0)]
-            return np.stack([vectors_of(space, ids) for space in spaces])
+            ids = ids[np.all([space.rows_of(ids) >= 0 for space in spaces()], axis=0)]
+            return np.stack([vectors_of(space, ids) for space in spaces()])
 
         return OtherVectors(of_role("blind"), of_role("control"))
 

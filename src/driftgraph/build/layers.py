@@ -1,5 +1,6 @@
 """The `layers` stage: vectors and corrected links -> the tables of the graph."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -39,7 +40,7 @@ def build_layers(
     words: pd.DataFrame,
     present: np.ndarray,
     counts: np.ndarray | None,
-    spaces: list[Space],
+    spaces: Iterable[Space],
     corrected: pd.DataFrame | None,
 ) -> Layers:
     """`words` has each word's `id` in the spaces; `present` and `counts` are [word, period]."""
@@ -98,7 +99,8 @@ class LayersStage(Stage):
         corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))
         periods, usage = design.timeline.periods, folder.stage(self.usage)
         with task("Finding neighbors"):
-            spaces = [load_space(folder.stage(name), corpus) for name in self.spaces]
+            # One at a time, since each holds files open and macOS allows only 256.
+            spaces = (load_space(folder.stage(name), corpus) for name in self.spaces)
             counts, links = np.load(usage / "counts.npy"), pd.read_parquet(usage / "links.parquet")
             layers = build_layers(periods, studied_words(corpus, design), design.present, counts, spaces, links)
             layers.save(into)

@@ -1,0 +1,21 @@
+site_name: driftgraph
+theme:
+  name: material
+  font: false
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            members_order: source
+markdown_extensions: [tables, pymdownx.superfences]
+validation:
+  anchors: warn
+  omitted_files: warn
+nav:
+  - Home: index.md
