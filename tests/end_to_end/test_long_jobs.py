@@ -109,7 +109,7 @@ def test_a_full_disk_leaves_the_old_study(old, corpus_file, database):
 
 
 def test_many_periods_need_few_open_files(tmp_path):
-    corpora.texts(years=range(1900, 1940), documents=1, sentences=60).to_csv(tmp_path / "texts.csv")
+    corpora.texts(years=range(1900, 1940), documents=1, sentences=200).to_csv(tmp_path / "texts.csv")
     flags = ["--period", "year", "--dimensions", "4", "--min-count", "3", "--control", "--epochs", "1"]
     command = [sys.executable, "-m", "driftgraph", "run", tmp_path / "s", tmp_path / "texts.csv", *flags]
     subprocess.run(command, check=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))

@@ -1,6 +1,7 @@
 """Which spaces a study trains. Each is a stage named by its own texts, so new texts retrain only their periods."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ import numpy as np
 from driftgraph.analytics.usage.units import Units
 from driftgraph.embeddings.space import Recipe, Sentences
 from driftgraph.ingest.corpus import Corpus
-from driftgraph.ingest.periods import Timeline
+from driftgraph.ingest.periods import Period, Timeline
 from driftgraph.parallel import Spread, thread_map
 from driftgraph.progress import Advance, task
 from driftgraph.settings import Settings
@@ -76,6 +77,11 @@ def recipe_of(settings: Settings) -> Recipe:
     return replace(recipe, epochs=settings.epochs or recipe.epochs, min_count=min(5, settings.min_count))
 
 
+def starts_from_pooled(settings: Settings, periods: Sequence[Period]) -> bool:
+    small = np.median([period.tokens for period in periods]) < _SMALL_PERIOD
+    return len(periods) > 1 and bool(small if settings.pooled_start is None else settings.pooled_start)
+
+
 def pooled_recipe(recipe: Recipe, corpus: Corpus) -> Recipe:
     return replace(recipe, model="skipgram", epochs=int(np.clip(round(_POOLED_WORK / len(corpus.uses)), 1, 10)))
 
@@ -122,8 +128,7 @@ class Planner:
         the same unless periods start from the pooled space. `control` ones are trained on shuffled dates.
         """
         settings, firsts = self.settings, self.corpus.document_firsts
-        small = np.median([period.tokens for period in timeline.periods]) < _SMALL_PERIOD
-        start = pooled if (small if settings.pooled_start is None else settings.pooled_start) else None
+        start = pooled if starts_from_pooled(settings, timeline.periods) else None
         blind_start = None if len(timeline.periods) >= 4 else start
         roles = {
             "periods": self._by_period(PeriodSpace, timeline, firsts, timeline.of_document, start),

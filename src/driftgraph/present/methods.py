@@ -1,38 +1,98 @@
-"""The methods paragraph."""
+"""The methods paragraph, for a paper. It says only what was done to this study, and names no file."""
 
-from driftgraph.results.info import info as info_of
+from collections.abc import Iterator
+from pathlib import Path
+
+from driftgraph.build.spaces import starts_from_pooled
+from driftgraph.embeddings.space import Recipe
+from driftgraph.results import senses
 from driftgraph.storage.snapshot import Snapshot
+
+_TISS = "Self-similarity graphs and their decay follow Eger and Mehler (2016)"
+_NAMED_WORDS = 8
+
+
+def _span(snapshot: Snapshot) -> str:
+    names = snapshot.period_names
+    return f"{len(names)} periods, from {names[0]} to {names[-1]}" if len(names) > 1 else "one period"
+
+
+def _texts(snapshot: Snapshot, version: str) -> Iterator[str]:
+    settings, outline = snapshot.settings, snapshot.manifest.outline
+    documents, tokens = sum(each.documents for each in outline.periods), sum(each.tokens for each in outline.periods)
+    yield (
+        f"We analyzed {documents:,} documents ({tokens:,} tokens) in {_span(snapshot)}, with driftgraph {version} and "
+        f"seed {settings.seed}. The {outline.words:,} words studied occur at least {settings.min_count} times in a "
+        f"period, and {outline.core_words:,} of them in every period."
+    )
+    steps = (
+        (settings.where, f"Only texts with {', '.join(settings.where)} were used."),
+        (settings.lemmatize, "Words were lemmatized."),
+        (settings.spelling, "Spellings were normalized by a list."),
+        (settings.terms, "Listed multiword terms count as one word."),
+        (settings.classes, f"Only these word classes were studied: {', '.join(settings.classes)}."),
+    )
+    yield from (sentence for was_done, sentence in steps if was_done)
+
+
+def _vectors(snapshot: Snapshot) -> Iterator[str]:
+    settings = snapshot.settings
+    start = (
+        ", starting from skip-gram vectors trained on all periods"
+        if starts_from_pooled(settings, snapshot.periods)
+        else ""
+    )
+    yield (
+        f"Vectors were trained for each period with word2vec ({settings.model}, {settings.dimensions} dimensions, "
+        f"window {settings.window}, {settings.epochs or Recipe.epochs} epochs; Mikolov et al. 2013){start}."
+    )
+    if settings.control:
+        yield "Vectors were also trained on shuffled dates, as a control."
+
+
+def _change(snapshot: Snapshot) -> Iterator[str]:
+    outline, is_first_format = snapshot.manifest.outline, snapshot.stages["design"] == snapshot.stages["usage"]
+    yield (
+        "Each use of a word was embedded as the mean of its context words, in one skip-gram space for all periods "
+        "(Khodak et al. 2018)."
+    )
+    if not is_first_format:
+        yield "Near-copies of a text counted once."
+    if outline.within:
+        yield f"Uses were compared only within each value of {outline.within}."
+    yield (
+        "A word's change is the squared distance between its mean contexts before and after the break that fits best, "
+        f"estimated only from pairs of different units of evidence ({outline.unit}), which removes the bias of small "
+        "samples. Its score is that distance over its sampling noise and the ordinary drift of like words, raised if "
+        "its contexts broadened. q-values come from flipping the units' signs, and follow Benjamini and Hochberg "
+        "(1995). A word is called changed if q ≤ 0.05, the distance is about 12 times its noise and the score is 4 "
+        "times that of words of like frequency; drifting if only q ≤ 0.05; and stable if a new sense with a third of "
+        "its uses would have shown."
+    )
+    yield f"{_TISS}, with {snapshot.default_weight} weights."
+
+
+def _named(words: list[str]) -> str:
+    return ", ".join(f"“{word}”" for word in words) if len(words) <= _NAMED_WORDS else f"{len(words):,} words"
+
+
+def _senses(snapshot: Snapshot) -> Iterator[str]:
+    requests = snapshot.manifest.senses if "senses" in snapshot.stages else ()
+    if induced := [each.word for each in requests if each.kind == "induced"]:
+        yield f"The senses of {_named(induced)} were induced from their contexts, without labels."
+    if tagged := [each for each in requests if each.kind == "tagged"]:
+        described = (sense for each in tagged for sense in senses.describe(snapshot, each.word, 0))
+        labels = sum(sense["labels"] or 0 for sense in described if sense["kind"] == "tagged")
+        models = sorted({Path(each.encoder).name for each in tagged if each.encoder})
+        yield (
+            f"The senses of {_named([each.word for each in tagged])} were tagged by a classifier trained on {labels:,} "
+            f"labelled uses{f', with the encoder {models[0]}' if models else ''}, which extends Komiya et al. (2022)."
+        )
 
 
 def methods(snapshot: Snapshot, version: str) -> str:
-    """A paragraph for a paper. It names no file, since a report is passed on."""
-    info, settings = info_of(snapshot), snapshot.settings
-    periods = f"{len(info['periods'])} periods, from {info['periods'][0]['name']} to {info['periods'][-1]['name']}"
-    tiss = "Self-similarity graphs and their decay follow Eger and Mehler (2016)"
-    if not info["corrected"]:
-        return f"We analyzed vectors for {periods}, with driftgraph {version}. {tiss}, with no correction for noise."
-    steps = {
-        "where": f"Only texts with {', '.join(settings.where)} were used.",
-        "lemmatize": "Words were lemmatized.",
-        "spelling": "Spellings were normalized by a list.",
-        "terms": "Listed multiword terms count as one word.",
-        "classes": f"Only these word classes were studied: {', '.join(settings.classes)}.",
-        "within": f"Uses were compared only within each value of {settings.within}.",
-        "control": "Vectors were also trained on shuffled dates, as a control.",
-    }
-    return " ".join(
-        [
-            f"We analyzed {info['documents']:,} documents ({info['tokens']:,} tokens) in {periods}, with driftgraph "
-            f"{version} and seed {settings.seed}. The {info['words']:,} words studied occur at least "
-            f"{settings.min_count} times in a period, and {info['core_words']:,} of them in every period.",
-            *(sentence for name, sentence in steps.items() if getattr(settings, name)),
-            f"Vectors were trained for each period with word2vec ({settings.model}, {settings.dimensions} "
-            f"dimensions, window {settings.window}, {settings.epochs or 5} epochs; Mikolov et al. 2013).",
-            "Each use of a word was embedded as the mean of its context words in one space for all periods (Khodak et "
-            f"al. 2018). Change was estimated from pairs of different units of evidence ({info['unit']}), "
-            "which removes the bias of small samples, and was tested by flipping the units' signs. "
-            "q-values follow Benjamini and Hochberg (1995).",
-            f"{tiss}, with {snapshot.default_weight} weights.",
-            *(["Tagged senses extend the method of Komiya et al. (2022)."] * ("senses" in snapshot.stages)),
-        ]
-    )
+    if "design" not in snapshot.stages:
+        what = f"We analyzed vectors for {_span(snapshot)}, with driftgraph {version}."
+        return f"{what} {_TISS}, with no correction for noise."
+    measured = _change(snapshot) if snapshot.is_corrected else ()
+    return " ".join([*_texts(snapshot, version), *_vectors(snapshot), *measured, *_senses(snapshot)])
