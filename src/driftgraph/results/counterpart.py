@@ -26,7 +26,7 @@ class Counterpart(TypedDict):
 
 def _counts(snapshot: Snapshot, period: int) -> np.ndarray:
     """Vectors come without counts, and are taken to be well trained."""
-    return snapshot.trajectories.counts[:, period] if snapshot.has_texts else np.full(len(snapshot.words), np.inf)
+    return snapshot.trajectories.counts[:, period] if snapshot.is_corrected else np.full(len(snapshot.words), np.inf)
 
 
 def _is_plausible(snapshot: Snapshot, own: int, rows: np.ndarray, period: int) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 
 from driftgraph.analytics.evidence.grouping import Grouping
 from driftgraph.analytics.usage.calendar import Calendar
+from driftgraph.analytics.usage.contexts import ContextSpace
 from driftgraph.analytics.usage.grammar import lexical_weights
 from driftgraph.analytics.usage.measure import Prepared, measure, prepare
 from driftgraph.analytics.usage.units import Units
@@ -19,7 +20,7 @@ from driftgraph.storage.snapshot import Snapshot
 
 
 def _is_stored(snapshot: Snapshot) -> bool:
-    return (snapshot.stage("usage") / "prepared.npz").exists()
+    return "usage" in snapshot.stages and (snapshot.stage("usage") / "prepared.npz").exists()
 
 
 def grouping_of(snapshot: Snapshot) -> Grouping:
@@ -62,9 +63,14 @@ def prepared_of(snapshot: Snapshot) -> Prepared:
 
 def prepared_for(snapshot: Snapshot, units: Units, ordered: bool = True, seed: int | None = None) -> Prepared:
     """For measuring with other `units`, such as those of `units_for`. Groups are not `ordered`."""
-    study = prepared_of(snapshot)
     calendar = Calendar.of_periods(units, np.arange(units.periods))
-    fresh = prepare(study.tokens, study.space, units, calendar, study.seed if seed is None else seed, study.least_uses)
+    seed = snapshot.settings.seed if seed is None else seed
+    if len(snapshot.periods) == 1:  # so no spelling can have changed
+        with single_threaded_blas():
+            space = ContextSpace.from_pooled(snapshot.pooled, len(snapshot.corpus.words))
+        return replace(prepare(snapshot.corpus.tokens, space, units, calendar, seed), ordered=ordered)
+    study = prepared_of(snapshot)
+    fresh = prepare(study.tokens, study.space, units, calendar, seed, study.least_uses)
     return replace(fresh, ordered=ordered, unreadable=study.unreadable)
 
 

@@ -119,7 +119,7 @@ def shift(codes: np.ndarray, texts: Texts) -> float:
     sizes = np.bincount(value * periods + texts.period, texts.sizes, (value.max() + 1) * periods).reshape(-1, periods)
     before = sizes.cumsum(axis=1)[:, :-1]
     after = sizes.sum(axis=1, keepdims=True) - before
-    return float(abs(before / before.sum(axis=0).clip(1) - after / after.sum(axis=0).clip(1)).sum(axis=0).max() / 2)
+    return float(abs(before / before.sum(axis=0).clip(1) - after / after.sum(axis=0).clip(1)).sum(axis=0).max(initial=0) / 2)
 
 
 def _words_of(texts: Texts, documents: np.ndarray, stretch: int, rng: np.random.Generator) -> np.ndarray:

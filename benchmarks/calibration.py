@@ -1,0 +1,145 @@
+"""Whether q-values and intervals mean what they say, on a finished study's texts with their dates dealt at random.
+
+Nothing is trained again: the pooled space knows no dates. A planted word is given some of the places of another.
+"""
+
+import argparse
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness import report
+
+# isort: split
+import numpy as np
+
+import driftgraph
+from driftgraph.analytics.decay import decay
+from driftgraph.analytics.turnover import turnover
+from driftgraph.analytics.usage.calendar import Calendar
+from driftgraph.analytics.usage.measure import measure, prepare
+from driftgraph.analytics.usage.survey import survey
+from driftgraph.analytics.usage.verdict import Reference, effect_of, judge
+from driftgraph.build.evidence import texts_of
+from driftgraph.build.usage import uses_of
+from driftgraph.results.measuring import grouping_of, lexical_of, prepared_of, units_for
+
+WORDS_AN_ONSET = 40
+
+
+@dataclass
+class Plant:
+    word: np.ndarray
+    donor: np.ndarray
+    share: float
+
+
+class Dealt:
+    """The study with each document, or each whole cluster, on the date of a random document."""
+
+    def __init__(self, snapshot, seed, whole_clusters=False):
+        corpus, periods, rng = snapshot.corpus, snapshot.periods, np.random.default_rng(seed)
+        source = rng.permutation(len(snapshot.document_periods))
+        if whole_clusters:
+            source = source[np.unique(grouping_of(snapshot).clusters[0], return_inverse=True)[1]]
+        self.snapshot, self.period = snapshot, np.array(snapshot.document_periods)[source]
+        self.dates, units = texts_of(corpus, self.period).dates[source], units_for(snapshot, self.period).units
+        starts, steps = np.array([each.start for each in periods]), np.array([each.step for each in periods])
+        calendar = Calendar.of_dates(units, self.dates[corpus.document_at(units.firsts)], starts, steps)
+        self.prepared = prepare(corpus.tokens, prepared_of(snapshot).space, units, calendar, seed)
+
+    def mixed(self, plants, year, rng):
+        """Each word's places, with a share of those from `year` on taken from its donor."""
+        lists = []
+        for plant in plants:
+            word, donor = plant.word, plant.donor
+            later, lent = (self.dates[self.snapshot.corpus.document_at(places)] >= year for places in (word, donor))
+            kept = word[~later | (rng.random(len(word)) >= plant.share)]
+            taken = donor[lent & (rng.random(len(donor)) < plant.share * len(word) / len(donor))]
+            lists.append(np.sort(np.r_[kept, taken]))
+        return lists
+
+    def at_known_break(self, lists, year):
+        units = units_for(self.snapshot, (self.dates >= year).astype(int)).units
+        return measure(replace(self.prepared, units=units, calendar=Calendar.of_periods(units, np.arange(2))), lists)
+
+
+def nothing_changed(snapshot, seeds, whole_clusters):
+    uses, lexical = uses_of(snapshot.corpus, snapshot.words["id"]), lexical_of(snapshot)
+    significant, listed, slopes, small_p = [], [], [], []
+    for seed in seeds:
+        prepared = Dealt(snapshot, seed, whole_clusters).prepared
+        counts = np.array([prepared.units.count(places) for places in uses])
+        core = np.repeat((counts >= snapshot.settings.min_count).all(axis=1, keepdims=True), counts.shape[1], axis=1)
+        found = survey(prepared, uses, core)
+        judged = judge(found.estimates, lexical, Reference.of(found.estimates, lexical))
+        significant.append(int((judged.q <= 0.05).sum()))
+        small_p.append(np.mean(judged.p[np.isfinite(judged.p)] <= 0.01))
+        listed.append(len(turnover(uses, counts, prepared.units)))
+        slopes.append(100 * decay(found.links, "corrected")["slope"])
+    name = "whole clusters dealt" if whole_clusters else "documents dealt"
+    report(
+        name,
+        significant=significant,
+        p_under_1_percent=np.mean(small_p),
+        turnover=listed,
+        steepest=max(slopes, key=abs),
+    )
+
+
+def choose_plants(snapshot, rng):
+    uses, share = uses_of(snapshot.corpus, snapshot.words["id"]), snapshot.frequency[snapshot.words["id"]]
+    pool, plants = np.flatnonzero((share >= 2e-5) & (share <= 4e-4)), []
+    for word in rng.choice(pool, WORDS_AN_ONSET, replace=False):
+        donor = rng.choice(pool[(share[pool] >= 0.6 * share[word]) & (pool != word)])
+        plants.append(Plant(uses[word], uses[donor], rng.uniform(0.15, 0.5)))
+    return plants
+
+
+def coverage(snapshot, seeds):
+    """The true effect is the mean, over all dealings, of the unbiased estimate at the known break."""
+    rng, lexical, periods = np.random.default_rng(seeds[0]), np.ones(WORDS_AN_ONSET), snapshot.periods
+    dealings, covered = [Dealt(snapshot, seed) for seed in seeds], {"changed_at": [], "onset": [], "effect": []}
+    some = uses_of(snapshot.corpus, snapshot.words["id"][::10])
+    unchanged = measure(dealings[0].prepared, some)
+    reference, shapes = Reference.of(unchanged, np.ones(len(some))), []
+    for period in periods[2:-1:2]:
+        plants, inside = choose_plants(snapshot, rng), np.floor((period.start + period.end) / 2)
+        lists = [dealt.mixed(plants, period.start, rng) for dealt in dealings]
+        known = [dealt.at_known_break(each, period.start) for dealt, each in zip(dealings, lists, strict=True)]
+        distance = np.mean([each.change.distance for each in known], axis=0)
+        effect = np.mean([effect_of(distance, each) for each in known], axis=0)
+        for dealt, each in zip(dealings, lists, strict=True):
+            found = measure(dealt.prepared, each)
+            judged, timing = judge(found, lexical, reference), found.timing
+            covered["effect"] += list(((judged.effect_low <= effect) & (effect <= judged.effect_high))[found.tested])
+            holds = (timing.earliest <= period.ordinal) & (period.ordinal <= timing.latest)
+            covered["changed_at"] += list(holds[judged.dated])
+            shapes += list(timing.shape[judged.moved])
+
+            found = measure(dealt.prepared, dealt.mixed(plants, inside, rng))
+            calendar, timing = dealt.prepared.calendar, found.timing
+            first = calendar.starts[calendar.starts >= inside].min()
+            holds = (timing.onset_low <= first) & (inside <= timing.onset_high)
+            covered["onset"] += list(holds[judge(found, lexical, reference).dated])
+    figures = {name: float(np.mean(values)) for name, values in covered.items()}
+    report(
+        "coverage", **figures, cases=len(covered["effect"]), steps_called_abrupt=np.mean(np.array(shapes) == "abrupt")
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("study", type=Path)
+    parser.add_argument("--parts", nargs="+", choices=("documents", "clusters", "coverage"), default=["coverage"])
+    parser.add_argument("--seeds", nargs="+", type=int, default=list(range(10)))
+    args = parser.parse_args()
+    with driftgraph.Study(args.study) as study:
+        for part in args.parts:
+            if part == "coverage":
+                coverage(study.snapshot, args.seeds)
+            else:
+                nothing_changed(study.snapshot, args.seeds, part == "clusters")
+
+
+if __name__ == "__main__":
+    main()
