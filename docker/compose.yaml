@@ -4,8 +4,10 @@ name: driftgraph
 services:
   neo4j:
     image: neo4j:5.26.30-community
+    # The image's own NEO4J_AUTH cannot hold a password with a slash, and prints one that it refuses.
+    command: [sh, -c, 'neo4j-admin dbms set-initial-password -- "$$FIRST_PASSWORD" && exec neo4j console']
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Choose a password of 8 or more characters}
+      FIRST_PASSWORD: ${NEO4J_PASSWORD:?Choose a password of 8 or more characters}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_db_tx__log_preallocate: "false"
@@ -25,7 +27,7 @@ services:
     build:
       context: ..
       dockerfile: docker/Dockerfile
-    # A study in Neo4j belongs to a host name and a folder, so the name must not change between runs.
+    # Where a mounted folder does not keep its inode, Neo4j knows its study again by host name and path.
     hostname: driftgraph
     user: ${DRIFTGRAPH_USER:-1000:1000}
     environment:

@@ -29,6 +29,12 @@ _POM = """<project><modelVersion>4.0.0</modelVersion>
 </dependency></dependencies></project>"""
 
 
+def settings(release):
+    """What a server is told, from its jars and in Docker alike."""
+    shared = {"server.memory.pagecache.size": "512m", "dbms.security.auth_max_failed_attempts": "0"}
+    return QUIET | RELEASES[release][2] | shared | {"server.memory.heap.max_size": "2g"}
+
+
 class Unavailable(Exception):
     """This machine has neither Docker nor a fitting Java with Maven."""
 
@@ -78,16 +84,15 @@ class Server:
 
 class JarServer(Server):
     def __init__(self, release, home):
-        least, main, quiet = RELEASES[release]
+        least, main, _ = RELEASES[release]
         java, port = [_java(least), "-cp", f"{_jars(release)}/*"], free_port()
-        settings = QUIET | quiet | {"server.bolt.enabled": "true", "server.bolt.listen_address": f"127.0.0.1:{port}"}
-        settings |= {"server.http.enabled": "false", "dbms.security.auth_enabled": "true"}
-        settings |= {"server.memory.pagecache.size": "512m", "dbms.security.auth_max_failed_attempts": "0"}
+        told = settings(release) | {"server.bolt.enabled": "true", "server.bolt.listen_address": f"127.0.0.1:{port}"}
+        told |= {"server.http.enabled": "false", "dbms.security.auth_enabled": "true"}
         (home / "conf").mkdir(parents=True)
-        (home / "conf/neo4j.conf").write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
+        (home / "conf/neo4j.conf").write_text("".join(f"{name}={value}\n" for name, value in told.items()))
         self.uri, self.home = f"bolt://127.0.0.1:{port}", home
         self.environment = os.environ | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")}
-        admin = [*java, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", PASSWORD]
+        admin = [*java, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", "--", PASSWORD]
         subprocess.run(admin, env=self.environment, check=True, capture_output=True)
         opens = [f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")]
         self.command = [*java, "-Xmx2g", *opens, main, f"--home-dir={home}", f"--config-dir={home}/conf"]
@@ -107,16 +112,22 @@ class JarServer(Server):
     close = kill
 
 
+def container(release, port):
+    """Neo4j's image, ready to start. Its port is fixed, since Docker would choose another after a restart."""
+    from testcontainers.community.neo4j import Neo4jContainer
+
+    made = Neo4jContainer(f"neo4j:{release}-community", username="neo4j", password=PASSWORD)
+    # with_bind_ports cannot name an interface, and would open the server to the whole network.
+    made.ports = {"7687/tcp": ("127.0.0.1", port)}
+    for name, value in settings(release).items():
+        made.with_env("NEO4J_" + name.replace("_", "__").replace(".", "_"), value)
+    return made
+
+
 class DockerServer(Server):
     def __init__(self, release):
-        from testcontainers.community.neo4j import Neo4jContainer
-
         port = free_port()
-        self.uri = f"bolt://127.0.0.1:{port}"
-        self.container = Neo4jContainer(f"neo4j:{release}-community", password=PASSWORD)
-        self.container.with_bind_ports(7687, ("127.0.0.1", port))
-        for name, value in (QUIET | RELEASES[release][2]).items():
-            self.container.with_env("NEO4J_" + name.replace("_", "__").replace(".", "_"), value)
+        self.uri, self.container = f"bolt://127.0.0.1:{port}", container(release, port)
         self.container.start()
         self.wait()
 
@@ -134,5 +145,6 @@ class DockerServer(Server):
 def start(release, home):
     """Start a server, and put its password where driftgraph looks for it."""
     os.environ.update(NEO4J_USERNAME="neo4j", NEO4J_PASSWORD=PASSWORD)
+    os.environ.pop("NEO4J_DATABASE", None)
     has_docker = shutil.which("docker") and subprocess.run(["docker", "info"], capture_output=True).returncode == 0
     return DockerServer(release) if has_docker else JarServer(release, home)
