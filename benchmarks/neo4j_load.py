@@ -10,20 +10,23 @@ from harness import clocked, neo4j, report
 
 # isort: split
 import driftgraph
-from driftgraph.graphmodel.neo4j_server import Neo4jServer
+from driftgraph.graphmodel.neo4j_server import Neo4jServer, Owner
 from driftgraph.graphmodel.schema import Layers
 from driftgraph.parallel import slices
 
+_OWNER = Owner("benchmark")
 _STATE = "State {{study: $study, word: row.{0}_word, period: row.{0}_period}}"
 _STATES = f"MATCH (a:{_STATE.format('source')}), (b:{_STATE.format('target')})"
 
 
 def plain(server, layers):
-    graph, states = server.draft("plain", ""), layers.states[["word", "period", "count"]]
+    graph, states = server.graph(server.draft("plain", _OWNER, "")), layers.states[["word", "period", "count"]]
 
     def send(table, cypher):
         for part in slices(len(table), 10_000):
-            graph.rows(f"UNWIND $rows AS row {cypher}", rows=table[part].to_dict("records"))
+            server.connection.run(
+                f"UNWIND $rows AS row {cypher}", study=graph.study, rows=table[part].to_dict("records")
+            )
 
     def with_keys(edges):
         for end in ("source", "target"):
@@ -46,9 +49,9 @@ def plain(server, layers):
 
 
 def tuned(server, layers, name):
-    draft = server.draft(name, "")
-    draft.load(layers)
-    server.switch(draft, name)
+    draft = server.draft(name, _OWNER, "")
+    server.graph(draft).load(layers)
+    server.switch(draft, name, None)
 
 
 def main():
@@ -58,7 +61,7 @@ def main():
     args = parser.parse_args()
     layers = Layers.load(driftgraph.Study(args.study).snapshot.stage("layers"))
     with neo4j(args.release) as running:
-        server = Neo4jServer(running.uri, "benchmark")
+        server = Neo4jServer(running.uri)
         cold = clocked(tuned, server, layers, "first")
         theirs, ours = clocked(plain, server, layers), clocked(tuned, server, layers, "second")
         report(

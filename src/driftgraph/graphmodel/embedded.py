@@ -4,7 +4,9 @@ A reader beside a writer would see partial data, so a file is changed only as a 
 """
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,15 @@ import pyarrow as pa
 
 from driftgraph.errors import DatabaseError
 from driftgraph.graphmodel import ladybug_files
-from driftgraph.graphmodel.schema import EDGES, NODES, WORD_RESULTS, Findings, Layers, Senses
+from driftgraph.graphmodel.cypher_text import bound
+from driftgraph.graphmodel.request import Address
+from driftgraph.graphmodel.schema import EDGES, NODES, VECTOR, WORD_RESULTS, Contents, Layers, key_of
 from driftgraph.graphmodel.store import Graph
 from driftgraph.parallel import cores
 
 _ARROW_TYPES = {"INT64": pa.int64(), "DOUBLE": pa.float64(), "STRING": pa.string(), "BOOL": pa.bool_()}
 _MEMORY = 1 << 30
+_BYTES_AN_EDGE = 250  # while its table is being written
 _SAMPLE_STEP = 4099
 
 
@@ -28,22 +33,20 @@ def _declare(properties: Mapping[str, str]) -> str:
     return "".join(f", {name} {kind}" for name, kind in properties.items())
 
 
-def _key(label: str) -> str:
-    return next(iter(NODES[label]))
-
-
 def _key_type(label: str) -> str:
-    return next(iter(NODES[label].values()))
+    return NODES[label][key_of(label)]
 
 
-def _arrow(table: pd.DataFrame, kinds: Mapping[str, str]) -> dict[str, pa.Array]:
-    return {
-        name: pa.array(table[name], from_pandas=True).cast(_ARROW_TYPES[kind])
-        if name in table
-        else pa.nulls(len(table), _ARROW_TYPES[kind])
-        for name, kind in kinds.items()
-        if kind in _ARROW_TYPES
-    }
+def _arrow(table: pd.DataFrame, kinds: Mapping[str, str], vectors: np.ndarray | None = None) -> pa.Table:
+    def column(name: str, kind: str) -> pa.Array:
+        if kind == VECTOR and vectors is not None:
+            offsets = np.arange(0, vectors.size + 1, vectors.shape[1], dtype=np.int32)
+            return pa.ListArray.from_arrays(offsets, vectors.ravel())
+        if name not in table:
+            return pa.nulls(len(table), _ARROW_TYPES[kind])
+        return pa.array(table[name], from_pandas=True).cast(_ARROW_TYPES[kind])
+
+    return pa.table({name: column(name, kind) for name, kind in kinds.items()})
 
 
 class EmbeddedGraph(Graph):
@@ -51,10 +54,10 @@ class EmbeddedGraph(Graph):
         self.path, self.study = path, study
         self._open(read_only)
 
-    def _open(self, read_only: bool) -> None:
+    def _open(self, read_only: bool, memory: int = _MEMORY) -> None:
         self._local = threading.local()
         try:
-            self._database = ladybug_files.open_database(self.path, read_only, cores(), _MEMORY)
+            self._database = ladybug_files.open_database(self.path, read_only, cores(), memory)
         except RuntimeError as error:
             raise DatabaseError(
                 f"{self.path} cannot be opened ({error}). Run `driftgraph analyze` to rebuild it."
@@ -64,12 +67,14 @@ class EmbeddedGraph(Graph):
         try:
             if not hasattr(self._local, "connection"):
                 self._local.connection = ladybug.Connection(self._database)
-            return ladybug_files.execute(self._local.connection, cypher, {"study": self.study, **parameters})
+            return self._local.connection.execute(cypher, bound(cypher, {"study": self.study, **parameters}))
         except RuntimeError as error:
             raise DatabaseError(f"The graph {self.path} failed: {error}. Check that the disk has room.") from error
 
     def rows(self, cypher: str, **parameters: Any) -> list[dict[str, Any]]:
-        return self._run(cypher, **parameters).rows_as_dict().get_all()
+        rows = self._run(cypher, **parameters).rows_as_dict().get_all()
+        # Ladybug gives a sum of integers as a Decimal.
+        return [{name: int(cell) if isinstance(cell, Decimal) else cell for name, cell in row.items()} for row in rows]
 
     def table(self, cypher: str, **parameters: Any) -> pd.DataFrame:
         return self._run(cypher, **parameters).get_as_arrow(1 << 16).to_pandas()
@@ -84,13 +89,11 @@ class EmbeddedGraph(Graph):
             for name, column in zip(expressions, table.columns, strict=True)
         }
 
-    def _add_nodes(self, label: str, table: pd.DataFrame, **more: pa.Array) -> None:
+    def _add_nodes(self, label: str, table: pd.DataFrame, vectors: np.ndarray | None = None) -> None:
         properties = NODES[label] | (WORD_RESULTS if label == "Word" else {})
-        self._run(
-            f"CREATE NODE TABLE {label}(study STRING{_declare(properties)}, PRIMARY KEY({next(iter(properties))}))"
-        )
+        self._run(f"CREATE NODE TABLE {label}(study STRING{_declare(properties)}, PRIMARY KEY({key_of(label)}))")
         if len(table):
-            rows = pa.table({"study": pa.repeat(self.study, len(table)), **_arrow(table, properties), **more})
+            rows = _arrow(table, properties, vectors).add_column(0, "study", pa.repeat(self.study, len(table)))
             self._run(f"COPY {label} FROM $rows", rows=rows)
 
     def _add_edges(self, kind: str, table: pd.DataFrame) -> None:
@@ -103,54 +106,52 @@ class EmbeddedGraph(Graph):
         self._run(f"CREATE REL TABLE {kind}(FROM {source} TO {target}{_declare(properties)})")
         if not len(table):
             return
-        rows = pa.table(_arrow(table, {"source": _key_type(source), "target": _key_type(target), **properties}))
+        rows = _arrow(table, {"source": _key_type(source), "target": _key_type(target), **properties})
         if "DOUBLE" in properties.values() and len(rows) > _SAMPLE_STEP:
             sampled = np.arange(len(rows)) % _SAMPLE_STEP == 0
             values = ", ".join(f"{name}: {name}" for name in properties)
             self._run(
-                f"LOAD FROM $rows MATCH (a:{source} {{{_key(source)}: source}}) "
-                f"WITH * MATCH (b:{target} {{{_key(target)}: target}}) CREATE (a)-[:{kind} {{{values}}}]->(b)",
+                f"LOAD FROM $rows MATCH (a:{source} {{{key_of(source)}: source}}) "
+                f"WITH * MATCH (b:{target} {{{key_of(target)}: target}}) CREATE (a)-[:{kind} {{{values}}}]->(b)",
                 rows=rows.filter(sampled),
             )
             rows = rows.filter(~sampled)
         self._run(f"COPY {kind} FROM $rows", rows=rows)
 
-    def load(self, layers: Layers) -> None:
-        states, vectors = layers.states, layers.vectors
-        offsets = np.arange(0, vectors.size + 1, vectors.shape[1], dtype=np.int32)
-        self._add_nodes("Period", layers.periods)
-        self._add_nodes("Word", layers.words)
-        self._add_nodes("State", states, vector=pa.ListArray.from_arrays(offsets, vectors.ravel()))
-        self._add_edges("HAS_STATE", pd.DataFrame({"source": states["word"], "target": states["id"]}))
-        self._add_edges("IN_PERIOD", pd.DataFrame({"source": states["id"], "target": states["period"]}))
-        self._add_edges("SELF_SIMILAR", layers.self_similar)
-        self._add_edges("NEIGHBOR", layers.neighbors)
-        self._add_nodes("Sense", pd.DataFrame())
-        for kind in ("DEPENDS_ON", "HAS_SENSE", "ATTESTED"):
-            self._add_edges(kind, pd.DataFrame())
-        # Ladybug keeps the loaded tables and its full buffers in memory until it is closed.
+    @contextmanager
+    def _writing(self, contents: Contents) -> Iterator[None]:
+        """Give Ladybug room for the largest table of edges, and close it afterwards, as only that frees the room."""
+        self.close()
+        self._open(False, _MEMORY + _BYTES_AN_EDGE * max(map(len, contents.edges.values()), default=0))
+        yield
         self._run("CHECKPOINT")
         self.close()
-        self._open(read_only=False)
+        self._open(False)
 
-    def write(self, findings: Findings | None, senses: Senses | None, version: str) -> None:
-        # Dropping a table is far quicker than deleting its rows.
-        if findings is not None:
-            rows = pa.table(_arrow(findings.words, {"text": "STRING", **WORD_RESULTS}))
-            assignments = ", ".join(f"w.{name} = {name}" for name in WORD_RESULTS)
-            self._run(f"LOAD FROM $rows MATCH (w:Word {{text: text}}) SET {assignments}", rows=rows)
-            self._run("DROP TABLE DEPENDS_ON")
-            self._add_edges("DEPENDS_ON", findings.dependencies)
-        if senses is not None:
-            for table in ("ATTESTED", "HAS_SENSE", "Sense"):
-                self._run(f"DROP TABLE {table}")
-            self._add_nodes("Sense", senses.senses)
-            self._add_edges("HAS_SENSE", senses.senses.rename(columns={"word": "source", "id": "target"}))
-            self._add_edges("ATTESTED", senses.attested)
-        self._run("CHECKPOINT")
+    def _add(self, contents: Contents, labels: Iterable[str], kinds: Iterable[str]) -> None:
+        for label in labels:
+            self._add_nodes(label, contents.nodes.get(label, pd.DataFrame()), contents.vectors.get(label))
+        for kind in kinds:
+            self._add_edges(kind, contents.edges.get(kind, pd.DataFrame()))
 
-    def address(self) -> dict[str, str]:
-        return {"path": str(self.path.resolve()), "study": self.study}
+    def load(self, layers: Layers) -> None:
+        contents = layers.contents()
+        with self._writing(contents):
+            self._add(contents, NODES, EDGES)
+
+    def write(self, contents: Contents, version: str) -> None:
+        with self._writing(contents):
+            if contents.word_results is not None:
+                rows = _arrow(contents.word_results, {"text": "STRING", **WORD_RESULTS})
+                assignments = ", ".join(f"w.{name} = {name}" for name in WORD_RESULTS)
+                self._run(f"LOAD FROM $rows MATCH (w:Word {{text: text}}) SET {assignments}", rows=rows)
+            # Dropping a table is far quicker than deleting its rows.
+            for name in (*contents.edges, *contents.nodes):
+                self._run(f"DROP TABLE {name}")
+            self._add(contents, contents.nodes, contents.edges)
+
+    def address(self) -> Address:
+        return Address(self.study, path=str(self.path.resolve()))
 
     def close(self) -> None:
         self._database.close()

@@ -1,8 +1,6 @@
 """Opening an embedded database. Kept apart so that the process for a user's query starts quickly."""
 
-import re
 from pathlib import Path
-from typing import Any
 
 import ladybug
 
@@ -15,9 +13,3 @@ def open_database(path: Path | str, read_only: bool, threads: int, memory: int) 
     return ladybug.Database(
         path, read_only=read_only, max_num_threads=threads, buffer_pool_size=memory, max_db_size=1 << 35
     )
-
-
-def execute(connection: ladybug.Connection, cypher: str, parameters: dict[str, Any]) -> Any:
-    """Run `cypher` with those parameters that it uses. Ladybug refuses any other."""
-    used = set(re.findall(r"\$(\w+)", cypher))
-    return connection.execute(cypher, {name: value for name, value in parameters.items() if name in used})

@@ -1,77 +1,171 @@
 """Studies side by side in one Neo4j database, each replaced all at once or not at all.
 
-A study is loaded under a draft name and switched in by one transaction. A (:Study) node says who owns each
-name, so that another folder of the same name gets a name of its own, and leftovers can be found and removed.
+A study is loaded under a draft name and switched in by one transaction. A (:Study) node says whose each name is,
+so that another folder of the same name gets a name of its own, and leftovers can be found and removed.
 """
 
-from itertools import count
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, Literal
 from uuid import uuid4
 
-from driftgraph.graphmodel.neo4j_driver import connect
+from driftgraph.errors import DatabaseError
+from driftgraph.graphmodel.neo4j_driver import Connection, Transaction
 from driftgraph.graphmodel.neo4j_graph import Neo4jGraph
-from driftgraph.graphmodel.schema import NODES
+from driftgraph.graphmodel.schema import EDGES, NODES, key_of
+from driftgraph.parallel import slices
 
-_UNIQUE = {"Study": (), "Period": ("ordinal",), "Word": ("text",), "State": ("word", "period"), "Sense": ("id",)}
+# What is unique within a study, where that is not the label's key. Queries find states by word.
+_UNIQUE = {"Study": (), "State": ("word", "period")}
+_DELETED_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class Owner:
+    """Who loaded a study: the id in its manifest, and where its folder then was.
+
+    `inode` is the folder's number on its disk, which renaming keeps and copying does not.
+    Release 0.1 recorded only an id, which was a digest of host and folder.
+    """
+
+    id: str
+    host: str | None = None
+    folder: str | None = None
+    inode: str | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    """A (:Study) node. `layers` names the stage that was loaded, and `version` the whole with its results."""
+
+    name: str
+    owner: Owner
+    state: Literal["live", "draft", "retired"]
+    layers: str | None = None
+    version: str | None = None
+    written: datetime | None = None
+
+
+def _record(node: dict[str, Any]) -> Record:
+    return Record(
+        node["study"],
+        Owner(node.get("owner", ""), node.get("host"), node.get("folder"), node.get("inode")),
+        "live" if node.get("live") else "retired" if node.get("retired") else "draft",
+        node.get("layers"),
+        node.get("version"),
+        node["written"].to_native() if "written" in node else None,
+    )
+
+
+def _properties(owner: Owner) -> dict[str, str | None]:
+    return {"owner": owner.id, "host": owner.host, "folder": owner.folder, "inode": owner.inode}
+
+
+def _aside(name: str) -> str:
+    return f"{name}~{uuid4().hex[:8]}"
+
+
+def _rename(transaction: Transaction, record: Record, name: str, **flags: bool) -> None:
+    # Setting a property takes the node's lock, so what is checked next cannot change.
+    found = transaction.run(
+        "MATCH (s:Study {study: $old}) SET s += $flags RETURN properties(s)", old=record.name, flags=flags
+    ).value()
+    if [_record(node).owner for node in found] != [record.owner]:
+        raise DatabaseError(f"Another command changed the study {record.name!r} in Neo4j. Run this one again.")
+    for label in ("Study", *NODES):
+        transaction.run(f"MATCH (n:{label} {{study: $old}}) SET n.study = $new", old=record.name, new=name).consume()
 
 
 class Neo4jServer:
-    def __init__(self, uri: str, owner: str) -> None:
-        self.uri, self.owner = uri, owner
-        self._driver = connect(uri)
-        self._any = self.graph("")
-
-    def graph(self, study: str) -> Neo4jGraph:
-        return Neo4jGraph(self._driver, self.uri, study)
+    def __init__(self, uri: str) -> None:
+        self.connection = Connection(uri)
 
     def close(self) -> None:
-        self._driver.close()
+        self.connection.close()
 
-    def versions(self, study: str) -> tuple[str | None, str | None]:
-        """What the server holds under this name: the versions of its layers and of the whole."""
-        rows = self.graph(study).rows("MATCH (s:Study {study: $study}) RETURN s.layers AS layers, s.version AS version")
-        return (rows[0]["layers"], rows[0]["version"]) if rows else (None, None)
+    def records(self) -> dict[str, Record]:
+        """Every study, draft and leftover, by name. Others' nodes that happen to have the label are left out."""
+        rows = self.connection.run(
+            "MATCH (s:Study) WHERE s.study IS NOT NULL AND s.owner IS NOT NULL "
+            "RETURN properties(s) AS node ORDER BY s.study"
+        )
+        return {row["node"]["study"]: _record(row["node"]) for row in rows}
 
-    def free_name(self, wanted: str) -> str:
-        """`wanted`, or else `wanted-2` and so on: the first name that is this owner's or nobody's."""
-        rows = self._any.rows("MATCH (s:Study) RETURN s.study AS study, s.owner AS owner")
-        owners = {row["study"]: row["owner"] for row in rows}
-        names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
-        return next(name for name in names if owners.get(name, self.owner) == self.owner)
+    def graph(self, record: Record) -> Neo4jGraph:
+        return Neo4jGraph(self.connection, record.name, record.version)
 
-    def draft(self, study: str, layers: str) -> Neo4jGraph:
-        for label, keys in _UNIQUE.items():
-            properties = ", ".join(f"n.{key}" for key in ("study", *keys))
-            self._any.rows(
+    def count(self, record: Record, label: str) -> int:
+        found = self.connection.run(f"MATCH (n:{label} {{study: $study}}) RETURN count(n) AS n", study=record.name)
+        return found[0]["n"]
+
+    def count_edges(self, record: Record, kind: str) -> int:
+        cypher = f"MATCH (:{EDGES[kind][0]} {{study: $study}})-[e:{kind}]->() RETURN count(e) AS n"
+        return self.connection.run(cypher, study=record.name)[0]["n"]
+
+    def draft(self, name: str, owner: Owner, layers: str) -> Record:
+        """An empty study that no reader finds, to be filled and then switched in as `name`."""
+        for label in ("Study", *NODES):
+            keys = _UNIQUE[label] if label in _UNIQUE else (key_of(label),)
+            self.connection.run(
                 f"CREATE CONSTRAINT driftgraph_{label.lower()} IF NOT EXISTS "
-                f"FOR (n:{label}) REQUIRE ({properties}) IS UNIQUE"
+                f"FOR (n:{label}) REQUIRE ({', '.join(f'n.{key}' for key in ('study', *keys))}) IS UNIQUE"
             )
-        draft = Neo4jGraph(self._driver, self.uri, f"{study}~{uuid4().hex[:8]}", is_draft=True)
-        draft.rows(
-            "CREATE (:Study {study: $study, owner: $owner, layers: $layers, live: false})",
-            owner=self.owner,
+        draft = Record(_aside(name), owner, "draft", layers)
+        self.connection.run(
+            "CREATE (s:Study {study: $study, layers: $layers, live: false, written: datetime()}) SET s += $owner",
+            study=draft.name,
             layers=layers,
+            owner=_properties(owner),
         )
         return draft
 
-    def switch(self, draft: Neo4jGraph, study: str) -> None:
-        """Retire this owner's `study`, if any, and give its name to the draft."""
-        retired = {"old": study, "new": f"{study}~{uuid4().hex[:8]}", "live": False}
-        promoted = {"old": draft.study, "new": study, "live": True}
-        # If another owner took the name meanwhile, the constraint on Study fails the whole transaction.
-        rename = "MATCH (s:Study {study: $old, owner: $owner}) SET s.study = $new, s.live = $live"
-        self._any.transact(
-            [
-                (cypher, {**names, "owner": self.owner})
-                for names in (retired, promoted)
-                for cypher in (rename, *(f"MATCH (n:{label} {{study: $old}}) SET n.study = $new" for label in NODES))
-            ]
+    def claim(self, record: Record, owner: Owner) -> Record:
+        """Record where a study's folder is now."""
+        self.connection.run(
+            "MATCH (s:Study {study: $study, owner: $before}) SET s += $owner",
+            study=record.name,
+            before=record.owner.id,
+            owner=_properties(owner),
         )
+        return replace(record, owner=owner)
 
-    def clean_up(self) -> None:
-        """Delete this owner's retired studies and abandoned drafts, in steps that can be resumed."""
-        found = "MATCH (s:Study {owner: $owner, live: false}) RETURN s.study AS study"
-        for row in self._any.rows(found, owner=self.owner):
-            for label in ("State", "Sense", "Word", "Period", "Study"):
-                self.graph(row["study"]).rows(
-                    f"MATCH (n:{label} {{study: $study}}) CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF 1000 ROWS"
-                )
+    def switch(self, draft: Record, name: str, replacing: Record | None) -> None:
+        """Retire the study that has the name, and give it to the draft.
+
+        If another took the name meanwhile, the constraint on Study fails the whole transaction.
+        """
+
+        def work(transaction: Transaction) -> None:
+            if replacing:
+                _rename(transaction, replacing, _aside(name), live=False, retired=True)
+            _rename(transaction, draft, name, live=True)
+
+        self.connection.write(work)
+
+    def retire(self, record: Record) -> None:
+        """Take a study from its readers and free its name, all at once."""
+        self.connection.write(lambda work: _rename(work, record, _aside(record.name), live=False, retired=True))
+
+    def retired(self, name: str) -> list[Record]:
+        """What was retired under this name, and is not yet wholly deleted."""
+        records = self.records().values()
+        return [each for each in records if each.state == "retired" and each.name.rpartition("~")[0] == name]
+
+    def purge(self, record: Record, advance: Callable[[float], None] = lambda share: None) -> None:
+        """Delete a draft or a retired study, in small steps that can be resumed. `advance` is given shares of 1."""
+        # Later labels first, so that no period is deleted with all its states' edges in one transaction.
+        found = [
+            self.connection.run(
+                f"MATCH (n:{label} {{study: $study}}) RETURN collect(elementId(n)) AS ids", study=record.name
+            )
+            for label in (*reversed(NODES), "Study")
+        ]
+        ids = [each for rows in found for each in rows[0]["ids"]]
+        for part in slices(len(ids), _DELETED_AT_ONCE):
+            self.connection.run(
+                "UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id AND n.study = $study DETACH DELETE n",
+                ids=ids[part],
+                study=record.name,
+            )
+            advance(len(ids[part]) / len(ids))

@@ -1,12 +1,13 @@
-"""The graph's labels and properties, and the tables that fill them."""
+"""The graph's labels and properties, and the tables that fill them. Both databases load whatever is named here."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
+VECTOR = "FLOAT[]"
 WORD_RESULTS = {
     **dict.fromkeys(("ratio", "min_link", "max_link", "slope", "adj_r2", "var_adj_r2"), "DOUBLE"),
     **dict.fromkeys(("weakest_from", "weakest_to", "verdict", "shape"), "STRING"),
@@ -15,12 +16,13 @@ WORD_RESULTS = {
     **dict.fromkeys(("effect_low", "effect_high", "degree", "degree_low", "degree_high", "onset", "until"), "DOUBLE"),
     **dict.fromkeys(("kind", "because", "old_use", "new_use", "second_look"), "STRING"),
 }
-# Every node also has `study`. The first property is the label's key in the embedded database.
+# Every node also has `study`. The first property is the label's key, by which edges name their nodes.
 NODES = {
     "Period": {"ordinal": "INT64", "name": "STRING", "start": "DOUBLE", "documents": "INT64", "tokens": "INT64"},
     "Word": {"text": "STRING", "core": "BOOL", "count": "INT64", "likely_name": "BOOL", "word_class": "STRING"},
-    "State": {"id": "INT64", "word": "STRING", "period": "INT64", "count": "INT64", "vector": "FLOAT[]"},
+    "State": {"id": "INT64", "word": "STRING", "period": "INT64", "count": "INT64", "vector": VECTOR},
     "Sense": {"id": "INT64", **dict.fromkeys(("word", "name", "kind", "context", "born", "died", "trend"), "STRING")},
+    "Comparison": {"id": "INT64", **dict.fromkeys(("field", "first", "second", "within", "subset", "unit"), "STRING")},
 }
 SENSE_COLUMNS = ["word", "kind", "name", "context", "born", "died", "labels", "accuracy"]
 # name: (from, to, properties)
@@ -36,7 +38,37 @@ EDGES = {
     "DEPENDS_ON": ("Word", "Word", {"lag": "INT64", "coefficient": "DOUBLE", "p_nominal": "DOUBLE", "q": "DOUBLE"}),
     "HAS_SENSE": ("Word", "Sense", {}),
     "ATTESTED": ("Sense", "Period", {"count": "INT64", "share": "DOUBLE", "low": "DOUBLE", "high": "DOUBLE"}),
+    "DIFFERS": (
+        "Word",
+        "Comparison",
+        dict.fromkeys(("score", "q", "effect"), "DOUBLE") | dict.fromkeys(("verdict", "kind", "because"), "STRING"),
+    ),
 }
+
+
+def key_of(label: str) -> str:
+    return next(iter(NODES[label]))
+
+
+@dataclass
+class Contents:
+    """Tables by label and by kind of edge. A property that a table lacks is null, and other columns are ignored.
+
+    `vectors` fills a label's VECTOR, row for row. `word_results` is set on words that are already there.
+    """
+
+    nodes: dict[str, pd.DataFrame] = field(default_factory=dict)
+    edges: dict[str, pd.DataFrame] = field(default_factory=dict)
+    vectors: dict[str, np.ndarray] = field(default_factory=dict)
+    word_results: pd.DataFrame | None = None
+
+    def __or__(self, other: "Contents") -> "Contents":
+        word_results = self.word_results if other.word_results is None else other.word_results
+        return Contents(self.nodes | other.nodes, self.edges | other.edges, self.vectors | other.vectors, word_results)
+
+
+def _between(table: pd.DataFrame, source: str, target: str) -> pd.DataFrame:
+    return table.reindex(columns=[source, target]).set_axis(["source", "target"], axis=1)
 
 
 @dataclass
@@ -52,8 +84,12 @@ class _Tables:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        files = [next(folder.glob(f"{field.name}.*")) for field in fields(cls)]
+        files = [next(folder.glob(f"{each.name}.*")) for each in fields(cls)]
         return cls(*(np.load(file) if file.suffix == ".npy" else pd.read_parquet(file) for file in files))
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(*(pd.DataFrame() for _ in fields(cls)))
 
 
 @dataclass
@@ -70,6 +106,18 @@ class Layers(_Tables):
     self_similar: pd.DataFrame
     neighbors: pd.DataFrame
 
+    def contents(self) -> Contents:
+        return Contents(
+            nodes={"Period": self.periods, "Word": self.words, "State": self.states},
+            vectors={"State": self.vectors},
+            edges={
+                "HAS_STATE": _between(self.states, "word", "id"),
+                "IN_PERIOD": _between(self.states, "id", "period"),
+                "SELF_SIMILAR": self.self_similar,
+                "NEIGHBOR": self.neighbors,
+            },
+        )
+
 
 @dataclass
 class Findings(_Tables):
@@ -78,6 +126,9 @@ class Findings(_Tables):
     words: pd.DataFrame
     dependencies: pd.DataFrame
 
+    def contents(self) -> Contents:
+        return Contents(edges={"DEPENDS_ON": self.dependencies}, word_results=self.words)
+
 
 @dataclass
 class Senses(_Tables):
@@ -85,3 +136,23 @@ class Senses(_Tables):
 
     senses: pd.DataFrame
     attested: pd.DataFrame
+
+    def contents(self) -> Contents:
+        return Contents(
+            {"Sense": self.senses}, {"HAS_SENSE": _between(self.senses, "word", "id"), "ATTESTED": self.attested}
+        )
+
+
+@dataclass
+class Groups(_Tables):
+    """Comparison nodes and their DIFFERS edges."""
+
+    comparisons: pd.DataFrame
+    differences: pd.DataFrame
+
+    def contents(self) -> Contents:
+        return Contents({"Comparison": self.comparisons}, {"DIFFERS": self.differences})
+
+
+# The stages that are written on top of the layers, by role. Each gives every kind of edge that meets its labels.
+RESULTS: dict[str, type[Findings | Senses | Groups]] = {"findings": Findings, "senses": Senses, "groups": Groups}

@@ -2,24 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from driftgraph.graphmodel.schema import Findings, Layers, Senses
+from driftgraph.graphmodel.request import Address
+from driftgraph.graphmodel.schema import Contents, Layers
+from driftgraph.graphmodel.shipped import shipped_queries
 
 _LINKS_A_PULL = 1_000_000
 _NARROW = {"earlier": np.int16, "later": np.int16, "lag": np.int32}
-
-
-@cache
-def shipped_queries() -> dict[str, str]:
-    """The documented queries by name, in the Cypher that both databases speak."""
-    found = sorted((files(__package__) / "queries").iterdir(), key=lambda file: file.name)
-    return {file.name.removesuffix(".cypher"): file.read_text(encoding="utf-8") for file in found}
 
 
 class Graph(ABC):
@@ -40,12 +33,12 @@ class Graph(ABC):
         """Fill a graph that is still empty."""
 
     @abstractmethod
-    def write(self, findings: Findings | None, senses: Senses | None, version: str) -> None:
-        """Replace the given results and record `version`, all at once."""
+    def write(self, contents: Contents, version: str) -> None:
+        """Replace the labels, edges and properties that `contents` names, and record `version`, all at once."""
 
     @abstractmethod
-    def address(self) -> dict[str, str]:
-        """What another process needs to open this graph. Never a password."""
+    def address(self) -> Address:
+        """What another process needs to open this graph."""
 
     @abstractmethod
     def close(self) -> None: ...

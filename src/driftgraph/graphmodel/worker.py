@@ -4,15 +4,14 @@ import json
 import math
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from itertools import islice
 from typing import Any
 
 from driftgraph.errors import DatabaseError, DriftgraphError, QueryError
-from driftgraph.graphmodel.guard import check_plan
-
-_MAX_ANSWER = 100 << 20
+from driftgraph.graphmodel.cypher_text import syntax_error
+from driftgraph.graphmodel.request import MAX_ANSWER, MAX_MEMORY, Address, Answer, Request, too_large, too_slow
 
 
 def _plain(value: Any) -> Any:
@@ -31,55 +30,76 @@ def _plain(value: Any) -> Any:
     return value if value is None or isinstance(value, int | str) else str(value)
 
 
-def _embedded(request: dict[str, Any]) -> Iterator[Any]:
+def _answer(columns: Iterable[str], rows: Iterable[Any], max_rows: int) -> Answer:
+    taken = list(map(_plain, islice(rows, max_rows + 1)))
+    return Answer(columns=list(columns), rows=taken[:max_rows], more=len(taken) > max_rows)
+
+
+def _embedded(request: Request) -> Answer:
     import ladybug
 
-    from driftgraph.graphmodel import ladybug_files
+    from driftgraph.graphmodel.ladybug_files import open_database
 
+    path = str(request.address.path)
     try:
-        database = ladybug_files.open_database(request["path"], read_only=True, threads=2, memory=768 << 20)
-        connection = ladybug.Connection(database)
-        result = ladybug_files.execute(connection, request["cypher"], request["parameters"])
-        yield result.get_column_names()
-        yield from result
+        connection = ladybug.Connection(open_database(path, read_only=True, threads=2, memory=MAX_MEMORY * 3 // 4))
     except RuntimeError as error:
-        raise QueryError(f"The query failed: {error}") from error
+        raise DatabaseError(f"{path} cannot be opened ({error}). Run the query again.") from error
+    try:
+        connection.set_query_timeout(math.ceil(request.seconds * 1000))
+        result: Any = connection.execute(request.cypher, request.parameters)
+        return _answer(result.get_column_names(), result, request.max_rows)
+    except RuntimeError as error:
+        kind, _, cause = str(error).partition(": ")
+        if kind == "Interrupted.":
+            raise too_slow(request.seconds) from error
+        if kind == "Buffer manager exception":
+            raise too_large() from error
+        raise (
+            syntax_error(cause) if kind == "Parser exception" else QueryError(f"The query failed: {error}")
+        ) from error
 
 
-def _neo4j(request: dict[str, Any]) -> Iterator[Any]:
+def _neo4j(request: Request) -> Answer:
     import neo4j
 
-    from driftgraph.graphmodel.neo4j_driver import connect, explained
+    from driftgraph.graphmodel.guard import check_plan
+    from driftgraph.graphmodel.neo4j_driver import Connection, check_version, explained
 
     def unwrap(value: Any) -> Any:
         if isinstance(value, neo4j.graph.Path):
             return list(value.nodes)
         return list(map(unwrap, value)) if isinstance(value, list) else value
 
-    uri, cypher, parameters = request["uri"], request["cypher"], request["parameters"]
-    with explained(uri), connect(uri).session(default_access_mode=neo4j.READ_ACCESS) as session:
+    address, cypher, parameters = request.address, request.cypher, request.parameters
+    connection = Connection(str(address.uri), address.bookmarks)
+    with explained(connection.uri):
+        transaction = connection.session(neo4j.READ_ACCESS).begin_transaction(timeout=request.seconds)
         try:
-            transaction = session.begin_transaction(timeout=request["seconds"])
             check_plan(transaction.run(f"EXPLAIN {cypher}", parameters).consume().plan or {"operatorType": "unknown"})
             result = transaction.run(cypher, parameters)
-            yield list(result.keys())
-            yield from (unwrap(list(record)) for record in result)
+            answer = _answer(result.keys(), (unwrap(list(record)) for record in result), request.max_rows)
         except neo4j.exceptions.Neo4jError as error:
+            if "TransactionTimedOut" in error.code:
+                raise too_slow(request.seconds) from error
+            if error.code.endswith("SyntaxError"):
+                raise syntax_error(error.message) from error
             raise QueryError(f"The query failed: {error.message}") from error
+        except OverflowError as error:
+            raise QueryError(f"A parameter is too large: {error}") from error
+    connection.read(lambda transaction: check_version(transaction, address.study, address.version))
+    return answer
 
 
 def main() -> None:
-    request = json.load(sys.stdin)
-    results = _neo4j(request) if "uri" in request else _embedded(request)
+    sent = json.load(sys.stdin)
+    request = Request(**sent | {"address": Address(**sent["address"])})
     try:
-        columns, *rows = map(_plain, islice(results, request["max_rows"] + 2))
-        answer = json.dumps(
-            {"columns": columns, "rows": rows[: request["max_rows"]], "more": len(rows) > request["max_rows"]}
-        )
-        if len(answer) > _MAX_ANSWER:
-            raise QueryError(f"The answer is over the limit of {_MAX_ANSWER >> 20} MB. Return less.")
+        answer = json.dumps(_neo4j(request) if request.address.uri else _embedded(request))
+        if len(answer) > MAX_ANSWER:
+            raise QueryError(f"The answer is over the limit of {MAX_ANSWER >> 20} MB. Return less.")
     except DriftgraphError as error:
-        answer = json.dumps({"error": str(error), "unreachable": isinstance(error, DatabaseError)})
+        answer = json.dumps({"error": type(error).__name__, "message": str(error)})
     print(answer, flush=True)
     os._exit(0)  # closing in good order would wait for the rows that nobody wants
 

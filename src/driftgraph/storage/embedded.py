@@ -49,12 +49,12 @@ def _make(folder: Folder, manifest: Manifest, into: Path, held: Manifest | None,
             load_layers(folder, manifest, graph)
         if analyze:
             analyze(graph)
-        write_results(folder, manifest, graph, held)
+        write_results(folder, manifest, graph, held.stages if held else {})
 
 
 def _can_grow_into(old: Manifest, new: Manifest) -> bool:
     same = old.stages["layers"] == new.stages["layers"] and old.database.study == new.database.study
-    return same and all(role in new.stages for role in ("findings", "senses") if role in old.stages)
+    return same and ("findings" in new.stages or "findings" not in old.stages)
 
 
 def publish(folder: Folder, manifest: Manifest, analyze: Analyze | None) -> None:

@@ -1,10 +1,10 @@
 """Bringing a graph, in either database, up to a manifest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from pyarrow import default_memory_pool
 
-from driftgraph.graphmodel.schema import Findings, Layers, Senses
+from driftgraph.graphmodel.schema import RESULTS, Contents, Layers
 from driftgraph.graphmodel.store import Graph
 from driftgraph.progress import task
 from driftgraph.storage.folder import Folder
@@ -20,15 +20,18 @@ def load_layers(folder: Folder, manifest: Manifest, graph: Graph) -> None:
         default_memory_pool().release_unused()
 
 
-def write_results(folder: Folder, manifest: Manifest, graph: Graph, held: Manifest | None = None) -> None:
-    """Write what `graph` lacks. It has the manifest's layers, and the results of `held` if that is given."""
-    before = held.stages if held else {}
-    new = {
-        role: folder.whole_stage(manifest.stages[role])
-        for role in ("findings", "senses")
-        if manifest.stages.get(role) not in (None, before.get(role))
-    }
-    findings = Findings.load(new["findings"]) if "findings" in new else None
-    senses = Senses.load(new["senses"]) if "senses" in new else None
+def write_results(folder: Folder, manifest: Manifest, graph: Graph, held: Mapping[str, str]) -> None:
+    """Write what differs from `held`, the stages that `graph` has, and take out what the manifest no longer names.
+
+    Only findings cannot be taken out, since they are properties of the words.
+    """
+    contents = Contents()
+    for role, tables in RESULTS.items():
+        if (name := manifest.stages.get(role)) == held.get(role):
+            continue
+        if name:
+            contents |= tables.load(folder.whole_stage(name)).contents()
+        elif role != "findings":
+            contents |= tables.empty().contents()
     with task("Writing results"):
-        graph.write(findings, senses, manifest.version)
+        graph.write(contents, manifest.version)

@@ -1,0 +1,45 @@
+"""The commands on a Neo4j server as a whole."""
+
+import click
+
+from driftgraph.cli.common import emit, example, format_option, printable
+
+_server = click.option(
+    "--neo4j",
+    "uri",
+    metavar="URI",
+    envvar="NEO4J_URI",
+    required=True,
+    help="The server, or set NEO4J_URI. NEO4J_USERNAME and NEO4J_PASSWORD sign in.",
+)
+
+
+@click.group(epilog=example("neo4j list --neo4j bolt://localhost:7687"))
+def neo4j() -> None:
+    """List and delete the studies on a Neo4j server."""
+
+
+@neo4j.command("list", epilog=example("neo4j list --neo4j bolt://localhost:7687"))
+@_server
+@format_option
+def list_studies(uri: str, style: str) -> None:
+    """Show each study on the server, and the folder that it came from."""
+    from driftgraph.api.databases import neo4j_studies
+    from driftgraph.cli import views
+
+    studies = neo4j_studies(uri)
+    emit(style, studies, lambda: views.table(studies) if len(studies) else click.echo(f"{uri} holds no study."))
+
+
+@neo4j.command(epilog=example("neo4j delete my-study --neo4j bolt://localhost:7687"))
+@click.argument("name")
+@_server
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def delete(name: str, uri: str, yes: bool) -> None:
+    """Delete a study's graph from the server. Its folder is untouched."""
+    from driftgraph.api.databases import delete_neo4j_study
+
+    if not yes:
+        click.confirm(printable(f"Delete {name!r} from {uri.rpartition('@')[2]}?"), abort=True, err=True)
+    delete_neo4j_study(uri, name)
+    click.echo(printable(f"Deleted {name!r}."))
