@@ -9,14 +9,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from driftgraph.errors import DriftgraphError
+from driftgraph.windows import find_cpp_runtime
 
 if TYPE_CHECKING:
-    from driftgraph.api import Study, demo, dry_run, run
+    from driftgraph.api import Study, delete_neo4j_study, demo, dry_run, neo4j_studies, run
     from driftgraph.build.experiments import evaluate_senses, graded_change
     from driftgraph.progress import show_progress
 
-__all__ = ["DriftgraphError", "Study", "demo", "dry_run", "evaluate_senses", "graded_change", "run", "show_progress"]
+__all__ = [
+    "DriftgraphError",
+    "Study",
+    "delete_neo4j_study",
+    "demo",
+    "dry_run",
+    "evaluate_senses",
+    "graded_change",
+    "neo4j_studies",
+    "run",
+    "show_progress",
+]
 _HOMES = {"show_progress": "progress", "evaluate_senses": "build.experiments", "graded_change": "build.experiments"}
+
+find_cpp_runtime()
 
 
 def __getattr__(name: str) -> Any:

@@ -16,7 +16,9 @@ import pytest
 import driftgraph
 from driftgraph.build import limits
 from driftgraph.errors import InputError, StudyError, TooLittleDataError
-from driftgraph.storage import neo4j
+from driftgraph.graphmodel.embedded import EmbeddedGraph
+from driftgraph.graphmodel.neo4j_server import Neo4jServer
+from driftgraph.graphmodel.neo4j_writer import Writer
 from driftgraph.storage.folder import Folder
 
 # Runs the command line, and kills the process just before the numbered call of the named function.
@@ -54,8 +56,8 @@ def leftovers(path, database):
     extra = {each.name for each in (path / "stages").iterdir() if each.is_dir()}
     extra -= Folder(path).manifest().stage_names
     if database:
-        with closing(neo4j.connect(Folder(path), database["neo4j"])) as server:
-            extra |= {r["s"] for r in server.graph("").rows("MATCH (n) WHERE n.study CONTAINS '~' RETURN n.study AS s")}
+        with closing(Neo4jServer(database["neo4j"])) as server:
+            extra |= {r["s"] for r in server.connection.run("MATCH (n) WHERE n.study CONTAINS '~' RETURN n.study AS s")}
     return extra
 
 
@@ -75,13 +77,17 @@ def test_a_seed_gives_the_same_bytes_on_any_number_of_threads(
 
 
 def test_a_kill_at_any_stage_leaves_a_whole_study_and_the_next_run_resumes(old, corpus_file, reference, database):
-    graph = "driftgraph.graphmodel." + ("neo4j_graph:Neo4jGraph" if database else "embedded:EmbeddedGraph")
+    graph = "driftgraph.graphmodel." + ("neo4j_writer:Writer" if database else "embedded:EmbeddedGraph")
     early = [
         ("driftgraph.embeddings.training", "train", 5),
         ("driftgraph.build.usage:UsageStage", "make", 1),
         ("driftgraph.graphmodel.schema:Layers", "save", 1),
     ]
-    late = [(graph, "_add_nodes", 3), (graph, "write", 1), ("driftgraph.storage.folder:Folder", "commit", 1)]
+    late = [
+        (graph, "add_nodes" if database else "_add_nodes", 3),
+        (graph, "write", 1),
+        ("driftgraph.storage.folder:Folder", "commit", 1),
+    ]
     before, finished = state(old), {}
     for point in late if database else early + late:
         command = [sys.executable, "-c", KILLED, *map(str, point), "run", old, corpus_file, *FLAGS]
@@ -120,9 +126,8 @@ def test_a_database_that_fails_during_a_load_keeps_the_old_study(
     old, corpus_file, options, reference, server, database, monkeypatch
 ):
     before = state(old)
-    with driftgraph.Study(old) as study:
-        kind = type(study.snapshot.graph)
-    add_nodes = kind._add_nodes
+    kind, method = (Writer, "add_nodes") if server else (EmbeddedGraph, "_add_nodes")
+    add_nodes = getattr(kind, method)
 
     def failing(graph, label, *rest, **more):
         if label == "State":
@@ -130,7 +135,7 @@ def test_a_database_that_fails_during_a_load_keeps_the_old_study(
         return add_nodes(graph, label, *rest, **more)
 
     with monkeypatch.context() as patch, pytest.raises(driftgraph.DriftgraphError):
-        patch.setattr(kind, "_add_nodes", failing)
+        patch.setattr(kind, method, failing)
         driftgraph.run(old, corpus_file, **options)
     if server:
         server.start()

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from driftgraph.cli import building, reading, senses, serving, sharing
+from driftgraph.cli import building, databases, reading, senses, serving, sharing
 from driftgraph.cli.common import printable
 from driftgraph.errors import DriftgraphError
 from driftgraph.progress import show_progress
@@ -42,5 +42,12 @@ def main() -> None:
     """
 
 
-for command in (*building.COMMANDS, *reading.COMMANDS, senses.senses, *serving.COMMANDS, *sharing.COMMANDS):
+for command in (
+    *building.COMMANDS,
+    *reading.COMMANDS,
+    senses.senses,
+    *serving.COMMANDS,
+    *sharing.COMMANDS,
+    databases.neo4j,
+):
     main.add_command(command)
