@@ -6,14 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-import numpy as np
 import pandas as pd
 
-from driftgraph.api.base import OpenStudy, PathLike
+from driftgraph.api.base import PathLike
+from driftgraph.api.questions import Questions
 from driftgraph.api.senses import StudySenses
 from driftgraph.results import (
     changes,
-    concordance,
     counterpart,
     cypher,
     decay,
@@ -41,7 +40,7 @@ if TYPE_CHECKING:
     from driftgraph.results.word import Story
 
 
-class Study(OpenStudy):
+class Study(Questions):
     """A study on disk. Each call answers from its latest version, whoever changed it.
 
     Words may be given in any letter case, and periods by name or by a year that they hold.
@@ -119,23 +118,6 @@ class Study(OpenStudy):
     def senses(self) -> StudySenses:
         """Tagging, induction, and the senses' shares."""
         return StudySenses(self)
-
-    def places(
-        self, word: str, period: When | None = None, near: str | None = None, sense: str | None = None
-    ) -> np.ndarray:
-        """The word's places in the corpus: all, or those in one period, beside another word, or of one sense."""
-        return self.ask(concordance.places_of, word, period, near, sense)
-
-    def concordance(
-        self,
-        word: str,
-        period: When | None = None,
-        near: str | None = None,
-        sense: str | None = None,
-        top: int | None = 20,
-    ) -> pd.DataFrame:
-        """Dated, cited sentences with the word, spread evenly over time."""
-        return self.ask(concordance.concordance, word, period, near, sense, top)
 
     def counterpart(self, word: str, source: When, target: When, top: int | None = 10) -> pd.DataFrame:
         """What the word of period `source` was called in period `target`."""

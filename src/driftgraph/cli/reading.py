@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from driftgraph.cli import questions
 from driftgraph.cli.common import (
     emit,
     example,
@@ -77,20 +78,6 @@ def word(study: "Study", word: str, examples: int, style: str) -> None:
 
     told = study.word(word, examples)
     emit(style, told, lambda: story_view.story(told), told["trajectory"] or told["tiss"])
-
-
-@click.command(epilog=example("concordance my-study climate --period 1950 --near trust"))
-@study_argument
-@click.argument("word")
-@option("--period", help="Only this period, by name or year.")
-@option("--near", metavar="WORD", help="Only sentences that also hold this word.")
-@option("--sense", help="Only this sense, by name or number.")
-@top_option
-@format_option
-def concordance(study: "Study", word: str, style: str, **options: Any) -> None:
-    """Show dated sentences with a word."""
-    table = study.concordance(word, **options)
-    emit(style, table, lambda: _views().sentences(table.to_dict("records")))
 
 
 @click.command(epilog=example("counterpart my-study internet 2010 1950"))
@@ -192,7 +179,7 @@ COMMANDS = (
     changes,
     turnover,
     word,
-    concordance,
+    *questions.COMMANDS,
     counterpart,
     similarity,
     weak_links,

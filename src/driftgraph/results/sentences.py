@@ -7,6 +7,7 @@ import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.columns import About, as_table
+from driftgraph.ingest.corpus import Corpus
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -21,8 +22,31 @@ class Sentence(TypedDict):
     citation: Annotated[str, About("The text's author and title, or its file.")]
     source: Annotated[str, About("Where the text was read from.")]
     metadata: Annotated[dict[str, str], About("The text's fields.")]
+    place: Annotated[int, About("Where the word stands among the study's tokens.")]
 
 
-def sentences(snapshot: Snapshot, places: np.ndarray) -> pd.DataFrame:
-    periods = np.array(snapshot.period_names)[snapshot.document_periods[snapshot.corpus.document_at(places)]]
-    return as_table(Sentence, snapshot.corpus.sentences(places).assign(period=periods))
+def _phrases(corpus: Corpus, firsts: np.ndarray, lasts: np.ndarray) -> list[str]:
+    offsets = corpus.documents["offset"].to_numpy()[corpus.document_at(firsts)]
+    (starts, _), (last_starts, lengths) = corpus.spans(firsts), corpus.spans(lasts)
+    spans = zip((offsets + starts).tolist(), (offsets + last_starts + lengths).tolist(), strict=True)
+    return [" ".join(corpus.text(*span).decode(errors="ignore").split()) for span in spans]
+
+
+def sentences(snapshot: Snapshot, places: np.ndarray, lengths: np.ndarray | None = None) -> pd.DataFrame:
+    """With `lengths`, each target is so many words long."""
+    corpus = snapshot.corpus
+    periods = np.array(snapshot.period_names)[snapshot.document_periods[corpus.document_at(places)]]
+    table = corpus.sentences(places).assign(period=periods, place=places)
+    if lengths is not None and (lengths > 1).any():
+        lasts = places + lengths - 1
+        table = table.assign(target=_phrases(corpus, places, lasts), right=corpus.sentences(lasts)["right"])
+    return as_table(Sentence, table)
+
+
+def with_fields(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:
+    """Add a column for each field of the texts. One whose name is taken is called `field_NAME`."""
+    columns = {
+        f"field_{name}" if name in table else name: pd.array([each.get(name) for each in table["metadata"]], "str")
+        for name in snapshot.corpus.fields
+    }
+    return table.join(pd.DataFrame(columns, table.index))
