@@ -12,11 +12,11 @@ from driftgraph.errors import InputError, TooLittleDataError
 
 @pytest.fixture(scope="module")
 def moving(tmp_path_factory):
-    """ "grow" gains 4% a year, "fade" loses as much, "crisis" bursts in 1925 and 1926, and letters say "dear"."""
+    """ "grow" gains 4% a year, "fade" loses as much, "crisis" bursts from 1924 to 1931, and letters say "dear"."""
     rng, texts = np.random.default_rng(0), corpora.texts(documents=50)
     years = texts["year"].to_numpy() - 1930
     rates = {"grow": 2 * np.exp(0.04 * years), "fade": 2 * np.exp(-0.04 * years)}
-    rates |= {"crisis": np.where(np.isin(years, (-5, -4)), 30, 0.3), "dear": np.where(texts["genre"] == "letter", 4, 1)}
+    rates |= {"crisis": np.where(abs(years + 2.5) < 4, 8, 0.3), "dear": np.where(texts["genre"] == "letter", 4, 1)}
     for word, rate in rates.items():
         texts["text"] += [f" The {word}." * count for count in rng.poisson(rate)]
     path = studies.build(tmp_path_factory.mktemp("moving") / "study", texts, analyze=False)
@@ -37,7 +37,7 @@ def test_planted_trends_are_found_with_their_slopes(moving):
     found = moving.trends(top=None).set_index("word")
     assert found.loc[["grow", "fade"], "kind"].tolist() == ["rising", "falling"]
     assert found.loc[["grow", "fade"], "slope"].tolist() == pytest.approx([0.04, -0.04], abs=0.008)
-    assert found.loc["crisis", "kind"] == "burst" and "1925" in found.loc["crisis", "peak"]
+    assert found.loc["crisis", "kind"] == "burst" and found.loc["crisis", "peak"] == "1924 to 1931"
     assert moving.trends("falling", top=1)["word"].tolist() == ["fade"]
 
 
