@@ -3,36 +3,40 @@
 import argparse
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-from harness import clocked, report
+from harness import report
 
 # isort: split
 import pandas as pd
 
-sys.path += [str(Path(__file__).parents[1] / "tests" / each) for each in ("", "ingest")]
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from ingest.writers import FILES, TABLES, write
 from reading import encode
-from test_formats import FILES, TABLES, write
 
-_RAW = ("text", "a.jsonl", "a.csv", "a.tsv", "a.parquet", "a.json", "lines", "coha")
+_WHOLE = ("text", "a.jsonl", "a.csv", "a.tsv", "a.parquet", "a.json", "lines", "coha", "tei5")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="JSON Lines with `year` and `text`")
+    parser.add_argument("formats", nargs="*", default=[*TABLES, *FILES], help="names in tests/ingest/writers.py")
     args = parser.parse_args()
     whole = pd.read_json(args.corpus, lines=True)[["year", "text"]]
-    # The slow formats get a tenth of the texts, without what their writers here would have to escape.
-    part = whole[::10].assign(
-        text=lambda t: t["text"].str.replace(r"[<>&\x00-\x1f\ufffe\uffff]", " ", regex=True).str[:32_000]
-    )
-    for name in [*TABLES, *FILES]:
+    whole["text"] = whole["text"].str.replace("[\\x00-\\x09\\x0b-\\x1f\ufffe\uffff]", " ", regex=True)
+    # The other formats are slow to write, and get a fifth of the texts, each cut to the size of a spreadsheet's cell.
+    part = whole[::5].assign(text=lambda texts: texts["text"].str[:30_000])
+    for name in args.formats:
         with tempfile.TemporaryDirectory() as folder:
-            path, options = write(whole if name in _RAW else part, name, Path(folder))
-            encode(folder, [(1900, "Warm up.")])
-            made = []
-            seconds = clocked(lambda: made.append(encode(folder, path, **options)))  # noqa: B023
-            report(name, tokens=len(made[0].uses), millions_a_second=len(made[0].uses) / seconds / 1e6)
+            (Path(folder) / "few").mkdir()
+            path, options = write(part[:3], name, Path(folder) / "few")
+            encode(folder, path, **options)  # compiles the kernels
+            path, options = write(whole if name in _WHOLE else part, name, Path(folder))
+            wall, cpu = time.perf_counter(), time.process_time()
+            millions = len(encode(folder, path, **options).uses) / 1e6
+            wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+            report(name, millions=millions, a_second=millions / wall, a_cpu_second=millions / cpu)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Reading inputs into a corpus without building a study."""
 
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,3 +22,27 @@ def encode(tmp_path, *inputs, **options):
 def sentences_of(corpus):
     words = np.append(corpus.words["text"].to_numpy(object), "\n")
     return [line.strip() for line in " ".join(words[corpus.tokens]).splitlines()]
+
+
+@dataclass
+class Read:
+    """Documents in order of date and text."""
+
+    dates: list
+    texts: list
+    fields: list
+    report: Report
+
+    def counted(self, start):
+        return sum(count for what, count in self.report.counts.items() if what.startswith(start))
+
+
+def read(*inputs, **options):
+    report = Report()
+    rows = []
+    for document in read_documents(inputs, Reading(**options), report):
+        content = document.record.content
+        text = content if isinstance(content, str) else content.text.decode()
+        rows.append((document.date, text, document.record.metadata))
+    rows.sort(key=lambda row: row[:2])
+    return Read([row[0].label for row in rows], [row[1] for row in rows], [row[2] for row in rows], report)

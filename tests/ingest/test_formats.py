@@ -3,107 +3,54 @@
 import bz2
 import gzip
 import lzma
+import tempfile
 import zipfile
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from ingest.writers import FILES, TABLES, TEXTS, tei_file, write
 from reading import encode, sentences_of
 
 import driftgraph
 from driftgraph.errors import InputError
 from driftgraph.ingest import sources
 
-TEXTS = pd.DataFrame({"year": [1850, 1900], "text": ["Café near; the “river”. Déjà vu.", "A mouse, naïve. It ran."]})
 EXPECTED = [1850, 1900], ["café near the river", "déjà vu", "a mouse naïve", "it ran"]
-
-
-def tokens_by_sentence(text):
-    return [[word.strip(",;“”") for word in sentence.split()] + ["."] for sentence in text.split(".")[:-1]]
-
-
-def conllu(year, text):
-    blocks = [
-        "".join(f"{at}\t{word}\t_\t_\t_\t_\t_\t_\t_\t_\n" for at, word in enumerate(words, 1))
-        for words in tokens_by_sentence(text)
-    ]
-    return f"# newdoc id = d\n# meta::date = {year}\n" + "\n".join(blocks) + "\n"
-
-
-def vertical(year, text):
-    body = "".join("<s>\n" + "".join(f"{w}\tX\t{w}\n" for w in words) + "</s>\n" for words in tokens_by_sentence(text))
-    return f'<text title="a & b" date="{year}">\n{body}</text>\n'
-
-
-def tei(year, text, root='TEI xmlns="http://www.tei-c.org/ns/1.0"'):
-    return (
-        f"<{root}><teiHeader><fileDesc><publicationStmt><date>2021</date></publicationStmt><sourceDesc><bibl>"
-        f'<date when="{year}"/></bibl></sourceDesc></fileDesc></teiHeader>'
-        f"<text><body><p>{text}<note>An editor's note.</note></p></body></text></{root.split()[0]}>"
-    )
-
-
-def token_lines(text, line):
-    return "".join(line(word, at) + "\n" for words in tokens_by_sentence(text) for at, word in enumerate(words))
-
-
-# name: (file name, content, options), for formats with a file a text
-FILES = {
-    "text": ("{year}-{at}.txt", lambda year, text: text, {}),
-    "folders": ("{year}/text{at}.txt", lambda year, text: text, {}),
-    "lines": (
-        "{year}_{at}.txt",
-        lambda y, text: "\n".join(map(" ".join, tokens_by_sentence(text))),
-        {"input_format": "lines"},
-    ),
-    "tei5": ("a{at}.xml", tei, {}),
-    "tei4": ("a{at}.xml", lambda year, text: tei(year, text, "TEI.2"), {}),
-    "conllu": ("a{at}.conllu", conllu, {}),
-    "vertical": ("a{at}.vrt", vertical, {}),
-    "coha": ("fic_{year}_{at}.txt", lambda year, text: f"@@77 <p> {text} @ @ @ @ @ @ @ @ @ @", {}),
-    "wlp": ("fic_{year}_{at}.txt", lambda y, text: token_lines(text, lambda w, _: f"{w}\t{w}\tnn1"), {}),
-    "openchj": (
-        "{year}_{at}.txt",
-        lambda y, text: token_lines(text, lambda w, at: f"d\tc\t0\t0\t{'I' if at else 'B'}\t{w}\t{w}" + "\tx" * 6),
-        {},
-    ),
-    "columns": (
-        "a{at}.tsv",
-        lambda year, text: "When\tWord\n" + token_lines(text, lambda w, _: f"{year}\t{w}"),
-        {"columns": "form=word,date=when"},
-    ),
-}
-TABLES = {
-    "a.csv": lambda t, path: t.to_csv(path, index=False),
-    "a.tsv": lambda t, path: t.to_csv(path, index=False, sep="\t"),
-    "a.xlsx": lambda t, path: t.to_excel(path, index=False, startrow=2),
-    "a.parquet": lambda t, path: t.to_parquet(path),
-    "a.json": lambda t, path: t.to_json(path, orient="records", indent=1),
-    "columns.json": lambda t, path: t.to_json(path),
-    "a.jsonl": lambda t, path: t.to_json(path, orient="records", lines=True),
-}
-
-
-def write(texts, name, folder):
-    if name in TABLES:
-        TABLES[name](texts, folder / name)
-        return folder / name, {}
-    pattern, content, options = FILES[name]
-    for at, (year, text) in enumerate(zip(texts["year"], texts["text"], strict=True)):
-        file = folder / "texts" / pattern.format(year=year, at=f"n{at}")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(content(year, text), encoding="utf-8")
-    return folder / "texts", options
 
 
 def read(tmp_path, path, **options):
     corpus = encode(tmp_path, path, **options)
-    return corpus.documents["start"].tolist(), sentences_of(corpus)
+    return (corpus.documents["start"] // 1).tolist(), sentences_of(corpus)
 
 
 @pytest.mark.parametrize("name", [*TABLES, *FILES])
 def test_every_format_gives_the_same_words_and_dates(tmp_path, name):
     path, options = write(TEXTS, name, tmp_path)
     assert read(tmp_path, path, **options) == EXPECTED
+
+
+WORDS = st.lists(st.text("abkzéñøü", min_size=2, max_size=9), min_size=2, max_size=8)
+SENTENCES = st.lists(st.tuples(WORDS, st.sampled_from([" ", ", ", "; ", " “", "” "])), min_size=1, max_size=3)
+
+
+@settings(max_examples=100)
+@given(
+    st.sampled_from([*TABLES, *FILES]), st.lists(st.tuples(st.integers(1500, 2020), SENTENCES), min_size=1, max_size=4)
+)
+def test_any_corpus_is_read_back_from_any_format(name, documents):
+    rows = [(year, " ".join(gap.join(words).capitalize() + "." for words, gap in text)) for year, text in documents]
+    with tempfile.TemporaryDirectory() as folder:
+        path, options = write(pd.DataFrame(rows, columns=["year", "text"]), name, Path(folder))
+        corpus = encode(folder, path, **options)
+        first_of_sentences = np.flatnonzero(np.diff(corpus.tokens == -1, prepend=True) & (corpus.tokens != -1))
+        years = corpus.documents["start"].to_numpy()[corpus.document_at(first_of_sentences)] // 1
+        found = sorted(zip(years.tolist(), sentences_of(corpus), strict=True))
+        del corpus  # Windows cannot delete a mapped file
+    assert found == sorted((year, " ".join(words)) for year, text in documents for words, _ in text)
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.jsonl", "text", "tei5", "conllu", "vertical", "lines", "columns"])
@@ -116,8 +63,8 @@ def test_every_format_gives_the_same_study(tmp_path, name, texts, options, refer
 
 
 def test_frames_and_iterables_are_inputs(tmp_path):
-    for given in (TEXTS, TEXTS.set_index("year"), iter(TEXTS.to_dict("records")), TEXTS.to_numpy().tolist()):
-        assert read(tmp_path, given) == EXPECTED
+    for texts in (TEXTS, TEXTS.set_index("year"), iter(TEXTS.to_dict("records")), TEXTS.to_numpy().tolist()):
+        assert read(tmp_path, texts) == EXPECTED
 
 
 CSV = TEXTS.to_csv(index=False)
@@ -180,8 +127,8 @@ REFUSED = {
     "cut.jsonl": (b'{"year": 1, "text": "a"}\n{"year": 2, "te', "line 2"),
     "quote.csv": (b'year,text\n1900,"never closed\n1901,b\n', "quotation mark"),
     "1900.txt": (bytes(range(256)) * 40, "binary"),
-    "expands.xml": ((ENTITIES + tei(1900, "&b;")).encode(), "entity"),
-    "outside.xml": ((ENTITIES + tei(1900, "&c;")).encode(), "entity"),
+    "expands.xml": ((ENTITIES + tei_file("", "&b;")).encode(), "entity"),
+    "outside.xml": ((ENTITIES + tei_file("", "&c;")).encode(), "entity"),
     "columns.csv": (b"year,words\n1900,a\n", "--text-column"),
     "undated.csv": (b"title,text\na,b\n", "--date-column"),
     "empty.csv": (b"", "empty"),

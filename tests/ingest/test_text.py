@@ -1,6 +1,5 @@
 """Tokens, sentences, dates and periods."""
 
-import datetime as dt
 import unicodedata
 
 import numpy as np
@@ -10,7 +9,6 @@ from hypothesis import strategies as st
 from reading import encode, sentences_of
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.dates import date_in_name, parse_date
 from driftgraph.ingest.periods import divide
 from driftgraph.ingest.records import Record
 from driftgraph.ingest.spelling import key_of
@@ -27,8 +25,12 @@ from driftgraph.ingest.tokenizer import tokenize
         ("L'homme qu'il voit", "fr", ["l' homme qu' il voit"]),
         ("हिन्दी भाषा। दो", None, ["हिन्दी भाषा", "दो"]),
         ("ISI İyi", "tr", ["ısı iyi"]),
-        ('<P>One<br/> <a href="x y">two</a> <et> 3 <b', None, ["one two et b"]),
+        ('<P>One<img/> <a href="x y">two</a> <et> 3 <b', None, ["one two et b"]),
         ("See https://example.org/a-b &amp; dico#2", None, ["see dico#2"]),
+        ("Ver=\nsammlung, Er¬ richtung, Schu-\n\nle, x=\nY.", "de", ["versammlung errichtung schule x y"]),
+        ("كتاب كتاب كتـــاب كِتَاب کتاب", None, ["كتاب كتاب كتاب كتاب كتاب"]),
+        ('स्थान स्\u200dथान צה"ל צה״ל "שלום"', None, ['स्थान स्थान צה"ל צה"ל שלום']),
+        ("我们在北京看书。今天下雨。", "zh", ["我们 在 北京 看书", "今天 下雨"]),
         ("私は本を読んだ。猫が走る。", None, ["私 は 本 を 読む た", "猫 が 走る"]),
     ],
 )
@@ -54,9 +56,21 @@ def test_terms_lemmas_and_tags_apply_before_counting(tmp_path):
     assert classes[["glacier", "come", "mild", "the"]].tolist() == ["noun", "verb", "adjective", "other"]
 
 
+def test_a_word_is_found_under_any_way_of_typing_it(tmp_path):
+    corpus = encode(tmp_path, [(1900, "کتاب کتاب كتاب كِتَاب")])
+    assert corpus.words["text"].tolist() == ["کتاب"]
+    assert corpus.word_id("كتاب") == corpus.word_id("كِتَاب") == corpus.word_id("كتـاب") == 0
+
+
+def test_one_chinese_text_among_others_is_left_out_and_counted(tmp_path):
+    corpus = encode(tmp_path, [(1900, "我们在家，看书喝茶，十分安静。"), (1900, "A mill."), (1901, "A loom.")])
+    assert sentences_of(corpus) == ["a mill", "a loom"]
+    assert corpus.report.counts == {"Texts in a script without spaces, left out": 1}
+
+
 def test_unsegmented_text_names_its_remedy(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="segment the text"):
-        encode(tmp_path, [(1900, "这是一个没有空格的很长的中文句子" * 3)])
+        encode(tmp_path, [(1900, "山高，水长，月明。\n" * 3)])
     monkeypatch.setitem(__import__("sys").modules, "fugashi", None)
     with pytest.raises(InputError, match='extra "japanese"'):
         encode(tmp_path, [(1900, "これは分かち書きされていない日本語の文です" * 3)])
@@ -75,39 +89,6 @@ def test_tokens_are_ordered_slices_of_the_text(text):
 def test_words_survive_any_gap_case_or_normal_form(words, gap):
     tokens = tokenize([Record(unicodedata.normalize("NFD", gap.join(words).upper()))])
     assert [key_of(tokens.forms[number][0]) for number in tokens.numbers] == words
-
-
-@pytest.mark.parametrize(
-    ("value", "label"),
-    [
-        *[(1850, "1850"), (1850.0, "1850"), ("c. 1850", "1850"), ("-44", "44 BC"), ("44 B.C.", "44 BC")],
-        *[("1850s", "1850-1859"), ("1810–1860", "1810-1860"), ("1914-18", "1914-1918"), ("19th century", "1800-1899")],
-        *[("2020-03", "2020-03"), ("2020-03-04T10:00:00Z", "2020-03-04"), (1583316000, "2020-03-04")],
-        *[(43894, "2020-03-04"), ("4. März 2020", "2020-03-04"), ("March 4th, 2020", "2020-03-04")],
-    ],
-)
-def test_dates_as_people_write_them(value, label):
-    assert parse_date(value).day_first.label == label
-
-
-@given(
-    st.dates(dt.date(1000, 1, 1), dt.date(2100, 1, 1)),
-    st.sampled_from(["%Y-%m-%d", "%d %B %Y", "%b %d, %Y", "%d.%m.%Y"]),
-)
-def test_a_written_date_is_read_back(day, layout):
-    assert parse_date(day.strftime(layout)).day_first.label == day.isoformat()
-
-
-@given(st.text("0123456789-/. :bcsTmay", max_size=14) | st.text(max_size=10) | st.floats() | st.integers())
-def test_any_value_is_a_span_or_no_date(value):
-    assert all(date.start < date.end for date in (parse_date(value) or ())[:2] if date)
-
-
-@pytest.mark.parametrize(
-    ("name", "label"), [("fic_1893_7021", "1893"), ("KPZ-1998-11-25", "1998-11-25"), ("44bc", "44 BC")]
-)
-def test_dates_in_names(name, label):
-    assert date_in_name(name).label == label
 
 
 def test_periods_span_bc_years_and_count_ranges_that_straddle():

@@ -1,8 +1,10 @@
 """Vectors that were trained elsewhere: word2vec, GloVe, fastText .vec, gensim and HistWords files."""
 
 import io
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
@@ -10,115 +12,162 @@ import numpy as np
 
 from driftgraph.embeddings.pickles import load_gensim, load_words
 from driftgraph.errors import InputError
+from driftgraph.ingest.dates import date_in_name
 from driftgraph.ingest.documents import Input, is_path
+from driftgraph.ingest.records import Report
 from driftgraph.ingest.sources import Source, files_of, single_source
 
-_TEXT = (".vec", ".w2v", ".glove", ".txt")
-_GENSIM = (".kv", ".model", ".wv", ".wordvectors")
+ODD_WORDS = "Rows of vector files whose word or numbers cannot be read, left out"
+_SUFFIXES = (".vec", ".w2v", ".glove", ".bin", ".kv", ".model", ".wv", ".wordvectors", ".ft", ".gensim")
+_FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
+_MOST_DIMENSIONS = 10_000
+_LONGEST_WORD = 10_000
+_MOST_ODD = 0.01
+_BINARY_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
 @dataclass
 class VectorSet:
-    """The first rows of a file, which holds `size` words in all."""
+    """The first rows of a file, which holds `size` words in all. `odd` are the rows among them that were left out."""
 
     words: list[str]
     vectors: np.ndarray
     size: int
+    odd: list[int] = field(default_factory=list)
 
 
-def _is_vector_text(source: Source) -> bool:
-    rows = [line.split() for line in islice(filter(str.strip, source.lines()), 1, 4)]
+def _is_vector_text(file: Path) -> bool:
+    with file.open("rb") as opened:
+        start = opened.read(1 << 16) if file.suffix == ".txt" else single_source(file).head[: 1 << 16]
+    rows = [line.split() for line in start.splitlines()[1:4] if line.strip()]
     try:
-        return bool(rows) and all(len(row) > 2 and np.array(row[1:], float).size for row in rows)
+        return bool(rows) and all(
+            len(row) > 2 and np.array(row[1:-1], float).size and b"." in row[-2] + row[1] for row in rows
+        )
     except ValueError:
         return False
 
 
-def _kind(file: Path) -> str | None:
-    source = single_source(file)
-    if file.name.endswith("-w.npy"):
-        return "histwords"
-    if source.suffix in _GENSIM:
-        return "gensim"
-    if source.suffix == ".bin":
-        return "binary"
-    return "text" if source.suffix in _TEXT and (source.suffix != ".txt" or _is_vector_text(source)) else None
+def _has_vector_name(file: Path) -> bool:
+    return file.name.endswith("-w.npy") or single_source(file).suffix in _SUFFIXES
 
 
-def vector_files(inputs: Sequence[Input]) -> list[Path]:
-    """The vector files among the inputs, or none if the inputs are texts."""
+def vector_files(inputs: Sequence[Input], report: Report | None = None) -> list[Path]:
+    """The vector files among the inputs, or none if the inputs are texts. Undated files beside them are left out."""
     paths = [Path(str(each)) for each in inputs] if all(map(is_path, inputs)) else []
     files = [file for path in paths for file in files_of(path) if not file.stem.upper().startswith(("README", "LICEN"))]
-    candidates = [file for file in files if file.suffix not in (".pkl", ".npy") or file.name.endswith("-w.npy")]
-    if not candidates or not _kind(candidates[0]):
+    files = [file for file in files if file.suffix not in (".pkl", ".npy", ".npz") or file.name.endswith("-w.npy")]
+    texts = [file for file in files if ".txt" in file.name and single_source(file).suffix == ".txt"]
+    as_text = {file for file in texts if _is_vector_text(file)} if any(map(_is_vector_text, texts[:3])) else set()
+    vectors = [file for file in files if file in as_text or (file.suffix != ".txt" and _has_vector_name(file))]
+    others = sorted(set(files) - set(vectors))
+    if not vectors or (len(vectors) == 1 and len(others) > 1 and vectors[0] not in paths):
         return []
-    if others := [file for file in candidates if not _kind(file)]:
-        raise InputError(f"{candidates[0]} holds vectors, but {others[0]} does not. Give either vectors or texts.")
-    return candidates
+    if mixed := [file for file in others if file in paths or (date_in_name(file.name) and file.suffix != ".log")]:
+        raise InputError(f"{vectors[0]} holds vectors, but {mixed[0]} does not. Give either vectors or texts.")
+    if report and others:
+        report.count("Files that are not vectors, left out", "; ".join(map(str, others[:5])), len(others))
+    return vectors
 
 
-def _text_rows(source: Source) -> Iterator[str]:
-    lines = filter(str.strip, source.lines())
-    first = next(lines, "")
-    header = first.split()
-    if not (len(header) == 2 and all(map(str.isdecimal, header))):
-        yield from chain([first], lines)
-        return
-    count = 0
-    for count, line in enumerate(lines, 1):  # noqa: B007
-        yield line
-    if count != int(header[0]):
-        raise ValueError(f"its header promises {header[0]} words, and it has {count}")
+def _header(line: bytes) -> tuple[int, int] | None:
+    """The number of words and of dimensions, with which all but GloVe's files start."""
+    numbers = line.removeprefix(b"\xef\xbb\xbf").split()
+    if len(numbers) != 2 or not all(map(bytes.isdigit, numbers)):
+        return None
+    if int(numbers[1]) > _MOST_DIMENSIONS:
+        raise ValueError(f"{int(numbers[1])} dimensions are over the limit of {_MOST_DIMENSIONS:,}")
+    return int(numbers[0]), int(numbers[1])
+
+
+def _numbers(cells: list[bytes], dimensions: int) -> np.ndarray:
+    try:
+        return np.array(cells, np.float32).reshape(dimensions)
+    except ValueError:
+        return np.full(dimensions, np.nan, np.float32)
 
 
 def _read_text(source: Source, limit: int | None) -> VectorSet:
-    # gensim's reader splits only at single spaces, and fails on GloVe's words that hold one.
-    rows = _text_rows(source)
-    kept = list(islice(rows, limit))
-    dimensions = len(kept[0].split()) - 1
-    cells = [line.rsplit(None, dimensions) for line in kept]
-    vectors = np.array([row[1:] for row in cells], np.float32)
-    return VectorSet([row[0] for row in cells], vectors, len(kept) + sum(1 for _ in rows))
+    """Bytes split only at ASCII white space, and from the right, since a word may be or hold a space of some kind."""
+    lines: Iterator[bytes] = filter(bytes.strip, source.utf8_lines())
+    first = next(lines, b"")
+    header = _header(first)
+    kept = list(islice(lines if header else chain([first.removeprefix(b"\xef\xbb\xbf")], lines), limit))
+    size = len(kept) + sum(1 for _ in lines)
+    if header and size != header[0]:
+        raise ValueError(f"its header promises {header[0]} words, and it has {size}")
+    dimensions = header[1] if header else Counter(len(line.split()) - 1 for line in kept[:20]).most_common(1)[0][0]
+    cells = [line.rsplit(None, dimensions) or [b""] for line in kept]
+    with np.errstate(over="ignore"):
+        vectors = np.array([_numbers(row[1:], dimensions) for row in cells])
+    return VectorSet([row[0].decode(errors="replace") for row in cells], vectors, size)
 
 
-def _read_binary(source: Source, limit: int | None) -> VectorSet:
-    from gensim.models import KeyedVectors
-
+def _read_binary(source: Source, size: int, dimensions: int, limit: int | None) -> VectorSet:
+    """After the header, each word is followed by a space and its 32-bit floats."""
+    words: list[str] = []
+    rows = []
     with source.binary() as file:
-        size, dimensions = map(int, file.readline(100).split())
-    if dimensions > 10_000:
-        raise ValueError(f"{dimensions} dimensions are over the limit of 10,000")
-    # gensim would take a name like s3:x for an address; an absolute path is always a file.
-    loaded = KeyedVectors.load_word2vec_format(str(Path(source.name).resolve()), binary=True, limit=limit)
-    return VectorSet([word or "" for word in loaded.index_to_key], loaded.vectors, size)
+        file.readline()
+        data, at = b"", 0
+        for _ in range(size if limit is None else min(size, limit)):
+            if len(data) - at < _LONGEST_WORD + 4 * dimensions:
+                data, at = data[at:] + file.read(1 << 20), 0
+            space = data.find(b" ", at, at + _LONGEST_WORD)
+            if space < 0 or space + 4 * dimensions >= len(data):
+                raise ValueError(f"its header promises {size} words, and it ends after {len(words)}")
+            words.append(data[at:space].lstrip(b"\n").decode(errors="replace"))
+            at = space + 1 + 4 * dimensions
+            rows.append(data[space + 1 : at])
+    return VectorSet(words, np.frombuffer(b"".join(rows), "<f4").reshape(len(words), dimensions), size)
+
+
+def _read(file: Path, limit: int | None) -> VectorSet:
+    """The first bytes tell the format, for people save any of them as .bin or .model."""
+    if file.name.endswith("-w.npy"):
+        vocabulary = single_source(file.with_name(file.name.removesuffix("w.npy") + "vocab.pkl"))
+        words = load_words(io.BytesIO(vocabulary.whole()))
+        return VectorSet(words, np.load(file, mmap_mode="r"), len(words))
+    source = single_source(file, "utf-8")
+    if source.head.startswith(_FASTTEXT_MODEL):
+        raise InputError(f"{file} is a whole fastText model. Give the .vec file that fastText wrote beside it.")
+    if source.head.startswith(b"\x80"):
+        with source.binary() as opened:
+            words, vectors = load_gensim(opened, file, limit)
+        return VectorSet(words[: len(vectors)], vectors, len(words))
+    first, _, rest = source.head[: 1 << 16].partition(b"\n")
+    if (header := _header(first)) and (len(_BINARY_BYTE.findall(rest)) > len(rest) / 200 or not _is_row(rest)):
+        return _read_binary(source, *header, limit)
+    return _read_text(source, limit)
+
+
+def _is_row(lines: bytes) -> bool:
+    return bool(re.search(rb"\d[ \t]-?\d[\d.e+-]*\s*(?:\n|\Z)", lines))
 
 
 def read_vectors(file: Path, limit: int | None = None) -> VectorSet:
-    """Read a file's first `limit` words. A row of zeros is a missing word."""
-    source, kind = single_source(file), _kind(file)
+    """Read a file's first `limit` words. A row of zeros is a missing word, and the odd broken row is left out."""
     try:
-        if kind in ("text", "binary"):
-            found = (_read_text if kind == "text" else _read_binary)(source, limit)
-        elif kind == "histwords":
-            vocabulary = single_source(file.with_name(file.name.removesuffix("w.npy") + "vocab.pkl"))
-            words = load_words(io.BytesIO(vocabulary.whole()))
-            found = VectorSet(words, np.load(file, mmap_mode="r"), len(words))
-        elif kind == "gensim":
-            with source.binary() as opened:
-                words, vectors = load_gensim(opened, file)
-            found = VectorSet(words, vectors, len(words))
-        else:
-            raise ValueError("its name or first lines fit no known format")
+        found = _read(file, limit)
         if found.vectors.ndim != 2 or len(found.vectors) != len(found.words) or found.vectors.shape[1] < 2:
             raise ValueError(f"it has {len(found.words)} words for an array of shape {found.vectors.shape}")
         present = np.flatnonzero(found.vectors.any(axis=1))
-        vectors = np.asarray(found.vectors[present[:limit]], np.float32)
-        if not np.isfinite(vectors).all():
-            raise ValueError("it holds NaN or infinite values")
-    except (ValueError, EOFError, IndexError, OSError, MemoryError) as error:
+        rows, size = present[:limit], found.size - len(found.words) + len(present)
+        vectors, words = np.asarray(found.vectors[rows], np.float32), [found.words[row] for row in rows]
+        # word2vec cuts a long word in the middle of a character, and fastText counts a no-break space as a word.
+        is_word = np.array([bool(word.strip()) and "\ufffd" not in word for word in words], bool)
+        is_sound = np.isfinite(vectors).all(axis=1)
+        most = max(1, _MOST_ODD * len(rows))
+        if (~is_sound).sum() > most or not is_sound.any():
+            raise ValueError("its rows hold NaN, infinite values or too few numbers")
+        if (~is_word).sum() > 2 * most:
+            raise ValueError("its words are not in UTF-8")
+    except (ValueError, EOFError, IndexError, OSError, MemoryError, TypeError) as error:
         raise InputError(
             f"{file} cannot be read as vectors: {str(error)[:200]}. Save it again in word2vec's text format."
         ) from error
+    kept = is_word & is_sound
+    odd = (rows[~kept] + 1).tolist()
     return VectorSet(
-        [found.words[row] for row in present[:limit]], vectors, found.size - len(found.words) + len(present)
+        [word for word, keep in zip(words, kept, strict=True) if keep], vectors[kept], size - len(odd), odd
     )

@@ -6,23 +6,24 @@ word ids with the documents in order of date and content, so that the order of t
 
 import json
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from driftgraph.arrays import ArrayWriter, mapped, ranges
 from driftgraph.errors import InputError
 from driftgraph.ingest import scanner
 from driftgraph.ingest.corpus import END, FIELD_PREFIX
-from driftgraph.ingest.documents import Document
-from driftgraph.ingest.languages import segmented
+from driftgraph.ingest.languages import segmented_documents
 from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Annotation, Form, Report
+from driftgraph.ingest.records import Document, Form, Report
 from driftgraph.ingest.tokenizer import Tokens, tokenize
 from driftgraph.ingest.vocabulary import Normalizer, Vocabulary, build_vocabulary
 from driftgraph.parallel import Spread, thread_map
@@ -36,34 +37,46 @@ _RAW = {"numbers": np.int32, "starts": np.uint32, "lengths": np.uint8, "gaps": n
 _FINAL = {"tokens": np.int32, "starts": np.uint32, "lengths": np.uint8}
 
 
-def batches(documents: Iterable[Document], language: str | None) -> Iterator[list[Document]]:
+def batches(
+    documents: Iterable[Document], language: str | None, report: Report | None = None
+) -> Iterator[list[Document]]:
     """Runs of a few megabytes of documents, all plain or all annotated."""
     batch: list[Document] = []
     size = 0
-    for document in documents:
+    for document in segmented_documents(documents, language, report or Report()):
         record = document.record
-        if isinstance(record.content, str) and not record.tokenized:
-            record.content = segmented(record.content, language, document.source)
         if batch and (size > _BATCH_BYTES or type(record.content) is not type(batch[0].record.content)):
             yield batch
             batch, size = [], 0
         batch.append(document)
-        size += 100 + (8 * len(record.content.text) if isinstance(record.content, Annotation) else len(record.content))
+        content = record.content
+        size += 100 + (len(content) if isinstance(content, str) else len(content.text) + len(content.labels) // 4)
     if batch:
         yield batch
 
 
+def _strings(values: Sequence[str | None]) -> pd.api.extensions.ExtensionArray:
+    return pd.array(pa.array(values, pa.large_string()), "str")
+
+
 def _describe(batch: list[Document], tokens: Tokens) -> pd.DataFrame:
-    table = pd.DataFrame([document.date for document in batch]).astype({"start": float, "end": float})
-    table["source"] = [document.source for document in batch]
-    table["bytes"] = list(map(len, tokens.texts))
-    table["size"] = tokens.sizes
-    fields = pd.DataFrame([document.record.metadata for document in batch], dtype="str")
-    return table.rename(columns={"label": "date"}).join(fields.add_prefix(FIELD_PREFIX))
+    dates = [document.date for document in batch]
+    fields = [document.record.metadata for document in batch]
+    table = {
+        "start": np.array([date.start for date in dates], float),
+        "end": np.array([date.end for date in dates], float),
+        "date": _strings([date.label for date in dates]),
+        "source": _strings([document.source for document in batch]),
+        "bytes": np.fromiter(map(len, tokens.texts), np.int64),
+        "size": tokens.sizes,
+    }
+    for name in dict.fromkeys(chain.from_iterable(fields)):
+        table[FIELD_PREFIX + name] = _strings([each.get(name) for each in fields])
+    return pd.DataFrame(table)
 
 
 def _first_pass(
-    documents: Iterable[Document], language: str | None, folder: Path, advance: Advance, spread: Spread
+    documents: Iterable[Document], language: str | None, report: Report, folder: Path, advance: Advance, spread: Spread
 ) -> tuple[pd.DataFrame, list[Form], np.ndarray]:
     def work(batch: list[Document]) -> tuple[Tokens, pd.DataFrame, np.ndarray]:
         tokens = tokenize([document.record for document in batch], language)
@@ -75,7 +88,7 @@ def _first_pass(
     with ExitStack() as stack:
         text = stack.enter_context(ArrayWriter(folder / "text.npy", np.uint8))
         raw = {name: stack.enter_context(ArrayWriter(folder / "raw" / name, dtype)) for name, dtype in _RAW.items()}
-        for tokens, table, batch_counts in spread(work, batches(documents, language)):
+        for tokens, table, batch_counts in spread(work, batches(documents, language, report)):
             renumbered = np.array([known.setdefault(form, len(known)) for form in tokens.forms], np.int32)
             counts = np.pad(counts, (0, len(known) - len(counts)))
             counts[renumbered] += batch_counts
@@ -239,7 +252,7 @@ def encode_corpus(
     """Write the files that `Corpus` reads into `folder`."""
     normalizer = Normalizer(options)
     (folder / "raw").mkdir()
-    table, forms, counts = _first_pass(documents, options.language, folder, advance, spread)
+    table, forms, counts = _first_pass(documents, options.language, report, folder, advance, spread)
     vocabulary = build_vocabulary(forms, counts, normalizer)
     if vocabulary.words.empty:
         raise InputError(f"The texts hold no words (the first is {table['source'][0]}). Check --text-column.")

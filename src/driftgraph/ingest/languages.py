@@ -1,20 +1,25 @@
-"""What needs a language's own library: Japanese segmentation, lemmas and tags."""
+"""What needs a language's own library: Japanese and Chinese segmentation, lemmas and tags."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.records import Annotation
+from driftgraph.ingest.records import Annotation, Document, Report
+from driftgraph.ingest.refusals import import_extra
 
 _NAMES = {"english": "en", "german": "de", "french": "fr", "italian": "it", "spanish": "es", "latin": "la"}
-_NAMES |= {"japanese": "ja", "jp": "ja", "dutch": "nl", "turkish": "tr"}
+_NAMES |= {"japanese": "ja", "jp": "ja", "dutch": "nl", "turkish": "tr", "chinese": "zh", "cn": "zh"}
+_CHINESE_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "vn": "NOUN", "an": "NOUN"}
+_CHINESE_TAGS |= dict.fromkeys(("nr", "nrt", "nrfg", "ns", "nt", "nz"), "PROPN")
 _TAGGER_MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
-_UNSPACED_RUN = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff]{9,}")
+_IDEOGRAPHS = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]+")
+_SOUTHEAST_ASIAN = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+")
+_MOST_UNSEGMENTED = 0.2
+_SAMPLE = 1000
 _KANA = re.compile(r"[\u3041-\u30ff]")
-_JAPANESE_SENTENCE = re.compile(r"[^。！？\n]{1,2000}[。！？」』）]*\n*|[。！？\n]+")
+_SENTENCE = re.compile(r"[^。！？\n]{1,2000}[。！？」』）]*\n*|[。！？\n]+")
 
 
 def language_code(language: str | None) -> str | None:
@@ -24,15 +29,6 @@ def language_code(language: str | None) -> str | None:
     if not re.fullmatch(r"[a-z]{2,3}", code):
         raise InputError(f"--language {language} is not understood. Give a code such as en, de, la or ja.")
     return code
-
-
-def import_extra(module: str, extra: str, purpose: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise InputError(
-            f'{purpose} needs the extra "{extra}". In the driftgraph folder, run: pip install ".[{extra}]"'
-        ) from error
 
 
 @cache
@@ -51,7 +47,7 @@ def _lemma_and_tag(features: str) -> tuple[str, str]:
 
 def segment_japanese(text: str) -> Annotation:
     tagger, annotation, pending = _unidic(), Annotation(), ""
-    for sentence in _JAPANESE_SENTENCE.findall(text.replace("\0", " ")):
+    for sentence in _SENTENCE.findall(text.replace("\0", " ")):
         for node in tagger(sentence):
             annotation.add(node.surface, *_lemma_and_tag(node.feature_raw), pending + node.white_space)
             pending = ""
@@ -60,20 +56,67 @@ def segment_japanese(text: str) -> Annotation:
     return annotation
 
 
+def segment_chinese(text: str) -> Annotation:
+    jieba, annotation, pending = import_extra("rjieba", "chinese", "--language zh"), Annotation(), ""
+    for sentence in _SENTENCE.findall(text):
+        for form, tag in jieba.tag(sentence):
+            if form.isspace():
+                pending += form
+            else:
+                annotation.add(form, "", _CHINESE_TAGS.get(tag) or _CHINESE_TAGS.get(tag[:1], "X"), pending)
+                pending = ""
+        annotation.end_sentence()
+    return annotation
+
+
+def _lacks_spaces(text: str) -> bool:
+    """Whether a text is mostly in a script without spaces, with more of it between two spaces than any word has."""
+    sample = text[:_SAMPLE]
+    # These scripts take three bytes a character.
+    if sample.isascii() or len(sample.encode(errors="replace")) < 1.6 * len(sample):
+        return False
+    for script, longest_word in ((_IDEOGRAPHS, 5), (_SOUTHEAST_ASIAN, 12)):
+        letters = sum(map(len, script.findall(sample)))
+        if letters >= 0.35 * len(sample) and letters > longest_word * (1 + sample.count(" ")):
+            return True
+    return False
+
+
 def segmented(text: str, language: str | None, place: str) -> str | Annotation:
-    """Segment Japanese, refuse other text that has no spaces between words, and pass the rest through."""
-    sample = text[:3000]
+    """Segment Japanese, and Chinese if it is named; refuse other text without spaces; pass the rest through."""
     if language == "ja":
         return segment_japanese(text)
-    if sample.isascii() or sum(map(len, _UNSPACED_RUN.findall(sample))) < 0.4 * len(sample):
+    if language == "zh":
+        return text if text.count(" ") > len(text) / 5 else segment_chinese(text)
+    if not _lacks_spaces(text):
         return text
     if _KANA.search(text):
         import_extra("fugashi", "japanese", f"{place} is unsegmented Japanese, which")
         return segment_japanese(text)
     raise InputError(
-        f'{place} has no spaces between its words. For Japanese, give --language ja (the extra "japanese"); '
-        "for another language, segment the text first and give --input-format lines."
+        f'{place} has no spaces between its words. For Chinese, give --language zh (the extra "chinese"); for '
+        "Japanese, --language ja; for another language, segment the text first and give --input-format lines."
     )
+
+
+def segmented_documents(documents: Iterable[Document], language: str | None, report: Report) -> Iterator[Document]:
+    """Segment what needs it. The odd Chinese text among others is left out, and a corpus of them is refused."""
+    refusal, refused, total = None, 0, 0
+    for total, document in enumerate(documents, 1):
+        record = document.record
+        try:
+            text = record.content
+            if isinstance(text, str) and not record.tokenized and (language or not text.isascii()):
+                record.content = segmented(text, language, document.source)
+        except InputError as error:
+            refusal, refused = refusal or error, refused + 1
+            if language in ("ja", "zh") or refused > 100 + _MOST_UNSEGMENTED * total:
+                raise refusal from None
+            report.count("Texts in a script without spaces, left out", document.source)
+        else:
+            yield document
+    if refusal and refused > max(total > 2, _MOST_UNSEGMENTED * total):
+        raise refusal
 
 
 def lemmatizer(language: str | None) -> Callable[[str], str]:

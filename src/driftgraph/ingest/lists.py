@@ -1,21 +1,20 @@
-"""The small tables that go with a corpus: a metadata table, a spelling map, and lists of words or terms."""
+"""The small tables that go with a corpus: a spelling map, and lists of words or terms."""
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from driftgraph.errors import InputError
 from driftgraph.ingest.formats import FORMATS, delimited, table
 from driftgraph.ingest.sources import Source, single_source
 
-_FILE_NAMES = ("file", "filename", "path", "filepath", "fileid", "id", "textid", "docid", "name", "document")
 _HEADINGS = ("word", "words", "term", "terms", "variant", "from", "old")
 
 
 def cell_rows(source: Source, usual: Sequence[str] = ()) -> Iterator[tuple[str, Sequence[Any]]]:
     """The rows of a CSV file, a TSV file or a workbook."""
-    if source.suffix in FORMATS["xlsx"][1]:
+    if source.suffix in FORMATS["xlsx"].suffixes:
         from driftgraph.ingest.formats.spreadsheet import sheets
 
         for sheet in sheets(source, None, usual)[0][:1]:
@@ -48,27 +47,3 @@ def read_spelling(path: str | Path) -> dict[str, str]:
             raise InputError(f"{path}, {place} is not a pair of spellings. Write it as: Theil,Teil")
         spelling[pair[0]] = pair[1]
     return spelling
-
-
-def is_metadata_table(source: Source) -> bool:
-    return source.plain_path.stem.lower() == "metadata" and source.suffix in FORMATS["csv"][1] + FORMATS["xlsx"][1]
-
-
-class MetadataTable:
-    """Dates and other fields for files, found by a file's path, name or stem, or by a text's id."""
-
-    def __init__(self, source: Source) -> None:
-        self._rows: dict[str, dict[str, str]] = {}
-        for _, row in table.named_rows(source.name, cell_rows(source, _FILE_NAMES), None, _FILE_NAMES):
-            keys = table.find_columns(row, None, _FILE_NAMES)
-            if not keys:
-                raise InputError(f"{source.name} does not say which file each row is about. Add a column 'file'.")
-            fields = {name: text for name, cell in row.items() if (text := table.cell_text(cell))}
-            self._rows[fields.get(keys[0], "").replace("\\", "/").removeprefix("./").casefold()] = fields
-
-    def fields_for(self, source: Source, text_id: str | None) -> dict[str, str]:
-        paths = (source.path, source.plain_path, source.plain_path.with_suffix(""))
-        names = [PurePath(*path.parts[cut:]).as_posix() for cut in range(len(source.path.parts)) for path in paths]
-        return next(
-            (self._rows[key] for name in (text_id, *names) if name and (key := name.casefold()) in self._rows), {}
-        )

@@ -5,6 +5,8 @@ from array import array
 from dataclasses import dataclass, field
 from typing import Self
 
+import numpy as np
+
 from driftgraph.ingest.dates import Date
 
 # A token's text, lemma and tag. The last two are empty where the input has none.
@@ -60,6 +62,14 @@ class Annotation:
         if self.starts:
             self.sentence_ends.append(len(self.starts) - 1)
 
+    def extend(self, text: bytes, labels: bytes, starts: np.ndarray, lengths: np.ndarray, ends: np.ndarray) -> None:
+        """Add many tokens at once. `starts` count from the start of `text`, and `ends` marks the last of sentences."""
+        self.sentence_ends.frombytes((np.flatnonzero(ends) + len(self.starts)).astype(np.uint32).tobytes())
+        self.starts.frombytes((starts + len(self.text)).astype(np.uint32).tobytes())
+        self.lengths.frombytes(lengths.astype(np.uint32).tobytes())
+        self.text += text
+        self.labels += labels
+
     def to_bytes(self) -> bytes:
         sizes = _SIZES.pack(len(self.text), len(self.labels), len(self.starts), len(self.sentence_ends))
         return b"".join((sizes, self.text, self.labels, self.starts, self.lengths, self.sentence_ends))
@@ -88,8 +98,14 @@ class Record:
     tokenized: bool = False
 
     @property
+    def size(self) -> int:
+        """About how many bytes the text has."""
+        return len(self.content.text if isinstance(self.content, Annotation) else self.content)
+
+    @property
     def is_empty(self) -> bool:
-        return not (self.content.starts if isinstance(self.content, Annotation) else self.content.strip())
+        content = self.content
+        return not content.starts if isinstance(content, Annotation) else not content or content.isspace()
 
 
 @dataclass(slots=True)
@@ -112,8 +128,8 @@ class Report:
         if what not in self.understood and len(self.understood) < 20:
             self.understood.append(what)
 
-    def count(self, what: str, where: str) -> None:
-        self.counts[what] = self.counts.get(what, 0) + 1
+    def count(self, what: str, where: str, times: int = 1) -> None:
+        self.counts[what] = self.counts.get(what, 0) + times
         examples = self.examples.setdefault(what, [])
         if len(examples) < 5:
             examples.append(where)

@@ -10,23 +10,34 @@ from typing import Any
 
 import numpy as np
 
+from driftgraph.ingest.spelling import LOST
 from driftgraph.simd import kernel
 
-OTHER, LETTER, DIGIT, MARK, SPACE, NEWLINE, HYPHEN, APOSTROPHE, JOINER, DOT, STOP, SOFT_HYPHEN = range(12)
+OTHER, LETTER, DIGIT, MARK, SPACE, NEWLINE, HYPHEN, APOSTROPHE, JOINER, DOT, STOP, SOFT_HYPHEN, EQUALS, QUOTE = range(
+    14
+)
 # What follows a token, as bits.
 AFTER_STOP, AFTER_DOT, AFTER_NEWLINE, AFTER_LOOSE_HYPHEN = 1, 2, 4, 8
 MAX_TOKEN_BYTES = 255
 
+_A, _Q, _U, _W, _Z = b"aquwz"
+_BLANK, _HASH, _AMPERSAND, _DOT, _SLASH, _COLON, _SEMICOLON, _LESS, _EQUALS, _GREATER = b" #&./:;<=>"
+_LOWER = 0x20  # the bit that makes an ASCII letter small
+_DEGREE = tuple("°".encode())
+_HEBREW = "א".encode()[0]
 _PLAIN_TAGS = tuple(map(int.from_bytes, b"b i u p br hr em li ul ol td tr h1 h2 h3 div span strong".split()))
 
 _SPECIAL = {
     NEWLINE: "\n\v\f\x85\u2028\u2029",
     SPACE: "\t\r",
-    HYPHEN: "-‐‑¬⸗",
-    APOSTROPHE: "'’ʼ´`",
+    HYPHEN: "-‐‑⸗",
+    APOSTROPHE: "'’ʼ´`׳",
+    QUOTE: '"״',
+    EQUALS: "=",
+    LETTER: LOST,
     JOINER: "_·",
-    MARK: "\u200c\u200d\u2060",
-    SOFT_HYPHEN: "\xad",
+    MARK: "\u200c\u200d\u200e\u200f\u2060\ufeff",
+    SOFT_HYPHEN: "\xad¬",
     DOT: ".",
     STOP: "!?…。！？।॥؟۔։።\u037e",
 }
@@ -59,34 +70,58 @@ def _decode(text: np.ndarray, at: int, end: int, kinds: np.ndarray) -> tuple[Any
 
 
 @kernel
+def _next_word(text: np.ndarray, at: int, end: int, kinds: np.ndarray) -> tuple[int, int]:
+    """Where the white space from `at` ends, and how many line breaks it has."""
+    newlines = 0
+    while True:
+        kind, after = _decode(text, at, end, kinds)
+        if kind not in (SPACE, NEWLINE):
+            return at, newlines
+        at, newlines = after, newlines + (kind == NEWLINE)
+
+
+@kernel
+def _goes_on(text: np.ndarray, at: int, newlines: int, hyphen: int) -> bool:
+    """Whether the letter at `at` continues a word that a hyphen broke off, `newlines` line breaks before."""
+    is_small = _A <= text[at] <= _Z or text[at] >= 0x80
+    if newlines == 0:
+        return hyphen == SOFT_HYPHEN and is_small
+    # Scanned lines may be double-spaced, and Fraktur's hyphen is often read as "=".
+    return (newlines == 1 and hyphen != EQUALS) or (newlines <= 3 and is_small)
+
+
+@kernel
 def _word_end(text: np.ndarray, start: int, end: int, kinds: np.ndarray, elides: bool) -> int:
     at, run, initials, last = start, 0, True, LETTER
     while True:
-        while at < end and 97 <= text[at] | 32 <= 122:
+        while at < end and _A <= text[at] | _LOWER <= _Z:
             at, run, last = at + 1, run + 1, LETTER
-        if at < end and text[at] == 32:
+        if at < end and text[at] == _BLANK:
             return at
         kind, after = _decode(text, at, end, kinds)
         if LETTER <= kind <= MARK:
             at, run, last = after, run + 1, kind
             continue
         following, beyond = _decode(text, after, end, kinds)
-        if kind in (HYPHEN, SOFT_HYPHEN) and following in (SPACE, NEWLINE):
-            newlines = 0
-            while following in (SPACE, NEWLINE):
-                newlines += following == NEWLINE
-                after = beyond
-                following, beyond = _decode(text, after, end, kinds)
-            joins = newlines == 1 and following == LETTER and last != DIGIT
+        if kind in (HYPHEN, SOFT_HYPHEN, EQUALS) and following in (SPACE, NEWLINE):
+            after, newlines = _next_word(text, after, end, kinds)
+            joins = (
+                last != DIGIT
+                and _decode(text, after, end, kinds)[0] == LETTER
+                and _goes_on(text, after, newlines, kind)
+            )
         elif kind == APOSTROPHE:
-            if elides and following == LETTER and (run <= 2 or (text[at - 2] | 32 == 113 and text[at - 1] | 32 == 117)):
+            is_qu = run > 2 and text[at - 2] | _LOWER == _Q and text[at - 1] | _LOWER == _U
+            if elides and following == LETTER and (run <= 2 or is_qu):
                 return after  # l'homme, lorsqu'il
             joins = following == LETTER
+        elif kind == QUOTE:  # Hebrew abbreviations have one before their last letter
+            joins = following == LETTER and text[after] == _HEBREW and at - 2 >= start and text[at - 2] == _HEBREW
         elif kind == DOT:
             joins = initials and run == 1 and last == LETTER and following == LETTER
             joins = joins and _decode(text, beyond, end, kinds)[0] != LETTER
             joins = joins or (last == DIGIT and following == DIGIT)
-        elif at < end and text[at] == 35:  # the homonym number in dico#2
+        elif at < end and text[at] == _HASH:  # the homonym number in dico#2
             joins = following == DIGIT and last != DIGIT
         else:
             joins = kind in (HYPHEN, JOINER, SOFT_HYPHEN) and following in (LETTER, DIGIT)
@@ -98,36 +133,39 @@ def _word_end(text: np.ndarray, start: int, end: int, kinds: np.ndarray, elides:
 @kernel
 def _tag_end(text: np.ndarray, start: int, stop: int, end: int) -> int:
     """Where the HTML tag with this name ends, or 0 if it is something else, such as an editor's <et>."""
-    name, is_tag = 0, text[start - 1] == 47
+    name, is_tag = 0, text[start - 1] == _SLASH
     for at in range(start, min(stop, start + 7)):
-        name = name << 8 | text[at] | 32
+        name = name << 8 | text[at] | _LOWER
     for at in range(stop, min(end, stop + 500)):
-        is_tag = is_tag or text[at] == 61
-        if text[at] in (60, 62):
-            return at + 1 if text[at] == 62 and (is_tag or (at - stop <= 2 and name in _PLAIN_TAGS)) else 0
+        is_tag = is_tag or text[at] == _EQUALS
+        if text[at] in (_LESS, _GREATER):
+            return at + 1 if text[at] == _GREATER and (is_tag or (at - stop <= 2 and name in _PLAIN_TAGS)) else 0
     return 0
 
 
 @kernel
 def _markup_end(text: np.ndarray, start: int, stop: int, first: int, end: int) -> int:
-    """Where a web address, an HTML tag or entity, or the C of °C that starts with this token ends, or else 0."""
-    if start - 2 >= first and stop - start == 1 and text[start - 2] == 0xC2 and text[start - 1] == 0xB0:
+    """Where a web address, an HTML tag or entity, or the C of °C that starts with this token ends, or else 0.
+
+    Reading takes markup out of a text, but a labelled use or the text of an older study may still have some.
+    """
+    before = text[start - 1] if start > first else _BLANK
+    earlier = text[start - 2] if start - 1 > first else _BLANK
+    if stop - start == 1 and (earlier, before) == _DEGREE:
         return stop
     if stop >= end:
         return 0
-    if start > first and (
-        text[start - 1] == 60 or (start - 1 > first and text[start - 2] == 60 and text[start - 1] == 47)
-    ):
+    if before == _LESS or (earlier == _LESS and before == _SLASH):
         return _tag_end(text, start, stop, end)
-    if start > first and text[start - 1] == 38 and text[stop] == 59 and stop - start <= 6:
+    if before == _AMPERSAND and text[stop] == _SEMICOLON and stop - start <= 6:
         return stop + 1
-    scheme = text[stop] == 58 and stop + 2 < end and text[stop + 1] == 47 and text[stop + 2] == 47
-    www = text[stop] == 46 and stop - start == 3 and text[start] == text[start + 1] == text[start + 2] == 119
+    scheme = text[stop] == _COLON and stop + 2 < end and text[stop + 1] == text[stop + 2] == _SLASH
+    www = text[stop] == _DOT and stop - start == 3 and text[start] == text[start + 1] == text[start + 2] == _W
     if not (scheme or www):
         return 0
-    while stop < end and text[stop] > 32:
+    while stop < end and text[stop] > _BLANK:
         stop += 1
-    return stop - 1 if text[stop - 1] == 46 else stop
+    return stop - 1 if text[stop - 1] == _DOT else stop
 
 
 @kernel
@@ -151,7 +189,7 @@ def scan(
             kind, after = _decode(text, at, end, kinds)
             if kind in (LETTER, DIGIT) or (tokenized[document] and kind not in (SPACE, NEWLINE)):
                 if tokenized[document]:
-                    while after < end and text[after] > 32:
+                    while after < end and text[after] > _BLANK:
                         after += 1
                 else:
                     after = _word_end(text, at, end, kinds, elides)
@@ -172,7 +210,7 @@ def scan(
                 elif kind == STOP or (kind == DOT and _decode(text, after, end, kinds)[0] not in (LETTER, DIGIT)):
                     gaps[count - 1] |= AFTER_DOT if kind == DOT and at == word_end else AFTER_STOP
                     stops += 1
-                elif kind == HYPHEN and at == word_end and _decode(text, after, end, kinds)[0] == SPACE:
+                elif kind in (HYPHEN, EQUALS) and at == word_end and _decode(text, after, end, kinds)[0] == SPACE:
                     gaps[count - 1] |= AFTER_LOOSE_HYPHEN
             at = after
         if stops * 20 < lines:  # without punctuation, the lines are the sentences

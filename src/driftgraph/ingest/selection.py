@@ -9,7 +9,8 @@ from driftgraph.ingest.records import Document
 _EXAMPLES = 8
 
 
-def _conditions(where: Sequence[str]) -> dict[str, set[str]]:
+def conditions_of(where: Sequence[str]) -> dict[str, set[str]]:
+    """The values that each field may have, in `plain_name` and case-folded."""
     conditions: dict[str, set[str]] = {}
     for condition in where:
         field, equals, value = condition.partition("=")
@@ -42,4 +43,4 @@ def _matching(documents: Iterable[Document], conditions: dict[str, set[str]]) ->
 
 def select(documents: Iterable[Document], where: Sequence[str]) -> Iterator[Document]:
     """The documents that have one of the given values in each given field. It is an error if none has."""
-    return _matching(documents, _conditions(where)) if where else iter(documents)
+    return _matching(documents, conditions_of(where)) if where else iter(documents)

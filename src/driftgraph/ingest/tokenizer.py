@@ -46,8 +46,11 @@ def _numbered(data: bytes, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.
 
 
 def _scan(records: Sequence[Record], language: str | None) -> Tokens:
-    texts = [str(record.content).replace("\r\n", "\n").encode(errors="replace") for record in records]
+    texts = [str(record.content).encode(errors="replace") for record in records]
     joined = b"".join(texts)
+    if b"\r" in joined:
+        texts = [text.replace(b"\r\n", b"\n") for text in texts]
+        joined = b"".join(texts)
     text, bounds = np.frombuffer(joined, np.uint8), np.cumsum([0, *map(len, texts)])
     room = len(text) // 2 + len(texts)
     starts, lengths, gaps = np.empty(room, np.uint32), np.empty(room, np.uint8), np.empty(room, np.uint8)

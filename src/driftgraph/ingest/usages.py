@@ -9,7 +9,7 @@ import pandas as pd
 
 from driftgraph.errors import InputError
 from driftgraph.ingest.dates import date_in_name, middle, parse_date
-from driftgraph.ingest.formats import table, tokens
+from driftgraph.ingest.formats import delimited, table, tokens
 from driftgraph.ingest.lists import cell_rows
 from driftgraph.ingest.records import Form
 from driftgraph.ingest.sources import Source, single_source, sources_of
@@ -17,6 +17,7 @@ from driftgraph.ingest.sources import Source, single_source, sources_of
 # `tokens` holds the forms to the left and to the right where the input is already split, with None between sentences.
 COLUMNS = ["word", "sense", "date", "year", "left", "target", "right", "tokens"]
 _WORD, _SENSE = ("word", "lemma"), ("sense", "label", "cluster", "meaning")
+_OFFSETS = ("indexestargettoken",)
 _NO_SENSE = ("", "_", "*", "-", "none", "(none)", "null")
 _TOKENS_A_SIDE = 40
 _ESCAPED = re.compile(r"^'(?=\s*[=+\-@])")  # as written to keep a spreadsheet from seeing a formula
@@ -28,8 +29,7 @@ def _dated(place: str, value: object) -> tuple[str, float]:
     parsed = parse_date(value)
     if parsed is None:
         raise InputError(f"{place} has no date ({table.cell_text(value)!r}). Give each use a year or a date.")
-    date = parsed.day_first or parsed.month_first
-    assert date is not None
+    date = parsed.either
     return date.label, middle(date.start, date.end)
 
 
@@ -44,7 +44,7 @@ def _parts(place: str, row: Mapping[str, Any]) -> list[str]:
     if table.find_columns(row, None, ("left", "right")) and _cell(row, ("target",)):
         return [_cell(row, (part,)) for part in ("left", "target", "right")]
     text, target = str(row[whole[0]]) if whole else "", _cell(row, ("target", *_WORD))
-    if span := re.fullmatch(r"(\d+):(\d+)", _cell(row, ("indexestargettoken",))):
+    if span := re.fullmatch(r"(\d+):(\d+)", _cell(row, _OFFSETS)):
         first, end = map(int, span.groups())
     elif found := re.search(rf"\b{re.escape(target)}\b", text, re.IGNORECASE) or re.search(re.escape(target), text):
         first, end = found.span()
@@ -57,8 +57,33 @@ def _rows(source: Source, usual: Sequence[str]) -> Iterator[table.Row]:
     return table.named_rows(source.name, cell_rows(source, usual), None, usual)
 
 
+def _offsets_that_fit(rows: list[table.Row]) -> int:
+    """How many targets lie between the edges of words."""
+    parts = (_parts(place, row) for place, row in rows)
+    return sum(
+        bool(re.fullmatch(r"\W?\0\w(.*\w)?\0\W?", f"{left[-1:]}\0{word}\0{right[:1]}")) for left, word, right in parts
+    )
+
+
+def _use_rows(source: Source) -> list[table.Row]:
+    """Offsets count every character. Whether quotation marks belong to the context is told by which offsets fit."""
+    if b"indexes_target_token" not in source.head[:2000] or b"\t" not in source.head[:2000]:
+        return list(_rows(source, _WORD))
+    readings, refusal = [], None
+    for quoted in (False, True):
+        try:
+            readings.append(
+                list(table.named_rows(source.name, delimited.cells(source, None, _WORD, quoted), None, _WORD))
+            )
+        except InputError as error:
+            refusal = refusal or error
+    if refusal and not readings:
+        raise refusal
+    return max(readings, key=lambda rows: _offsets_that_fit([each for each in rows if _cell(each[1], _OFFSETS)]))
+
+
 def _from_table(source: Source, senses: Mapping[str, str] | None = None) -> Iterator[Usage]:
-    for place, row in _rows(source, _WORD):
+    for place, row in _use_rows(source):
         place = f"{source.name}, {place}"
         if not (word := _cell(row, _WORD)):
             raise InputError(f"{place} names no word. Give the columns word, sense, year, left, target and right.")

@@ -1,5 +1,6 @@
 """The forms met in the texts -> the words of the study."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from driftgraph.ingest import languages
 from driftgraph.ingest.lists import read_list, read_spelling
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Form
-from driftgraph.ingest.spelling import key_of, lower_case, word_key
+from driftgraph.ingest.spelling import LOST, key_of, lower_case, variant_key, word_key
 from driftgraph.ingest.wordclass import word_class
 
 _RAREST_TAGGED = 3
@@ -27,6 +28,15 @@ class Vocabulary:
     capitalized: np.ndarray
     terms: dict[tuple[int, ...], int]
     aliases: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Spelled:
+    """How each form is shown, and its key, which is empty if it is no word. `variants` were merged into other keys."""
+
+    shown: list[str]
+    keys: list[str]
+    variants: dict[str, str]
 
 
 class Normalizer:
@@ -63,13 +73,37 @@ def _commonest(forms: pd.DataFrame, column: str) -> pd.Series:
     return totals.sort_values("count", ascending=False, kind="stable").drop_duplicates("key").set_index("key")[column]
 
 
+def is_word(shown: str) -> bool:
+    return shown.isalpha() or (any(map(str.isalpha, shown)) and LOST not in shown)
+
+
+def _variants(keys: list[str], counts: np.ndarray) -> dict[str, str]:
+    """Each key that has a commoner variant, and that variant."""
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for key, count in zip(keys, counts.tolist(), strict=True):
+        if not key.isascii():
+            groups[variant_key(key)][key] += count
+    best = {name: min(group, key=lambda key: (-group[key], key)) for name, group in groups.items() if len(group) > 1}
+    return {key: commonest for name, commonest in best.items() for key in groups[name] if key != commonest}
+
+
+def spell(forms: Sequence[Form], counts: np.ndarray, normalizer: Normalizer) -> Spelled:
+    shown = [normalizer.word(form, lemma) for form, lemma, _ in forms]
+    keys = [word_key(text) if is_word(text) else "" for text in shown]
+    if variants := _variants(keys, counts):
+        spellings = dict(zip(keys, shown, strict=True))
+        shown = [spellings[variants[key]] if key in variants else text for key, text in zip(keys, shown, strict=True)]
+        keys = [variants.get(key, key) for key in keys]
+    return Spelled(shown, keys, variants)
+
+
 def build_vocabulary(forms: Sequence[Form], counts: np.ndarray, normalizer: Normalizer) -> Vocabulary:
     """Group forms into words. A word is shown in its commonest spelling, and has its commonest class."""
-    shown = [normalizer.word(form, lemma) for form, lemma, _ in forms]
+    spellings = spell(forms, counts, normalizer)
     table = pd.DataFrame(
         {
-            "text": pd.array(shown, "str"),
-            "key": pd.array([word_key(text) if any(map(str.isalpha, text)) else "" for text in shown], "str"),
+            "text": pd.array(spellings.shown, "str"),
+            "key": pd.array(spellings.keys, "str"),
             "word_class": [normalizer.word_class(f, tag, n) for (f, _, tag), n in zip(forms, counts, strict=True)],
             "count": counts,
         }
@@ -90,6 +124,6 @@ def build_vocabulary(forms: Sequence[Form], counts: np.ndarray, normalizer: Norm
         if (parts := words.index.get_indexer(keys)).min() >= 0
     }
     capitalized = np.array([form[:1].isupper() for form, _, _ in forms], bool)
-    aliases = {old: key_of(new, normalizer.language) for old, new in normalizer.spelling.items()}
+    aliases = spellings.variants | {old: key_of(new, normalizer.language) for old, new in normalizer.spelling.items()}
     of_form = words.index.get_indexer(table["key"]).astype(np.int32)
     return Vocabulary(words.rename_axis("key").reset_index(), of_form, capitalized, terms, aliases)

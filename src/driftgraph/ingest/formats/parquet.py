@@ -1,25 +1,47 @@
 """Parquet tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.formats import table
+from driftgraph.ingest.formats import rows, table
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record, Report
+from driftgraph.ingest.refusals import DamagedError
 from driftgraph.ingest.sources import Source
 
 
-def _rows(source: Source) -> Iterator[table.Row]:
+def _decoded(source: Source, row: dict[Any, Any], wanted: list[Any]) -> dict[Any, Any]:
+    """Hive and Impala store strings as plain bytes. Other bytes, such as a page's image, are no field."""
+    for column, cell in row.items():
+        if isinstance(cell, bytes):
+            try:
+                row[column] = cell.decode(source.given_encoding or "utf-8")
+            except UnicodeError as error:
+                if column in wanted:
+                    raise InputError(
+                        f"{source.name} has bytes in {column!r} that are not {source.given_encoding or 'UTF-8'}. "
+                        "Name their encoding with --encoding."
+                    ) from error
+                row[column] = None
+    return row
+
+
+def table_rows(source: Source, given: str | None, usual: Sequence[str]) -> Iterator[table.Row]:
     with source.binary() as file:
         try:
-            rows = (row for batch in pq.ParquetFile(file).iter_batches(512) for row in batch.to_pylist())
-            yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))
-        except pa.ArrowException as error:
-            raise InputError(f"{source.name} is not a whole Parquet file ({error}). Write it again.") from error
+            opened = pq.ParquetFile(file)
+            wanted = table.find_columns(opened.schema_arrow.names, given, usual)[:1]
+            found = (row for batch in opened.iter_batches(512) for row in batch.to_pylist())
+            for number, row in enumerate(found, 1):
+                yield f"row {number}", _decoded(source, rows.flat(row), wanted)
+        except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+            raise DamagedError(f"{source.name} is not a whole Parquet file ({error}). Write it again.") from error
 
 
 def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
-    return table.records(source.name, _rows(source), options, report)
+    found = table_rows(source, options.text_column, table.TEXT_NAMES)
+    return rows.records(source.name, found, options, report, source.named_date)

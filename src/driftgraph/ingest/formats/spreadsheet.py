@@ -8,9 +8,10 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.formats import table
+from driftgraph.ingest.formats import rows, table
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record, Report
+from driftgraph.ingest.refusals import DamagedError
 from driftgraph.ingest.sources import MAX_WHOLE_FILE, Source
 
 Cells = Iterator[tuple[str, Sequence[Any]]]
@@ -30,7 +31,7 @@ def sheets(source: Source, given: str | None, usual: Sequence[str]) -> tuple[lis
             if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height
         }
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"{source.name} is not a readable workbook ({error}). Open it and save it again.") from error
+        raise DamagedError(f"{source.name} is not a readable workbook ({error}). Open it and save it again.") from error
     wanted = [
         name
         for name, sheet in filled.items()
@@ -43,10 +44,16 @@ def sheets(source: Source, given: str | None, usual: Sequence[str]) -> tuple[lis
     return [cells(name) for name in wanted], [name for name in filled if name not in wanted]
 
 
+def table_rows(source: Source, given: str | None, usual: Sequence[str]) -> Iterator[table.Row]:
+    for cells in sheets(source, given, usual)[0][:1]:
+        yield from table.named_rows(source.name, cells, given, usual)
+
+
 def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
     wanted = options.text_column, table.TEXT_NAMES
     found, others = sheets(source, *wanted)
     for name in others:
         report.count("Sheets without a text column, left out", f"{source.name}, sheet {name}")
     for cells in found:
-        yield from table.records(source.name, table.named_rows(source.name, cells, *wanted), options, report)
+        named = table.named_rows(source.name, cells, *wanted)
+        yield from rows.records(source.name, named, options, report, source.named_date)

@@ -1,0 +1,7 @@
+"""Reading dates: in cells and attributes (`parsing`, `numbers`, `months`) and in the names of files (`paths`)."""
+
+from driftgraph.ingest.dates.parsing import parse_date
+from driftgraph.ingest.dates.paths import date_in_name
+from driftgraph.ingest.dates.spans import Date, Parsed, middle, year_name, years
+
+__all__ = ["Date", "Parsed", "date_in_name", "middle", "parse_date", "year_name", "years"]
