@@ -81,7 +81,7 @@ def without_markup(text: str) -> str:
     return text
 
 
-def clean(record: Record, place: str, report: Report) -> None:
+def clean(record: Record, report: Report) -> None:
     """Leave only the text in a record. A placeholder leaves nothing."""
     text = record.content
     if not isinstance(text, str) or record.tokenized:
@@ -93,9 +93,9 @@ def clean(record: Record, place: str, report: Report) -> None:
         text = ""
     for bracket, remark in _IN_BRACKETS.items() if "(" in text or "[" in text else ():
         if bracket in text and (shorter := remark.sub("", text)) != text:
-            report.count("Texts from which remarks such as (Applause) were taken out", place)
+            report.understand("remarks such as (Applause) are not text")
             text = shorter.strip()
     if ("©" in text or text.endswith("reserved.")) and (notice := _COPYRIGHT.search(text[-260:])):
-        report.count("Texts from which a closing copyright line was taken out", place)
+        report.understand("closing copyright lines are not text")
         text = text[: -len(notice[0])].rstrip()
     record.content = text

@@ -41,7 +41,7 @@ def _texts(records: Placed, date: str | None, report: Report) -> Placed:
     if date:
         report.understand("date from --date")
     for place, record in records:
-        clean(record, place, report)
+        clean(record, report)
         if record.is_empty:
             report.count("Empty texts, left out", place)
         else:

@@ -37,7 +37,7 @@ def records(source: Source, text: str, report: Report, date: object = None, plac
     if "GUTENBERG" in text[:_FRAME] or "GUTENBERG" in text[-_FRAME:] or "Gutenberg" in text[:300]:
         inner = _without_gutenberg(text, metadata)
         if len(inner) < len(text):
-            report.count("Texts from which Project Gutenberg's header and licence were taken out", source.name)
+            report.understand("Project Gutenberg's header and licence are not text")
         text, named = inner, source.named_date
         if named and date is None and metadata.get("gutenberg") == named.either.label:
             date = ""  # the number in the file's name is the book's
