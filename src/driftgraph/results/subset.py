@@ -13,7 +13,7 @@ from driftgraph.declare import listed
 from driftgraph.errors import InputError
 from driftgraph.ingest.dates import middle, year_name
 from driftgraph.ingest.formats.table import find_columns, plain_name
-from driftgraph.ingest.selection import _conditions as conditions_of
+from driftgraph.ingest.selection import conditions_of
 from driftgraph.results.arguments import When, Words
 from driftgraph.settings import checked
 from driftgraph.storage.snapshot import Snapshot
