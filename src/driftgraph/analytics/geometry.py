@@ -13,11 +13,6 @@ def second_order_scaled(vectors: np.ndarray, core: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(lengths, 1e-12)[:, None]
 
 
-def counterparts(vector: np.ndarray, core: np.ndarray, others: np.ndarray, other_core: np.ndarray) -> np.ndarray:
-    """The second-order cosine of one word in one period with each of `others` in another (Eger & Mehler, Eq. 1)."""
-    return second_order_scaled(others, other_core) @ (other_core.T @ core @ second_order_scaled(vector[None], core)[0])
-
-
 def rotation(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The orthogonal matrix R that brings `source @ R` closest to `target` (Procrustes)."""
     left, _, right = np.linalg.svd(source.T.astype(float) @ target)

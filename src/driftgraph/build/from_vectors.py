@@ -10,6 +10,7 @@ import pandas as pd
 from driftgraph.build import health
 from driftgraph.build.layers import build_layers
 from driftgraph.build.limits import check_size
+from driftgraph.build.texts import held_report
 from driftgraph.build.vectors import DatedVectors, held_vectors, periods_of
 from driftgraph.embeddings.space import Space
 from driftgraph.errors import InputError
@@ -60,7 +61,9 @@ class ImportedLayersStage(Stage):
             words = pd.DataFrame({"text": vocabulary, "id": np.arange(len(vocabulary)), "likely_name": False})
             layers = build_layers(periods, words, present, None, spaces, None)
         layers.save(into)
-        save_json([UNCORRECTED, *_left_out(sets), *health.collapsed_vectors(periods, layers)], into / "warnings.json")
+        unread = [warning for name in self.vectors for warning in held_report(folder, name).warnings()]
+        warnings = [UNCORRECTED, *unread, *_left_out(sets), *health.collapsed_vectors(periods, layers)]
+        save_json(warnings, into / "warnings.json")
 
 
 def build_from_vectors(folder: Folder, manifest: Manifest) -> Manifest:

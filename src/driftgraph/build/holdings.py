@@ -69,7 +69,7 @@ def _read(folder: Folder, inputs: Sequence[Input], settings: Settings, known: Se
         raise InputError(f"{folder.path} is a study of {held}, and cannot take {given}. Name a new study for them.")
     if files:
         origins, beside = tuple(map(origin_of, inputs)), tuple(map(checksum, companions(files)))
-        name = folder.build(VectorsStage(origins, beside, settings.dates, settings.max_words, files))
+        name = folder.build(VectorsStage(origins, beside, settings.dates, settings.max_words, inputs))
         return Holding(name, origins, settings.part(Parsing), settings.max_words)
     stage = _texts_stage(inputs, settings, known)
     name = stage.build_by_content(folder) if None in _checksums(stage.origins) else folder.build(stage)

@@ -19,7 +19,7 @@ from driftgraph.build.texts import keeping
 from driftgraph.build.vectors import DatedVectors, save_vectors
 from driftgraph.ingest.corpus import END, FIELD_PREFIX, Corpus
 from driftgraph.ingest.dates import Date
-from driftgraph.ingest.records import Annotation, Document, Record
+from driftgraph.ingest.records import Annotation, Document, Record, Report
 from driftgraph.ingest.spelling import key_of
 from driftgraph.progress import task
 from driftgraph.storage.folder import Folder
@@ -99,7 +99,7 @@ class RecoveredVectors(Stage):
             own, date = states[states["period"] == period["ordinal"]], Date(*map(period.get, ("start", "end", "name")))
             if date.start not in self.known_starts:
                 sets.append(DatedVectors(date.label, date, own["word"].tolist(), vectors[own["id"]], 0))
-        save_vectors(sets, into)
+        save_vectors(sets, Report(), into)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Origin
 from driftgraph.storage.stage import Stage, checksum, digest
 
-_DOCUMENTS, _REPORT = "documents.arrow", "report.json"
+_DOCUMENTS, REPORT = "documents.arrow", "report.json"
 
 
 def held_documents(folder: Folder, stages: Iterable[str]) -> Iterator[Document]:
@@ -27,7 +27,7 @@ def held_documents(folder: Folder, stages: Iterable[str]) -> Iterator[Document]:
 
 
 def held_report(folder: Folder, stage: str) -> Report:
-    return Report(**load_json(folder.whole_stage(stage) / _REPORT))
+    return Report(**load_json(folder.whole_stage(stage) / REPORT))
 
 
 def text_code(document: Document) -> bytes:
@@ -59,7 +59,7 @@ def keeping(
 ) -> Iterator[Document]:
     """Write the stage's files while passing on those documents that the stages `known` lack."""
     yield from storing(_not_yet_held(documents, held_documents(folder, known)), into / _DOCUMENTS)
-    save_json(report, into / _REPORT)
+    save_json(report, into / REPORT)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,13 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from driftgraph.embeddings.imported import read_vectors
+from driftgraph.build.texts import REPORT
+from driftgraph.embeddings.imported import ODD_WORDS, read_vectors, vector_files
 from driftgraph.errors import InputError
 from driftgraph.ingest.dates import Date, date_in_name, parse_date
+from driftgraph.ingest.documents import Input
 from driftgraph.ingest.periods import Period
+from driftgraph.ingest.records import Report
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.progress import task
 from driftgraph.storage.folder import Folder
@@ -62,13 +65,14 @@ def periods_of(dates: Sequence[Date], names: Sequence[str]) -> list[Period]:
     return [Period(date.label, at, steps[at], date.start, date.end, 0, 0) for at, date in enumerate(dates)]
 
 
-def save_vectors(sets: Iterable[DatedVectors], into: Path) -> None:
+def save_vectors(sets: Iterable[DatedVectors], report: Report, into: Path) -> None:
     about = []
     for number, each in enumerate(sets):
         np.save(into / f"{number}.npy", each.vectors)
         pd.DataFrame({"word": each.words}, dtype="str").to_parquet(into / f"{number}.parquet", index=False)
         about.append({"name": each.name, "date": list(each.date), "left_out": each.left_out})
     save_json(about, into / "sets.json")
+    save_json(report, into / REPORT)
 
 
 def held_vectors(folder: Folder, stages: Iterable[str]) -> list[DatedVectors]:
@@ -96,15 +100,20 @@ class VectorsStage(Stage):
     companions: tuple[str, ...]  # checksums of the vocabularies and arrays that lie beside the files
     dates: tuple[str, ...]
     max_words: int
-    files: Sequence[Path] = field(compare=False)
+    inputs: Sequence[Input] = field(compare=False)
 
-    def _read(self, dated: DatedFile) -> DatedVectors:
+    def _read(self, dated: DatedFile, report: Report) -> DatedVectors:
         found = read_vectors(dated.file, self.max_words)
-        return DatedVectors(dated.file.name, dated.date, found.words, found.vectors, found.size - len(found.words))
+        if found.odd:
+            report.count(ODD_WORDS, f"{dated.file.name}, row {found.odd[0]}", len(found.odd))
+        left_out = max(found.size - len(found.words) - len(found.odd), 0)
+        return DatedVectors(dated.file.name, dated.date, found.words, found.vectors, left_out)
 
     def make(self, folder: Folder, into: Path) -> None:
+        report = Report()
         with task("Reading vectors"):
-            save_vectors(map(self._read, dated_files(self.files, self.dates)), into)
+            files = dated_files(vector_files(self.inputs, report), self.dates)
+            save_vectors((self._read(each, report) for each in files), report, into)
 
 
 def companions(files: Sequence[Path]) -> list[Path]:
