@@ -1,37 +1,12 @@
-"""The corrected measures: their mathematics, and the confounds that they must withstand."""
+"""Whole studies: the change is found, and confounds make none."""
 
 import corpora
 import numpy as np
 import pandas as pd
 
 import driftgraph
-from driftgraph.analytics.usage.contexts import ContextSpace
-from driftgraph.analytics.usage.shrinkage import corrected_weights
-from driftgraph.simd import padded_rows
 
 SMALL = {"period": "decade", "dimensions": 32, "epochs": 1, "pooled_start": False}
-
-
-def test_a_use_is_the_weighted_mean_of_its_sentences_nearest_words():
-    rng = np.random.default_rng(0)
-    vectors = padded_rows(21, 16)
-    vectors[1:] = rng.normal(size=(20, 16))
-    tokens = np.r_[rng.integers(20, size=30), -1, rng.integers(20, size=4), -1].astype(np.int32)
-    space, places = ContextSpace(np.r_[1:21, 0].astype(np.int32), vectors), np.flatnonzero(tokens >= 0)
-    embedded = space.sum_uses(space.rows_around(tokens, places), np.arange(len(places)), len(places))
-    for place, found in zip(places, embedded, strict=True):
-        near = [at for at in places if 0 < abs(at - place) <= 8 and (at < 30) == (place < 30)]
-        summed = sum(vectors[tokens[at] + 1] / np.sqrt(abs(at - place)) for at in near)
-        np.testing.assert_allclose(found, summed / np.linalg.norm(summed), atol=1e-5)
-
-
-def test_a_noisy_link_is_shrunk_and_a_precise_one_is_not():
-    rng = np.random.default_rng(0)
-    distance = np.r_[0.5, 0.5, -3, np.nan, rng.normal(0.05, 0.01, 500)].astype(np.float32)
-    noise = np.r_[0.002, 1, 1, np.nan, np.full(500, 0.01)].astype(np.float32)
-    weight, high = corrected_weights(distance, noise, np.ones(504, int))
-    np.testing.assert_allclose(weight[:4], [0.5, 0.95, 0.95, 0.95], atol=0.06)
-    assert ((weight > 0) & (weight <= high) & (high <= 1)).all()
 
 
 def test_the_change_is_found_dated_and_shown(study):
@@ -50,6 +25,14 @@ def test_the_change_is_found_dated_and_shown(study):
     assert all(int(row["date"]) >= 1930 and row["target"].lower() == "mouse" for row in told["examples"]["after"])
     positions = [point["position"] for point in told["trajectory"]]
     assert max(positions[:3]) < min(positions[3:])
+
+
+def test_a_stable_word_has_no_date_and_an_effect_lies_in_its_interval(reference):
+    ranked = reference.changes(None)
+    stable = ranked.query("verdict == 'stable'")
+    assert "river" in stable["word"].tolist()
+    assert stable[["changed_at", "shape"]].isna().all(axis=None)
+    assert 0 < ranked["effect_low"][0] < ranked["effect"][0] < ranked["effect_high"][0] < 1
 
 
 def test_two_periods_or_a_word_list_can_be_chosen(reference):
@@ -88,29 +71,48 @@ def with_new_use(rows, times=1):
 
 
 def river(tmp_path, texts, **options):
+    """The word's row, with what the study says of itself."""
     with driftgraph.run(tmp_path / "study", texts, **SMALL, **options) as study:
-        return study.changes(words=["river"]).iloc[0]
+        info = study.info()
+        return dict(study.changes(words=["river"]).iloc[0]) | {"info": info, "said": str(info)}
 
 
-def test_one_document_or_its_copies_make_no_change(tmp_path):
-    texts = with_new_use("index == 170", times=400)
-    copies = pd.concat([texts.loc[[170]]] * 25)
-    copies["text"] += [f" Copy {word}." for word in corpora.TOPICS[4] + corpora.TOPICS[5][:11]]
-    assert river(tmp_path, pd.concat([texts, copies]))["verdict"] != "changed"
+def test_one_document_or_its_near_copies_make_no_change(tmp_path):
+    texts, rng = with_new_use("index == 170", times=400).drop(columns="writer"), np.random.default_rng(0)
+    copies, words = pd.concat([texts.loc[[170]]] * 25), np.array(texts.loc[170, "text"].split())
+    copies["text"] = [" ".join(np.where(rng.random(len(words)) < 0.06, "smudge", words)) for _ in range(25)]
+    found = river(tmp_path, pd.concat([texts, copies.assign(title=range(25))]))
+    assert found["q"] > 0.05
+    assert "Near-copies of another text: 25." in found["said"]
 
 
-def test_one_writer_makes_no_change_when_writers_are_the_unit(tmp_path):
-    texts = with_new_use("index >= 170", times=15)
+def test_one_writer_makes_no_change_unless_documents_are_insisted_on(tmp_path):
+    texts = with_new_use("index >= 170", times=15).rename(columns={"writer": "hand"})
     assert river(tmp_path, texts, cluster="document")["q"] <= 0.05
-    assert river(tmp_path, texts)["q"] > 0.05
+    found = river(tmp_path, texts)
+    assert found["q"] > 0.05
+    assert found["info"]["unit"] == "hand" and "Chose --cluster hand" in found["said"]
+    with driftgraph.Study(tmp_path / "study") as study:
+        assert not study.changes(between=(1900, 1950), words=["river"])["q"][0] <= 0.05
 
 
-def test_a_shift_in_the_mix_of_genres_is_no_change_within_them(tmp_path):
-    texts = with_new_use("genre == 'letter'", times=6)
+def test_a_shift_in_the_mix_of_genres_is_allowed_for_unless_that_is_turned_off(tmp_path):
+    texts = with_new_use("genre == 'letter'", times=25).drop(columns="writer")
     rare_genre = (texts["genre"] == "letter") == (texts["year"] < 1930)
     texts = texts[~rare_genre | (texts.index % 10 < 2)]
-    assert river(tmp_path, texts, within="none")["verdict"] == "changed"
-    assert river(tmp_path, texts, within="genre")["q"] > 0.05
+    assert river(tmp_path, texts, within="none")["q"] <= 0.05
+    found = river(tmp_path, texts)
+    assert found["q"] > 0.05
+    assert found["info"]["within"] == "genre" and "Chose --within genre" in found["said"]
+
+
+def test_a_letter_misread_in_one_of_two_periods_changes_no_word_and_is_reported(tmp_path):
+    texts = corpora.texts(years=(1900, 1910), documents=60, changes=False)
+    texts.loc[texts["year"] < 1910, "text"] = texts["text"].str.replace("o", "q")
+    with driftgraph.run(tmp_path / "study", texts, **SMALL) as study:
+        assert study.changes(None)["q"].min() > 0.05
+        assert study.turnover().empty
+        assert any("break in spelling" in warning for warning in study.info()["warnings"])
 
 
 def test_few_long_documents_fall_back_on_blocks_and_say_so(tmp_path, texts):

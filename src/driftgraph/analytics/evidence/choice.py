@@ -14,13 +14,12 @@ from driftgraph.analytics.evidence.fields import Field, Texts, overlap, resembla
 _PERSON = re.compile(r"(author|speaker|writer|user)(name|id)?")
 _LEAST_COVERAGE = 0.3  # of all text, that must have a value
 _LEAST_COMPANY = 0.2  # of a document's length, that must share its value on average
-_HANDFUL, _MOST_STRATA = 5, 30  # values
+_HANDFUL, _MOST_PEOPLE, _MOST_STRATA = 5, 15, 30  # values
 _LASTING, _BARELY_LASTING = 0.5, 0.05  # the overlap that makes strata of many values, and of a handful
 _SURE = 3.0  # z of a resemblance
 _SAME_OCCASION = 0.2  # the resemblance from which texts of one date are taken for parts of one text or event
 _LEAST_EXCESS = 0.01
 _LEAST_SHIFT = 0.1
-_LEAST_HARM = 0.02  # resemblance times shift
 
 
 def usable(fields: list[Field]) -> list[Field]:
@@ -41,7 +40,8 @@ def _names_a_person(field: Field) -> bool:
 def _lasts(field: Field) -> bool:
     """Whether the values are few and long-lived enough for each to be compared with itself."""
     needed = _BARELY_LASTING if field.main_values <= _HANDFUL else _LASTING
-    return field.main_values <= _MOST_STRATA and field.overlap >= needed and not field.divides_time
+    most = _MOST_PEOPLE if _names_a_person(field) else _MOST_STRATA
+    return field.main_values <= most and field.overlap >= needed and not field.divides_time
 
 
 def labels_eras(field: Field) -> bool:
@@ -90,7 +90,7 @@ def strata_fields(fields: list[Field], cluster: np.ndarray, texts: Texts, seed: 
         moved = shift(field.codes, texts)
         if moved >= _LEAST_SHIFT:
             alike = resemblance(field.codes, cluster, texts, seed)
-            if alike.z >= _SURE and alike.excess * moved >= _LEAST_HARM:
+            if alike.z >= _SURE:
                 harmful.append((alike.excess * moved, field))
 
     chosen: list[Field] = []

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from driftgraph.arrays import ranges
 
@@ -63,8 +64,8 @@ class Field:
         return table[self.codes >= 0]
 
     @cached_property
-    def _by_period(self) -> pd.Series:
-        return self._known.groupby(["code", "period"])["size"].sum()
+    def _totals(self) -> np.ndarray:
+        return np.bincount(self._known["code"], self._known["size"])
 
     @property
     def coverage(self) -> float:
@@ -74,7 +75,7 @@ class Field:
     @cached_property
     def main_values(self) -> int:
         """How many values make up 95% of that text."""
-        sizes = np.sort(self._by_period.groupby("code").sum().to_numpy())[::-1]
+        sizes = np.sort(self._totals)[::-1]
         return int(np.searchsorted(sizes.cumsum(), _MAIN_SHARE * sizes.sum())) + 1
 
     @cached_property
@@ -84,9 +85,9 @@ class Field:
 
     @cached_property
     def company(self) -> float:
-        """How many tokens of other documents share the typical token's value and period."""
+        """How many tokens of other documents share the typical token's value."""
         sizes = self._known["size"].astype(float)
-        return float(((self._by_period.astype(float) ** 2).sum() - (sizes**2).sum()) / self.texts.sizes.sum())
+        return float(((self._totals**2).sum() - (sizes**2).sum()) / self.texts.sizes.sum())
 
     @cached_property
     def divides_time(self) -> bool:
@@ -106,11 +107,12 @@ class Field:
 
 
 def overlap(codes: np.ndarray, texts: Texts) -> float:
-    """The share of the periods' variance that lies within values: 1 if each value is spread evenly, 0 if not at all."""
-    value, weight = np.unique(codes, return_inverse=True)[1], texts.sizes
+    """The periods' variance within values, over what chance would give: 0 if each value has a time of its own."""
+    value, weight = np.unique(codes, return_inverse=True)[1], texts.sizes.astype(float)
     means = np.bincount(value, weight * texts.period) / np.bincount(value, weight)
     spread = weight @ (texts.period - np.average(texts.period, weights=weight)) ** 2
-    return float(weight @ (texts.period - means[value]) ** 2 / spread) if spread else 1.0
+    by_chance = spread * (1 - (np.bincount(value, weight**2) / np.bincount(value, weight)).sum() / weight.sum())
+    return float(weight @ (texts.period - means[value]) ** 2 / by_chance) if by_chance > 0 else 1.0
 
 
 def shift(codes: np.ndarray, texts: Texts) -> float:
@@ -119,44 +121,47 @@ def shift(codes: np.ndarray, texts: Texts) -> float:
     sizes = np.bincount(value * periods + texts.period, texts.sizes, (value.max() + 1) * periods).reshape(-1, periods)
     before = sizes.cumsum(axis=1)[:, :-1]
     after = sizes.sum(axis=1, keepdims=True) - before
-    return float(abs(before / before.sum(axis=0).clip(1) - after / after.sum(axis=0).clip(1)).sum(axis=0).max(initial=0) / 2)
+    return float(
+        abs(before / before.sum(axis=0).clip(1) - after / after.sum(axis=0).clip(1)).sum(axis=0).max(initial=0) / 2
+    )
 
 
-def _words_of(texts: Texts, documents: np.ndarray, stretch: int, rng: np.random.Generator) -> np.ndarray:
-    """The distinct words in a stretch of each document, as `position in documents * vocabulary + word`."""
+def _profiles(texts: Texts, documents: np.ndarray, stretch: int, rng: np.random.Generator) -> csr_array:
+    """[document, word]: the roots of the words' counts in a stretch of it, with common words weighing less.
+
+    Rows have length 1, so the product of two is Bhattacharyya's coefficient.
+    """
     sizes = np.minimum(texts.sizes[documents], stretch)
     firsts = texts.firsts[documents] + rng.integers(texts.sizes[documents] - sizes + 1)
-    words = texts.tokens[ranges(firsts, sizes)]
-    keys = np.sort((np.repeat(np.arange(len(documents)), sizes) * len(texts.word_share) + words)[words >= 0])
-    return keys[np.diff(keys, prepend=-1) > 0]
+    word, row = texts.tokens[ranges(firsts, sizes)], np.repeat(np.arange(len(documents)), sizes)
+    word, row = word[word >= 0], row[word >= 0]
+    weight = _COMMON / (_COMMON + texts.word_share[word])
+    shares = weight / np.bincount(row, weight)[row]
+    return csr_array((shares, (row, word)), (len(documents), len(texts.word_share))).sqrt()
 
 
 def resemblance(codes: np.ndarray, apart: np.ndarray, texts: Texts, seed: int) -> Resemblance:
-    """Compare each text with one of its value and period, and with a random one of its period.
+    """Compare each text with the next in time that has its value, and with a random one from the same period as that.
 
     The texts of a pair must differ in `apart`, which numbers what is already known to be alike.
     """
     rng = np.random.default_rng([seed, 3])
     luck = rng.random(len(codes))
-    order = np.lexsort([luck, codes, texts.period])
+    order = np.lexsort([luck, texts.period, codes])
     one, alike = order[:-1], order[1:]
-    paired = (codes[one] == codes[alike]) & (codes[one] >= 0) & (texts.period[one] == texts.period[alike])
+    paired = (codes[one] == codes[alike]) & (codes[one] >= 0)
+    paired = np.flatnonzero(paired)[np.argsort(texts.period[alike[paired]], kind="stable")]
     one, alike = one[paired], alike[paired]
     # The partners are dealt out again within each period, so that the random ones are as long on average.
-    other = alike[np.lexsort([rng.random(len(one)), texts.period[one]])]
+    other = alike[np.lexsort([rng.random(len(one)), texts.period[alike]])]
     usable = rng.permutation(np.flatnonzero((apart[one] != apart[alike]) & (codes[one] != codes[other])))
     stretch = int(np.clip(_WORDS_IN_ALL // max(len(usable), 1), _SHORTEST_STRETCH, _LONGEST_STRETCH))
     usable = usable[np.minimum(texts.sizes[one[usable]], stretch).cumsum() <= _WORDS_IN_ALL]
     if len(usable) < 5:
         return Resemblance(0.0, 0.0)
 
-    own, shares = _words_of(texts, one[usable], stretch, rng), []
-    for partner in (alike[usable], other[usable]):
-        words = _words_of(texts, partner, stretch, rng)
-        pair, word = np.divmod(np.intersect1d(own, words, assume_unique=True), len(texts.word_share))
-        shared = np.bincount(pair, _COMMON / (_COMMON + texts.word_share[word]), len(usable))
-        lengths = np.minimum(texts.sizes[one[usable]], stretch) * np.minimum(texts.sizes[partner], stretch)
-        shares.append(shared / np.sqrt(lengths))
-    gain = shares[0] - shares[1]
+    own = _profiles(texts, one[usable], stretch, rng)
+    near, random = ((own * _profiles(texts, each[usable], stretch, rng)).sum(axis=1) for each in (alike, other))
+    gain = near - random
     z = gain.mean() / max(gain.std(ddof=1), 1e-12) * np.sqrt(len(gain))
-    return Resemblance(float(gain.mean() / max(shares[1].mean(), 1e-12)), float(z))
+    return Resemblance(float(gain.mean() / max(random.mean(), 1e-12)), float(z))

@@ -92,7 +92,8 @@ def _affected_groups(
     for word in np.flatnonzero(counts.any(axis=1)).tolist():
         by_fold[spellings[word].replace(gone, kept)].append(word)
     sides, groups = np.column_stack([counts @ inside, counts @ ~inside]), []
-    for members in (members for fold, members in by_fold.items() if len(members) > 1 and len(fold) >= _SHORTEST):
+    shortest = 0 if kept else _SHORTEST  # most very short words are another with a letter left out
+    for members in (members for fold, members in by_fold.items() if len(members) > 1 and len(fold) >= shortest):
         totals = sides[members].sum(axis=0)
         if totals.min() >= 2:
             low, high = np.sort(sides[members] / totals, axis=1).T

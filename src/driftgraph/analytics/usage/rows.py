@@ -71,7 +71,8 @@ def clear_row(rows: np.ndarray, row: int) -> None:
 
 
 @kernel
-def _add_rows(into: np.ndarray, targets: np.ndarray, factors: np.ndarray, source: np.ndarray, rows: np.ndarray) -> None:
+def add_rows(into: np.ndarray, targets: np.ndarray, factors: np.ndarray, source: np.ndarray, rows: np.ndarray) -> None:
+    """into[targets[i]] += factors[i] * source[rows[i]]"""
     for at in range(len(rows)):
         add_row(into, targets[at], factors[at], source, rows[at])
 
@@ -85,13 +86,13 @@ def _dots(one: np.ndarray, rows: np.ndarray, other: np.ndarray, other_rows: np.n
 def weighted_sums(vectors: np.ndarray, factors: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
     """For each group, Σ factors[i] * vectors[i] over its rows."""
     sums = padded_rows(groups, vectors.shape[1])
-    _add_rows(sums, group, factors, vectors, np.arange(len(vectors)))
+    add_rows(sums, group, factors, vectors, np.arange(len(vectors)))
     return sums
 
 
 def add_multiples(vectors: np.ndarray, factors: np.ndarray, source: np.ndarray, rows: np.ndarray) -> None:
     """vectors[i] += factors[i] * source[rows[i]]"""
-    _add_rows(vectors, np.arange(len(vectors)), factors, source, rows)
+    add_rows(vectors, np.arange(len(vectors)), factors, source, rows)
 
 
 def dots(vectors: np.ndarray, others: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.analytics.usage.contexts import ContextSpace
+from driftgraph.analytics.usage.rows import add_rows
 from driftgraph.analytics.usage.units import Units
 from driftgraph.arrays import ranges
 from driftgraph.parallel import slices, thread_map
@@ -18,6 +19,7 @@ _PERIOD_SAMPLE, _CELL_SAMPLE, _MOST_SAMPLED = 100_000, 2000, 2_000_000
 _LONG_CELL = 4000
 _COMMON = 1e-3  # words with a larger share of all tokens are thinned, or they would speak for all
 _LEAST_USES = 5
+_STRETCH = 200  # tokens that go to one half together, since neighbors share their contexts
 _DOUBT = 200  # a style from so few uses counts half
 
 
@@ -49,48 +51,80 @@ def _sample(
     return places[is_word], of_draw[is_word]
 
 
-def styles(tokens: np.ndarray, space: ContextSpace, units: Units, seed: int) -> Styles:
-    from scipy.sparse import csr_array  # slow to import, and measuring with stored styles needs none of it
+@dataclass
+class _Usual:
+    """Each word's usual vector, at `vectors[row[word]]`, and the chance that one of its uses has a say in a style."""
 
-    rng = np.random.default_rng([seed, 2])
-    size = np.bincount(units.cell_of_segment + 1, units.sizes)[1:]
-    pairs, shared = np.unique(np.column_stack([units.period, units.stratum]), axis=0, return_inverse=True)
-    part = np.bincount(shared, size) / np.bincount(units.period, size)[pairs[:, 0]]
-    quota = np.maximum(part * min(_PERIOD_SAMPLE, _MOST_SAMPLED / units.periods), _CELL_SAMPLE)
-    places, groups = _sample(tokens, units, shared, quota, rng)
+    row: np.ndarray
+    vectors: np.ndarray
+    chance: np.ndarray
 
-    def sums(places: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
-        return space.sum_uses(space.rows_around(tokens, places), groups, count)
 
+@dataclass
+class _Draw:
+    """Sampled places, each in one of `count` groups and with a random number."""
+
+    places: np.ndarray
+    groups: np.ndarray
+    count: int
+    luck: np.ndarray
+
+
+def _usual(tokens: np.ndarray, space: ContextSpace, places: np.ndarray) -> _Usual:
     words = tokens[places]
     uses = np.bincount(words, minlength=len(space.row_of))
     known = np.flatnonzero(uses >= _LEAST_USES)
     row = np.full(len(uses), len(known))
     row[known] = np.arange(len(known))
-    halves = thread_map(lambda at: sums(places[at::2], row[words[at::2]], len(known) + 1)[:-1], range(2))
-    usual = sum(halves) / uses[known, None].astype(np.float32)
-    chance = np.sqrt(_COMMON * len(words) / uses.clip(1)) * (uses >= _LEAST_USES)
 
-    def style(task: tuple[np.ndarray, np.ndarray, np.ndarray]) -> np.ndarray:
-        places, groups, luck = task
-        count, kept = groups.max(initial=-1) + 1, luck < chance[tokens[places]]
-        places, groups = places[kept], groups[kept]
-        mix = csr_array((np.ones(len(places), np.float32), (groups, row[tokens[places]])), (count, len(known)))
-        return (sums(places, groups, count) - mix @ usual) / (np.bincount(groups, minlength=count)[:, None] + _DOUBT)
+    def sums(half: int) -> np.ndarray:
+        return space.sum_uses(space.rows_around(tokens, places[half::2].copy()), row[words[half::2]], len(known) + 1)
 
-    long = np.flatnonzero(size >= _LONG_CELL)
+    vectors = np.add(*thread_map(sums, range(2)))[:-1] / uses[known, None].astype(np.float32)
+    return _Usual(row, vectors, np.sqrt(_COMMON * len(words) / uses.clip(1)) * (uses >= _LEAST_USES))
 
-    def tasks() -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        yield places, groups, rng.random(len(places))
+
+def _mean_shifts(tokens: np.ndarray, space: ContextSpace, usual: _Usual, draw: _Draw) -> np.ndarray:
+    """For each group, the mean of (a use's vector - its word's usual vector)."""
+    kept = draw.luck < usual.chance[tokens[draw.places]]
+    places, groups = draw.places[kept], draw.groups[kept]
+    shifts = space.sum_uses(space.rows_around(tokens, places), groups, draw.count)
+    add_rows(shifts, groups, -np.ones(len(places)), usual.vectors, usual.row[tokens[places]])
+    return shifts / (np.bincount(groups, minlength=draw.count)[:, None] + _DOUBT)
+
+
+def _agreed(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The mean of two halves' styles, shrunk to the share of it that is no noise.
+
+    The error of a period's style is the same for all its clusters, and would count as change.
+    """
+    mean = (one + other) / 2
+    return mean * ((one * other).sum(axis=1) / (mean**2).sum(axis=1).clip(1e-12)).clip(0, 1)[:, None]
+
+
+def styles(tokens: np.ndarray, space: ContextSpace, units: Units, seed: int) -> Styles:
+    rng = np.random.default_rng([seed, 2])
+    size = np.bincount(units.cell_of_segment + 1, units.sizes)[1:]
+    slots, slot = np.unique(units.period * units.strata + units.stratum, return_inverse=True)
+    period = slots // units.strata
+    part = np.bincount(slot, size) / np.bincount(units.period, size)[period]
+    quota = np.maximum(part * min(_PERIOD_SAMPLE, _MOST_SAMPLED / units.periods), _CELL_SAMPLE)
+    places, groups = _sample(tokens, units, slot, quota, rng)
+    usual, long = _usual(tokens, space, places), np.flatnonzero(size >= _LONG_CELL)
+
+    def draws() -> Iterator[_Draw]:
+        half = places // _STRETCH % 2
+        yield _Draw(places, half * len(slots) + groups, 2 * len(slots), rng.random(len(places)))
         for batch in slices(len(long), 200):
             group_of_cell = np.full(len(size), -1)
             group_of_cell[long[batch]] = np.arange(len(long[batch]))
-            drawn = _sample(tokens, units, group_of_cell, np.array(_CELL_SAMPLE), rng)
-            yield *drawn, rng.random(len(drawn[0]))
+            drawn, cells = _sample(tokens, units, group_of_cell, np.array(_CELL_SAMPLE), rng)
+            yield _Draw(drawn, cells, len(long[batch]), rng.random(len(drawn)))
 
-    means = padded_rows(len(pairs) + len(long), space.width)
-    np.concatenate(list(thread_map(style, tasks())), out=means, casting="same_kind")
+    halves, *of_cells = thread_map(lambda draw: _mean_shifts(tokens, space, usual, draw), draws())
+    means = padded_rows(len(slots) + len(long), space.width)
+    np.concatenate([_agreed(*np.split(halves, 2)), *of_cells], out=means, casting="same_kind")
     of_periods = np.zeros((units.periods, space.width))
-    np.add.at(of_periods, pairs[:, 0], part[:, None] * means[: len(pairs)])
-    shared[long] = len(pairs) + np.arange(len(long))
-    return Styles(means, shared[units.cell_of_segment], of_periods)
+    np.add.at(of_periods, period, part[:, None] * means[: len(slots)])
+    slot[long] = len(slots) + np.arange(len(long))
+    return Styles(means, slot[units.cell_of_segment], of_periods)

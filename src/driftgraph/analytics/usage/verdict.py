@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
+from driftgraph.analytics.intervals import student_quantile
 from driftgraph.analytics.usage.changepoint import Change
 from driftgraph.analytics.usage.constants import (
     BROADENING_POWER,
@@ -128,7 +128,7 @@ def score(estimates: Estimates, lexical: np.ndarray, drift: Drift) -> np.ndarray
 def distance_interval(change: Change) -> tuple[np.ndarray, np.ndarray]:
     """The distances δ with (estimate - δ)² ≤ t² (noise² + slope * δ), where t is Student's for the thinner side."""
     freedom = np.minimum(change.clusters_before, change.clusters_after).clip(2)
-    t2, estimate = stdtrit(freedom, (1 + CONFIDENCE) / 2) ** 2, change.distance.clip(0)
+    t2, estimate = student_quantile((1 + CONFIDENCE) / 2, freedom) ** 2, change.distance.clip(0)
     middle = estimate + t2 * change.slope / 2
     half = np.sqrt(middle**2 - estimate**2 + t2 * change.noise**2)
     return (middle - half).clip(0), middle + half
