@@ -12,7 +12,8 @@ WORD_RESULTS = {
     **dict.fromkeys(("ratio", "min_link", "max_link", "slope", "adj_r2", "var_adj_r2"), "DOUBLE"),
     **dict.fromkeys(("weakest_from", "weakest_to", "verdict", "shape"), "STRING"),
     **dict.fromkeys(("score", "effect", "p", "q", "changed_at", "earliest", "latest"), "DOUBLE"),
-    **dict.fromkeys(("count_before", "count_after"), "INT64"),
+    **dict.fromkeys(("count_before", "count_after", "units_before", "units_after"), "INT64"),
+    **dict.fromkeys(("onset_low", "onset_high"), "DOUBLE"),
     **dict.fromkeys(("effect_low", "effect_high", "degree", "degree_low", "degree_high", "onset", "until"), "DOUBLE"),
     **dict.fromkeys(("kind", "because", "old_use", "new_use", "second_look"), "STRING"),
 }
