@@ -34,7 +34,7 @@ def test_a_parameter_that_is_missing_or_of_no_use_is_named(graph):
 
 
 def test_the_database_reports_a_typo_as_a_syntax_error(graph):
-    with pytest.raises(QueryError, match=r"(?s)syntax error.*RETRUN"):
+    with pytest.raises(QueryError, match=r'(?s)syntax error.*line:? 1,.*"MATCH \(w:Word\) RETRUN w"'):
         ask(graph, "MATCH (w:Word) RETRUN w")
 
 

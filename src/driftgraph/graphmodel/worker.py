@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -12,6 +13,8 @@ from typing import Any
 from driftgraph.errors import DatabaseError, DriftgraphError, QueryError
 from driftgraph.graphmodel.cypher_text import syntax_error
 from driftgraph.graphmodel.request import MAX_ANSWER, MAX_MEMORY, Address, Answer, Request, too_large, too_slow
+
+_NEO4J_POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: \d+\)\)")
 
 
 def _plain(value: Any) -> Any:
@@ -60,6 +63,10 @@ def _embedded(request: Request) -> Answer:
         ) from error
 
 
+def _without_explain(position: re.Match[str]) -> str:
+    return f"(line {int(position[1]) - 1}, column {position[2]})"
+
+
 def _neo4j(request: Request) -> Answer:
     import neo4j
 
@@ -76,14 +83,14 @@ def _neo4j(request: Request) -> Answer:
     with explained(connection.uri):
         transaction = connection.session(neo4j.READ_ACCESS).begin_transaction(timeout=request.seconds)
         try:
-            check_plan(transaction.run(f"EXPLAIN {cypher}", parameters).consume().plan or {"operatorType": "unknown"})
+            check_plan(transaction.run(f"EXPLAIN\n{cypher}", parameters).consume().plan or {"operatorType": "unknown"})
             result = transaction.run(cypher, parameters)
             answer = _answer(result.keys(), (unwrap(list(record)) for record in result), request.max_rows)
         except neo4j.exceptions.Neo4jError as error:
             if "TransactionTimedOut" in error.code:
                 raise too_slow(request.seconds) from error
             if error.code.endswith("SyntaxError"):
-                raise syntax_error(error.message) from error
+                raise syntax_error(_NEO4J_POSITION.sub(_without_explain, error.message)) from error
             raise QueryError(f"The query failed: {error.message}") from error
         except OverflowError as error:
             raise QueryError(f"A parameter is too large: {error}") from error
