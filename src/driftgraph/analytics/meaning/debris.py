@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from driftgraph.analytics.meaning.phrases import INFORMATIVE
 from driftgraph.analytics.meaning.uses import CONTEXT_REACH, Uses, group_of, total_in
 from driftgraph.ingest.corpus import END, Corpus
 
@@ -21,13 +22,14 @@ class Debris:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._counts = corpus.words["count"].to_numpy()
+        self._common = INFORMATIVE * len(corpus.uses)
         self._keys = pa.chunked_array(pa.array(corpus.words["key"])).combine_chunks()
 
     @cached_property
     def is_stray(self) -> np.ndarray:
         """For each word id, and for END: whether it is all but unique, or a lone letter that is no common word."""
         letter = pc.and_(pc.equal(pc.utf8_length(self._keys), 1), pc.utf8_is_lower(self._keys))
-        lone = letter.to_numpy(zero_copy_only=False) & (self._counts < 1e-3 * self._counts.sum())
+        lone = letter.to_numpy(zero_copy_only=False) & (self._counts < self._common)
         return np.append((self._counts <= _RARE) | lone, False)
 
     @cached_property
@@ -60,4 +62,6 @@ class Debris:
         sampled = (total_in(uses.owner) / self._counts[uses.neighbor(0)]).clip(max=1)
         # The use itself is left out of the count, or one use in a sample would stand for hundreds.
         apart = np.column_stack([1 + (total_in(group_of(uses.owner, whole)) - 1) / sampled for whole in wholes.T])
-        return np.where(self._counts[wholes] >= _MOSTLY_WHOLE * apart, wholes, END).max(axis=1)
+        # Beside a very common word, a real one spells a third by chance: "of ice".
+        uncommon = self._counts[np.column_stack([uses.neighbor(-1), uses.neighbor(1)])] < self._common
+        return np.where(uncommon & (self._counts[wholes] >= _MOSTLY_WHOLE * apart), wholes, END).max(axis=1)
