@@ -1,4 +1,4 @@
-"""The context words that set some of a word's uses apart from others."""
+"""The context words that set some of a word's uses apart from others, once lookalikes are set aside."""
 
 from typing import Annotated
 
@@ -6,24 +6,38 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from driftgraph.analytics import drivers
+from driftgraph.analytics.meaning.showing import group_of, weights_of
+from driftgraph.analytics.meaning.sieve import Sieve
 from driftgraph.arrays import spread_out
 from driftgraph.columns import About
 from driftgraph.storage.snapshot import Snapshot
 
 SAMPLED_USES = 1500
+EXCLUDED = "excluded.npy"
 
 
 class Driver(TypedDict):
     word: Annotated[str, About("A context word.")]
-    share: Annotated[float, About("The share of these uses that stand near it.")]
+    share: Annotated[float, About("The share of these uses that stand near it. Those in a set phrase count for less.")]
     other_share: Annotated[float, About("The same among the other uses.")]
 
 
-def contrast(snapshot: Snapshot, own: np.ndarray, other: np.ndarray) -> list[Driver]:
-    """The context words typical of the uses at `own` against those at `other`."""
-    corpus = snapshot.corpus
-    own, other = spread_out(own, SAMPLED_USES), spread_out(other, SAMPLED_USES)
-    groups = [(corpus.contexts(places, drivers.REACH), corpus.document_at(places)) for places in (own, other)]
-    typical = drivers.drivers(groups[0], groups[1], snapshot.frequency)
-    texts = corpus.words["text"]
-    return [{"word": texts.iloc[word], "share": share, "other_share": rest} for word, share, rest in typical]
+def sieve_of(snapshot: Snapshot) -> Sieve:
+    """What tells a study's lookalike uses, those that its user excluded among them."""
+
+    def make() -> Sieve:
+        excluded = np.load(snapshot.stage("meaning") / EXCLUDED) if "meaning" in snapshot.stages else None
+        return Sieve(snapshot.corpus, excluded)
+
+    return snapshot.remembered("sieve", make)
+
+
+def contrast(snapshot: Snapshot, own: np.ndarray, other: np.ndarray, as_written: bool = False) -> list[Driver]:
+    """The context words typical of the uses at `own` against those at `other`. `as_written` keeps the lookalikes."""
+    sieve, samples = sieve_of(snapshot), [spread_out(places, SAMPLED_USES) for places in (own, other)]
+    groups = [group_of(sieve, each.places, weights_of(each, as_written)) for each in sieve.sift_each(samples)]
+    texts = snapshot.corpus.words["text"]
+    return [
+        {"word": texts.iloc[each.word], "share": each.share, "other_share": each.other_share}
+        for each in drivers.drivers(groups[0], groups[1], sieve.frequency)
+    ]

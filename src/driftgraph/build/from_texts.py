@@ -10,6 +10,7 @@ from driftgraph.build.design import Design, DesignStage
 from driftgraph.build.evidence import Chosen, EvidenceStage
 from driftgraph.build.from_groups import build_one_period
 from driftgraph.build.layers import LayersStage
+from driftgraph.build.meaning import with_meaning
 from driftgraph.build.texts import TextsStage
 from driftgraph.build.usage import UsageStage
 from driftgraph.ingest.corpus import Corpus
@@ -81,7 +82,7 @@ def _with_changes(folder: Folder, manifest: Manifest, spread: Spread) -> Manifes
     corpus, design, evidence, pooled = (manifest.stages[role] for role in ("corpus", "design", "evidence", "pooled"))
     usage = folder.build(UsageStage(corpus, design, evidence, pooled, manifest.settings.seed, spread))
     layers = folder.build(LayersStage(corpus, design, usage, manifest.spaces["periods"]))
-    return manifest.with_stages(usage=usage, changes=usage, layers=layers)
+    return with_meaning(folder, manifest.with_stages(usage=usage, layers=layers))
 
 
 def _outline(folder: Folder, manifest: Manifest) -> Outline:

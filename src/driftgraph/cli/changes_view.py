@@ -1,32 +1,43 @@
 """The ranking, and the headline of a run, at a terminal."""
 
 import shlex
+from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
 from driftgraph.api import Study
 from driftgraph.cli.views import say, size_line, table, warn
-from driftgraph.present.phrases import findings, interval, q_text, year_text
+from driftgraph.present.phrases import findings, interval, into_what, q_text, since
+
+
+def _extent(row: Mapping[Any, Any]) -> dict[str, object]:
+    span = interval(row["earliest"], row["latest"])
+    return {"interval": span, "before": row["count_before"], "after": row["count_after"]}
+
+
+def _meaning(row: Mapping[Any, Any]) -> dict[str, object]:
+    return {"kind": row["kind"], "old use → new use, or why": into_what(row)}
 
 
 def changes(found: pd.DataFrame) -> None:
+    has_kinds = found["kind"].notna().any()
     rows = [
         {
             "word": row["word"] + ("*" if row["likely_name"] else ""),
             "score": "" if pd.isna(row["score"]) else f"{row['score']:.{2 if row['verdict'] == 'uncorrected' else 1}f}",
             "q": q_text(row["q"]),
             "verdict": row["verdict"],
-            "from": year_text(row["changed_at"]),
-            "interval": interval(row["earliest"], row["latest"]),
+            "from": since(row),
             "shape": row["shape"],
-            "before": row["count_before"],
-            "after": row["count_after"],
         }
+        | (_meaning(row) if has_kinds else _extent(row))
         for row in found.to_dict("records")
     ]
     table(rows)
     names = " * likely a proper name." if found["likely_name"].any() else ""
-    say(f"from: the first period after the change. before, after: uses.{names}" if rows else "No word fits.", "dim")
+    legend = f"from: the first period after the change.{'' if has_kinds else ' before, after: uses.'}{names}"
+    say(legend if rows else "No word fits.", "dim")
 
 
 def headline(study: Study, ranked: pd.DataFrame) -> None:

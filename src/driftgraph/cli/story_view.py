@@ -7,7 +7,7 @@ from typing import Any
 
 from driftgraph.cli.senses_view import senses
 from driftgraph.cli.views import say, sentences, table
-from driftgraph.present.phrases import verdict_sentence
+from driftgraph.present.phrases import kind_sentence, verdict_sentence
 
 _WIDTH = 21
 
@@ -31,7 +31,8 @@ def _track(trajectory: list[dict[str, Any]]) -> list[str]:
 
 
 def story(told: Mapping[str, Any]) -> None:
-    say(verdict_sentence(told) + "\n", "bold")
+    say(verdict_sentence(told), "bold")
+    say(f"{kind_sentence(told)}\n".lstrip())
     neighbors = {each["period"]: ", ".join(entry["word"] for entry in each["words"][:5]) for each in told["neighbors"]}
     rows = [
         {
@@ -57,5 +58,8 @@ def story(told: Mapping[str, Any]) -> None:
         near = ", ".join(driver["word"] for driver in told["drivers"][side])
         say(f"\n{title} {told['split']}" + (f", more often near: {near}" if near else ""), "bold")
         sentences(told["examples"][side])
+    if told["first_use"]:
+        say("\nEarliest sure use", "bold")
+        sentences([told["first_use"]])
     for _, described in groupby(told["senses"], itemgetter("kind")):
         senses(list(described))

@@ -14,6 +14,7 @@ from driftgraph.ingest.corpus import END, Corpus
 
 REACH = 2
 _READ = 8  # bytes read from each end of a gap
+_LONGEST_SIDE = 60  # bytes of a snippet
 _CASED = 0x2000  # the alphabets with capitals end here, with polytonic Greek
 _WITHOUT_DIGITS = np.frombuffer(bytes(range(256)).translate(bytes.maketrans(b"123456789", b"0" * 9)), np.uint8)
 
@@ -118,8 +119,17 @@ def _case_of(text: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.nd
     return case
 
 
-def read_surface(corpus: Corpus, places: np.ndarray) -> Surface:
-    """The surface of the words at `places` and of their neighbors."""
+@dataclass(frozen=True)
+class _Spans:
+    """Where the words around some uses lie in the text. One `outside` its document is empty, and at that's edge."""
+
+    places: np.ndarray
+    starts: np.ndarray
+    stops: np.ndarray
+    outside: np.ndarray
+
+
+def _spans_around(corpus: Corpus, places: np.ndarray) -> _Spans:
     document = corpus.document_at(places)
     offset, size, first, count = (
         corpus.documents[name].to_numpy()[document, None] for name in ("offset", "bytes", "first", "size")
@@ -133,9 +143,24 @@ def read_surface(corpus: Corpus, places: np.ndarray) -> Surface:
     before, after = around < first, around >= first + count
     outside = before | after
     around[outside] = 0
-    lengths = np.where(outside, 0, corpus._lengths[around])
-    starts = offset + np.where(before, 0, np.where(after, size, corpus._starts[around]))
-    gaps = _marks_between(corpus._text, (starts + lengths)[:, :-1].ravel(), starts[:, 1:].ravel())
-    gaps = gaps.reshape(-1, 2 * REACH) | (outside[:, :-1] != outside[:, 1:]) * np.uint8(Mark.LINE)
-    case = _case_of(corpus._text, starts.ravel(), lengths.ravel()).reshape(around.shape)
-    return Surface(np.where(outside, END, corpus.tokens[around]), case, gaps)
+    starts, lengths = corpus.spans(around)
+    starts = offset + np.where(before, 0, np.where(after, size, starts))
+    return _Spans(around, starts, starts + np.where(outside, 0, lengths), outside)
+
+
+def read_surface(corpus: Corpus, places: np.ndarray) -> Surface:
+    """The surface of the words at `places` and of their neighbors."""
+    spans = _spans_around(corpus, places)
+    gaps = _marks_between(corpus._text, spans.stops[:, :-1].ravel(), spans.starts[:, 1:].ravel())
+    gaps = gaps.reshape(-1, 2 * REACH) | (spans.outside[:, :-1] != spans.outside[:, 1:]) * np.uint8(Mark.LINE)
+    case = _case_of(corpus._text, spans.starts.ravel(), (spans.stops - spans.starts).ravel())
+    return Surface(np.where(spans.outside, END, corpus.tokens[spans.places]), case.reshape(-1, 2 * REACH + 1), gaps)
+
+
+def snippets(corpus: Corpus, places: np.ndarray, first: np.ndarray, last: np.ndarray) -> list[str]:
+    """The text as written from the word `first` places from each use to the word `last` places from it."""
+    spans, every = _spans_around(corpus, places), np.arange(len(places))
+    starts = np.maximum(spans.starts[every, REACH + first], spans.starts[:, REACH] - _LONGEST_SIDE)
+    stops = np.minimum(spans.stops[every, REACH + last], spans.stops[:, REACH] + _LONGEST_SIDE)
+    texts = (corpus._text[start:stop].tobytes() for start, stop in zip(starts.tolist(), stops.tolist(), strict=True))
+    return [" ".join(text.decode(errors="ignore").split()) for text in texts]

@@ -5,11 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from driftgraph.analytics.meaning.constants import LOOKALIKES
+from driftgraph.analytics.usage.constants import LEAST_USES
 from driftgraph.columns import sentences_of
 from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.dates import year_name
 from driftgraph.results import summary
-from driftgraph.results.changes import Change
+from driftgraph.results.changes import Change, changes
 from driftgraph.results.turnover import turnover
 from driftgraph.storage.snapshot import Snapshot
 
@@ -17,6 +19,13 @@ _HEADINGS = {
     **{name: name for name in ("score", "verdict", "kind", "degree", "shape", "q")},
     **{"from": "changed_at", "uses": "count"},
 }
+_AS_WHAT = {
+    "phrase": "part of a phrase",
+    "name": "a name",
+    "formula": "part of a formula",
+    "misreading": "a misreading",
+}
+_LISTED_LOOKALIKES = 4
 
 
 def year_text(start: Any) -> str:
@@ -35,24 +44,67 @@ def q_text(q: Any) -> str:
     return "" if pd.isna(q) else "<0.001" if q < 0.001 else f"{q:.3f}"
 
 
+def since(told: Mapping[Any, Any]) -> str:
+    """When a change began. The break of an episode may be its end."""
+    return year_text(told["onset" if told.get("shape") == "episode" and pd.notna(told.get("onset")) else "changed_at"])
+
+
+def into_what(told: Mapping[Any, Any]) -> str:
+    """A word's old and new use in a few words, as in "thin, melt → drug, addiction", or else why it has its kind."""
+    old, new, because = ("" if pd.isna(told.get(name)) else told[name] for name in ("old_use", "new_use", "because"))
+    return f"{old or '…'} → {new or '…'}" if old or new else because
+
+
+def _timing(told: Mapping[str, Any]) -> str:
+    onset, until, shape = year_text(told.get("onset")), year_text(told.get("until")), told["shape"]
+    if shape == "episode":
+        return f"for a while, from {onset} to {until}" if until not in ("", onset) else f"for a while, in {since(told)}"
+    if shape == "gradual" and onset and until:
+        return f"gradually, from {onset} to {until}"
+    when = onset or year_text(told["changed_at"])
+    span = interval(*(told[name] for name in (("onset_low", "onset_high") if onset else ("earliest", "latest"))))
+    timing = {"abrupt": f"abruptly, from {when}", "gradual": f"gradually, around {when}"}.get(shape, f"from {when}")
+    return timing + (f" (could be {span})" if span else "")
+
+
+def _too_little(word: str, told: Mapping[str, Any], unit: str | None) -> str:
+    if told["changed_at"] is None or told.get("units_before") is None:
+        return f"There is too little data to tell whether {word} changed."
+    differs, uses = f"{word} differs {_timing(told)}, but", min(told["count_before"], told["count_after"])
+    if uses < LEAST_USES:
+        return f"{differs} that rests on only {uses} use{'s' * (uses != 1)}."
+    units = f"{told['units_before']:,} and {told['units_after']:,} units of evidence" + (f" ({unit})" if unit else "")
+    return f"{differs} that rests on {units}: too few to tell a change from a difference between them."
+
+
+def kind_sentence(told: Mapping[str, Any]) -> str:
+    """Empty for a word without a kind."""
+    if not told.get("kind"):
+        return ""
+    uses = f" In short: {into_what(told)}." if told["old_use"] or told["new_use"] else ""
+    return f"Kind: {told['kind']} ({told['because']}).{uses}"
+
+
 def verdict_sentence(told: Mapping[str, Any]) -> str:
     word, verdict = f"“{told['word']}”", told["verdict"]
     if verdict is None:
         return f"{word} has no verdict: the study is not analyzed, or has the word in one period only."
-    when, span = year_text(told["changed_at"]), interval(told["earliest"], told["latest"])
     if verdict == "uncorrected":
+        when = year_text(told["changed_at"])
         return f"{word} is least like itself across {when}, by {told['score']:.2f}. Without texts, that may be noise."
-    figures = "" if told["score"] is None else f" Score {told['score']:.1f}, q {q_text(told['q'])}."
-    timing = {"abrupt": f"abruptly, from {when}", "gradual": f"gradually, around {when}"}.get(
-        told["shape"], f"from {when}"
-    )
-    timing += f" (could be {span})" if span else ""
-    return {
-        "changed": f"{word} changed {timing}: clearly more than words of its frequency drift.",
-        "drifting": f"{word} is drifting: its contexts shift {timing}, but not clearly more than is usual.",
-        "stable": f"{word} is stable: there is enough text to show a sizeable change, and there is none.",
-        "too-little-data": f"There is too little data to tell whether {word} changed.",
-    }[verdict] + figures
+    figures = "" if told["score"] is None else f" Score {told['score']:.1f}"
+    figures += f", q {q_text(told['q'])}." if figures and told["q"] is not None else "." * bool(figures)
+    if told.get("kind") in LOOKALIKES and told["changed_at"] is not None:
+        moved = f"{word} moved {_timing(told)}, but as {_AS_WHAT[told['kind']]}: that is no change of meaning."
+        return moved + figures
+    if verdict == "stable":
+        return f"{word} is stable: there is enough text to show a sizeable change, and there is none.{figures}"
+    if verdict == "too-little-data":
+        return _too_little(word, told, told.get("unit")) + figures
+    if verdict == "changed":
+        return f"{word} changed {_timing(told)}: it is clearly used for something else.{figures}"
+    doubt = "its sense seems the same" if told.get("kind") == "topic" else "not clearly more than is usual"
+    return f"{word} is drifting: its contexts shift {_timing(told)}, but {doubt}.{figures}"
 
 
 def glossary(corrected: bool) -> dict[str, str]:
@@ -67,6 +119,14 @@ def glossary(corrected: bool) -> dict[str, str]:
     return shown | {"trajectory": "Each period's place between the old use (low) and the new (high)."}
 
 
+def _lookalikes(snapshot: Snapshot) -> list[str]:
+    if "meaning" not in snapshot.stages:
+        return []
+    found = {kind: changes(snapshot, _LISTED_LOOKALIKES, kind=kind)["word"] for kind in LOOKALIKES}
+    listed = [f"{kind} ({', '.join(words)})" for kind, words in found.items() if len(words)]
+    return [f"Set aside, and listed by `changes --kind`: {'; '.join(listed)}."] if listed else []
+
+
 def findings(snapshot: Snapshot) -> list[str]:
     """What the study found as a whole."""
     verdicts = summary.stored(snapshot, "verdicts")
@@ -79,8 +139,12 @@ def findings(snapshot: Snapshot) -> list[str]:
         f"{'No word' if not changed else '1 word' if changed == 1 else f'{changed:,} words'} clearly changed. "
         f"Drifting: {drifting:,}. Stable: {stable:,}. Too little data to tell: {unknown:,}."
     ]
-    for kind, words in turnover(snapshot, 8).groupby("kind")["word"]:
-        sentences.append(f"{str(kind).capitalize()} words: {', '.join(words)}.")
+    sentences += _lookalikes(snapshot)
+    moved = turnover(snapshot, None)
+    for kind, words in moved[~moved["word"].isin(snapshot.words["text"][snapshot.words["likely_name"]])].groupby(
+        "kind"
+    )["word"]:
+        sentences.append(f"{str(kind).capitalize()} words: {', '.join(words[:8])}.")
     try:
         real = summary.stored(snapshot, "decay")["corrected"]
     except TooLittleDataError as error:

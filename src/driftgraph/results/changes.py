@@ -6,6 +6,7 @@ from typing import Annotated
 import pandas as pd
 from typing_extensions import TypedDict
 
+from driftgraph.analytics.meaning.constants import KINDS, LOOKALIKES
 from driftgraph.columns import About, as_table
 from driftgraph.declare import listed
 from driftgraph.errors import InputError
@@ -20,30 +21,60 @@ class Change(TypedDict):
 
     word: Annotated[str, About("The word, in its commonest spelling.")]
     score: Annotated[
-        float | None, About("How far the word's contexts moved, against noise and the ordinary drift of like words.")
+        float | None,
+        About(
+            "How surely and how far the word left its old contexts for unrelated ones, once phrases, names, "
+            "formulae and misreadings are set aside."
+        ),
     ]
     q: Annotated[float | None, About("Among words with this q or less, the share expected to differ by chance alone.")]
     verdict: Annotated[
         str | None,
         About(
-            "Changed: clearly more than words of its frequency drift. Drifting: its contexts differ, but not "
-            "unusually. Stable: enough text, and no sizeable change. Too-little-data: there is no telling."
+            "Changed: clearly a change of sense. Drifting: its contexts "
+            "differ, but not that clearly. Stable: enough text, and no sizeable change. Too-little-data: there is no "
+            "telling."
         ),
     ]
     changed_at: Annotated[float | None, About("The start of the first period after the change.", year=True)]
     earliest: Annotated[float | None, About("The lower end of its 95% interval.", year=True)]
     latest: Annotated[float | None, About("The upper end of its 95% interval.", year=True)]
-    shape: Annotated[str | None, About("Whether a step (abrupt) or a line (gradual) fits the trajectory better.")]
-    effect: Annotated[float | None, About("About one minus the cosine of the mean contexts before and after.")]
+    shape: Annotated[
+        str | None,
+        About("How it changed: in a step (abrupt), over a long time (gradual), or only for a while (episode)."),
+    ]
+    effect: Annotated[float | None, About("How unlike the mean contexts before and after are, from 0 toward 1.")]
     p: Annotated[float | None, About("The chance of so large a difference if nothing changed.")]
     count: Annotated[int | None, About("How often the word occurs in all the texts.")]
     count_before: Annotated[int | None, About("Its uses before the change.")]
     count_after: Annotated[int | None, About("Its uses after it.")]
     core: Annotated[bool, About("Whether it is frequent enough in every period.")]
     likely_name: Annotated[bool, About("Whether it is nearly always a proper name.")]
-    kind: Annotated[str | None, About("What kind of change it is.")]
+    kind: Annotated[
+        str | None,
+        About(
+            "Sense: it is used for something else. Topic: the same sense, on other subjects. Phrase, name, formula "
+            "or misreading: such uses moved its contexts. Empty if they did not move."
+        ),
+    ]
+    because: Annotated[str | None, About("What shows that kind.")]
+    old_use: Annotated[str | None, About("For the top words: a few context words of the use before the change.")]
+    new_use: Annotated[str | None, About("The same, of the use after it.")]
+    degree: Annotated[
+        float | None,
+        About("How unrelated annotators would judge an old and a new use, from 0 to 1. It only ranks words."),
+    ]
+    degree_low: Annotated[float | None, About("The lower end of the degree's 95% interval.")]
+    degree_high: Annotated[float | None, About("The upper end of the degree's 95% interval.")]
+    shift: Annotated[float | None, About("How surely its contexts moved, for any reason. It ranks the lookalikes.")]
     effect_low: Annotated[float | None, About("The lower end of the effect's 95% interval.")]
     effect_high: Annotated[float | None, About("The upper end of the effect's 95% interval.")]
+    onset: Annotated[float | None, About("When the new use or the episode began, by the texts' own dates.", year=True)]
+    onset_low: Annotated[float | None, About("The lower end of the onset's 95% interval.", year=True)]
+    onset_high: Annotated[float | None, About("The upper end of the onset's 95% interval.", year=True)]
+    until: Annotated[float | None, About("When an episode ended, or a gradual change was complete.", year=True)]
+    units_before: Annotated[int | None, About("How many units of evidence use the word before the change.")]
+    units_after: Annotated[int | None, About("How many use it after.")]
 
 
 def _ranked(rows: pd.DataFrame) -> pd.DataFrame:
@@ -102,13 +133,19 @@ def changes(
 ) -> pd.DataFrame:
     if verdict not in (None, *VERDICTS):
         raise InputError(f"There is no verdict {verdict!r}. Choose from: {', '.join(VERDICTS)}.")
+    if kind not in (None, *KINDS):
+        raise InputError(f"There is no kind {kind!r}. Choose from: {', '.join(KINDS)}.")
     table = ranking(snapshot, between)
+    if kind and table["shift"].isna().all() and "meaning" not in snapshot.stages:
+        snapshot.stage("meaning")  # it says why the study has no kinds
     if (wanted := word_list(words)) is not None:
         table = _only_words(snapshot, table, wanted)
     if not names:
         table = table[~table["likely_name"]]
     if kind:
         table = table[table["kind"] == kind]
+    if kind in LOOKALIKES:  # their scores are of what is left without them
+        table = table.sort_values("shift", ascending=False, kind="stable")
     if verdict:
         table = table[table["verdict"] == verdict]
     return table.iloc[: row_limit(top)].reset_index(drop=True)

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from driftgraph.analytics import drivers
+from driftgraph.analytics.meaning.showing import examples, weights_of
 from driftgraph.arrays import spread_out
-from driftgraph.build.contrast import SAMPLED_USES
+from driftgraph.build.contrast import SAMPLED_USES, sieve_of
 from driftgraph.storage.snapshot import Snapshot
 
-_SENTENCE_REACH = 24
 
-
-def showing(snapshot: Snapshot, places: np.ndarray, words: list[str], count: int) -> np.ndarray:
-    """A few of the places, whose sentences between them show these context words."""
-    corpus, places = snapshot.corpus, spread_out(places, SAMPLED_USES)
-    ids = [word for word in map(corpus.word_id, words) if word is not None]
-    return places[drivers.examples(corpus.contexts(places, _SENTENCE_REACH), corpus.document_at(places), ids, count)]
+def showing(
+    snapshot: Snapshot, places: np.ndarray, words: list[str], count: int, as_written: bool = False
+) -> np.ndarray:
+    """A few of the places, whose sentences between them show these context words. `as_written` allows lookalikes."""
+    sieve, ids = sieve_of(snapshot), [word for word in map(snapshot.corpus.word_id, words) if word is not None]
+    sifted = sieve.sift(spread_out(places, SAMPLED_USES))
+    return examples(sieve, sifted.places, weights_of(sifted, as_written), ids, count)

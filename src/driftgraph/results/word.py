@@ -1,13 +1,16 @@
 """One word's story: how it moved, what drove that, and the sentences that show it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import permutations
 from typing import Annotated, Any, cast
 
 import numpy as np
+import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.analytics.eras import eras
+from driftgraph.analytics.meaning.constants import LOOKALIKES
 from driftgraph.build.contrast import Driver, contrast
 from driftgraph.columns import About, names_of, records
 from driftgraph.results import senses
@@ -60,6 +63,7 @@ class _InGraph(TypedDict):
 
 class Story(Change, _InGraph):
     weight: Annotated[str, About("The TISS weight that the links are judged by.")]
+    unit: Annotated[str | None, About("What one unit of evidence is.")]
     split: Annotated[str, About("The first period of the later side.")]
     trajectory: Annotated[list[Point], About("Each period's count and place.")]
     tiss: Annotated[list[Link], About("Its TISS graph.")]
@@ -69,15 +73,13 @@ class Story(Change, _InGraph):
     lost: Annotated[list[str], About("Neighbors that it has on the earlier side alone.")]
     drivers: Annotated[dict[str, list[Driver]] | None, About("The context words typical of `before` and `after`.")]
     examples: Annotated[dict[str, list[Sentence]] | None, About("Sentences from `before` and `after`.")]
+    first_use: Annotated[Sentence | None, About("For the top words: the earliest use that is surely of the new kind.")]
     dependencies: Annotated[list[Dependency], About("Its clearest VAR coefficients.")]
     senses: Annotated[list[senses.Sense], About("Its senses, if they have been found.")]
 
 
-def trajectory(snapshot: Snapshot, row: int) -> list[Point]:
-    if not snapshot.is_corrected:
-        return []
-    found = snapshot.trajectories
-    counts, position, error = found.counts[row], found.position[row], found.position_error[row]
+def points(snapshot: Snapshot, counts: np.ndarray, position: np.ndarray, error: np.ndarray) -> list[Point]:
+    """From a value for each period."""
     placed = (counts >= _LEAST_USES) & np.isfinite(position)
     return [
         {
@@ -90,6 +92,13 @@ def trajectory(snapshot: Snapshot, row: int) -> list[Point]:
         }
         for at, period in enumerate(snapshot.periods)
     ]
+
+
+def trajectory(snapshot: Snapshot, row: int) -> list[Point]:
+    if not snapshot.is_corrected:
+        return []
+    found = snapshot.trajectories
+    return points(snapshot, found.counts[row], found.position[row], found.position_error[row])
 
 
 def positions(snapshot: Snapshot, word: str) -> list[float | None]:
@@ -110,15 +119,38 @@ def _gained_and_lost(neighbors: Sequence[Mapping[str, Any]], split: int) -> tupl
     return gained[:_SHOWN], lost[:_SHOWN]
 
 
-def _evidence(
-    snapshot: Snapshot, text: str, split: int, examples: int
-) -> tuple[dict[str, list[Driver]], dict[str, list[Sentence]]]:
-    places, period = snapshot.places(text)
+@dataclass(frozen=True)
+class Shown:
+    """Each by the name of a side."""
+
+    drivers: dict[str, list[Driver]]
+    examples: dict[str, list[Sentence]]
+
+
+def evidence(snapshot: Snapshot, sides: dict[str, np.ndarray], examples: int, as_written: bool = False) -> Shown:
+    """The context words and sentences that set two sides' places apart. `as_written` keeps the lookalikes."""
+    typical = {side: contrast(snapshot, sides[side], sides[other], as_written) for side, other in permutations(sides)}
+    first, second = (
+        showing(snapshot, sides[side], [each["word"] for each in typical[side]], examples, as_written) for side in sides
+    )
+    rows = records(sentences(snapshot, np.concatenate([first, second])))
+    return Shown(typical, dict(zip(sides, (rows[: len(first)], rows[len(first) :]), strict=True)))
+
+
+def _before_and_after(snapshot: Snapshot, change: Change, split: int, examples: int) -> Shown:
+    """The page of a lookalike shows that lookalike."""
+    places, period = snapshot.places(change["word"])
     sides = {"before": places[period < split], "after": places[period >= split]}
-    typical = {side: contrast(snapshot, sides[side], sides[other]) for side, other in permutations(sides)}
-    shown = [showing(snapshot, sides[side], [each["word"] for each in typical[side]], examples) for side in sides]
-    rows, cut = records(sentences(snapshot, np.concatenate(shown))), len(shown[0])
-    return typical, {"before": rows[:cut], "after": rows[cut:]}
+    return evidence(snapshot, sides, examples, change["kind"] in LOOKALIKES)
+
+
+def _first_use(snapshot: Snapshot, text: str) -> Sentence | None:
+    if not snapshot.has_texts or "meaning" not in snapshot.stages:
+        return None
+    file = snapshot.stage("meaning") / "changes.parquet"
+    place = snapshot.remembered("first uses", lambda: pd.read_parquet(file, columns=["first_use"]))["first_use"]
+    at = place.iloc[snapshot.row(text)]
+    return None if pd.isna(at) else records(sentences(snapshot, np.array([at])))[0]
 
 
 def _change(snapshot: Snapshot, text: str) -> Change:
@@ -140,11 +172,12 @@ def story(snapshot: Snapshot, word: str, examples: int = 3) -> Story:
         entry: Neighbor = {"word": each["neighbor"], "similarity": each["similarity"]}
         by_period.setdefault(snapshot.period_names[each["period"]], []).append(entry)
     gained, lost = _gained_and_lost(neighbors, split)
-    typical, shown = _evidence(snapshot, text, split, examples) if snapshot.has_texts else (None, None)
+    shown = _before_and_after(snapshot, change, split, examples) if snapshot.has_texts else None
     return {
         **change,
         **cast(_InGraph, in_graph),
         "weight": snapshot.default_weight,
+        "unit": snapshot.manifest.outline.unit,
         "split": snapshot.period_names[split],
         "trajectory": trajectory(snapshot, snapshot.row(word)),
         "tiss": cast(list[Link], links),
@@ -152,8 +185,9 @@ def story(snapshot: Snapshot, word: str, examples: int = 3) -> Story:
         "neighbors": [{"period": name, "words": words} for name, words in by_period.items()],
         "gained": gained,
         "lost": lost,
-        "drivers": typical,
-        "examples": shown,
+        "drivers": shown.drivers if shown else None,
+        "examples": shown.examples if shown else None,
+        "first_use": _first_use(snapshot, text),
         "dependencies": cast(list[Dependency], graph.rows(_DEPENDENCIES, word=text)),
         "senses": senses.describe(snapshot, text, examples),
     }

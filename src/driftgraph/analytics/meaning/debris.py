@@ -26,11 +26,15 @@ class Debris:
         self._keys = pa.chunked_array(pa.array(corpus.words["key"])).combine_chunks()
 
     @cached_property
-    def is_stray(self) -> np.ndarray:
-        """For each word id, and for END: whether it is all but unique, or a lone letter that is no common word."""
+    def is_letter(self) -> np.ndarray:
+        """For each word id, and for END: whether it is a lone letter of an alphabet, and no common word."""
         letter = pc.and_(pc.equal(pc.utf8_length(self._keys), 1), pc.utf8_is_lower(self._keys))
-        lone = letter.to_numpy(zero_copy_only=False) & (self._counts < self._common)
-        return np.append((self._counts <= _RARE) | lone, False)
+        return np.append(letter.to_numpy(zero_copy_only=False) & (self._counts < self._common), False)
+
+    @cached_property
+    def is_stray(self) -> np.ndarray:
+        """The same: whether it is such a letter, or all but unique."""
+        return self.is_letter | np.append(self._counts <= _RARE, False)
 
     @cached_property
     def _too_many(self) -> int:

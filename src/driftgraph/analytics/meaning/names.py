@@ -12,6 +12,7 @@ _STRETCHES, _SAMPLE_A_STRETCH = 24, 1000
 _NOUN_CAPITALS = 0.1  # of the words in a sentence are lone capitals: 0.02 to 0.04 in English, 0.16 to 0.2 in German
 _SAMPLED_PAIRS = 1_000_000
 _BARE = 0.3  # a German noun follows an article or adjective in well over this share of its uses, a name in less
+_NEARBY, _BURST, _RECURRING = 1000, 10, 0.4  # so many of a name's uses have, within so many words, a burst of others
 _BORROWED_USES = 2  # the weight of a word's habit in other documents, beside its uses in one
 
 
@@ -43,6 +44,22 @@ class Capitals:
         """Whether the texts around each use are all in capitals, as telegrams and inscriptions are."""
         return self._marks_nothing[self._stretch(uses)]
 
+    def recurs(self, uses: Uses) -> np.ndarray:
+        """Whether the word comes again near each use, far more often than by chance. A person's name does."""
+        corpus, words = self._corpus, uses.neighbor(0)
+        others, order = np.zeros(len(words), np.int64), np.argsort(words, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(words[order])) + 1):
+            first, last = corpus.use_bounds[words[rows[0]] :][:2]
+            edges = (uses.places[rows, None] + [-_NEARBY, _NEARBY]).clip(0).astype(corpus.uses.dtype)
+            others[rows] = np.diff(np.searchsorted(corpus.uses[first:last], edges))[:, 0] - 1
+        by_chance = np.diff(corpus.use_bounds)[words] * 2 * _NEARBY / len(corpus.tokens)
+        return others >= np.maximum(_BURST * by_chance, 2)
+
+    @cached_property
+    def is_capitalized(self) -> np.ndarray:
+        """For each word id, and for END: whether it nearly always has a capital, as "Graf" has and "Ihrem" has not."""
+        return np.append(self._corpus.words["capitalized"] > 0.9, False)
+
     @cached_property
     def announces_noun(self) -> np.ndarray:
         """For each word id, and for END: whether it is a small word that a capitalized one mostly follows."""
@@ -68,7 +85,8 @@ def is_name(uses: Uses, capitals: Capitals) -> np.ndarray:
     if nouns_too.any():
         announced = capitals.announces_noun[uses.neighbor(-1)] & uses.touches(-1)
         bare = _share_nearby(uses, announced, capital & inside) < _BARE
-        titled = (uses.case(-1) != Case.LOWER) & uses.touches(-1) & ~uses.opens(-1)
-        named = capital & (~nouns_too | bare | titled)
+        recurs = _share_nearby(uses, capitals.recurs(uses), capital) >= _RECURRING
+        titled = capitals.is_capitalized[uses.neighbor(-1)] & uses.touches(-1)
+        named = capital & (~nouns_too | (bare & recurs) | titled)
     acronym = (uses.case(0) == Case.UPPER) & capital
     return acronym | np.where(inside, named, capital & (_share_nearby(uses, named, inside) >= 0.5))

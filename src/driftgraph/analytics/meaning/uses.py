@@ -39,8 +39,11 @@ class Uses:
 
     @classmethod
     def read(cls, corpus: Corpus, lists: Sequence[np.ndarray]) -> Self:
-        places = np.concatenate(lists).astype(np.int64)
-        owner = np.repeat(np.arange(len(lists)), [len(each) for each in lists])
+        return cls.at(corpus, np.concatenate(lists), np.repeat(np.arange(len(lists)), [len(each) for each in lists]))
+
+    @classmethod
+    def at(cls, corpus: Corpus, places: np.ndarray, owner: np.ndarray) -> Self:
+        places = places.astype(np.int64)
         context = corpus.contexts(places, CONTEXT_REACH)
         return cls(places, owner, corpus.document_at(places), context, read_surface(corpus, places))
 

@@ -1,0 +1,62 @@
+"""Words that are lookalikes whatever their date: names, debris, and compounds that are also written apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from driftgraph.analytics.meaning.sieve import Reason, Sieve
+from driftgraph.analytics.meaning.uses import Uses
+from driftgraph.arrays import ranges
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.parallel import slices, thread_map
+
+_USES_A_WORD, _WORDS_A_BLOCK = 20, 1500
+_MOSTLY = 0.5
+_NEARLY_ALWAYS = 0.85
+
+
+@dataclass(frozen=True)
+class Census:
+    """A row for each word."""
+
+    share: np.ndarray  # [word, Reason]
+    is_letter: np.ndarray
+
+    @property
+    def is_name(self) -> np.ndarray:
+        """Also a name that mostly stands in formulae, as a speaker's does."""
+        named, in_formulae = self.share[:, Reason.NAME], self.share[:, Reason.FORMULA]
+        return (named > 0) & (named >= _NEARLY_ALWAYS * (1 - in_formulae))
+
+    @property
+    def is_debris(self) -> np.ndarray:
+        """Whether it is hardly a word of the running text at all."""
+        return self.is_letter | (self.share[:, [Reason.FORMULA, Reason.MISREADING]].sum(axis=1) >= _MOSTLY)
+
+
+def census(sieve: Sieve, words: np.ndarray) -> Census:
+    """From a few uses of each word id, spread evenly over all."""
+    corpus = sieve.corpus
+
+    def count(rows: slice) -> np.ndarray:
+        first, total = corpus.use_bounds[words[rows]], np.diff(corpus.use_bounds)[words[rows]]
+        taken = np.minimum(total, _USES_A_WORD)
+        owner = np.repeat(np.arange(len(taken)), taken)
+        nth = ((ranges(0 * taken, taken) + 0.5) * (total / taken)[owner]).astype(np.int64)
+        reason = sieve.judge(Uses.at(corpus, corpus.uses[first[owner] + nth], owner)).reason
+        counts = np.bincount(owner * len(Reason) + reason, minlength=len(taken) * len(Reason))
+        return counts.reshape(-1, len(Reason)) / taken[:, None]
+
+    shares = thread_map(count, slices(len(words), _WORDS_A_BLOCK))
+    return Census(np.concatenate([np.empty((0, len(Reason))), *shares]), sieve.debris.is_letter[words])
+
+
+def written_apart(corpus: Corpus, word: int) -> np.ndarray:
+    """The places where a word is written as two, as "police station" is for "police-station"."""
+    key, found = corpus.words["key"].iloc[word], [np.empty(0, np.int64)]
+    for cut in range(2, len(key) - 1):
+        if (first := corpus.word_id(key[:cut])) is not None and (second := corpus.word_id(key[cut:])) is not None:
+            sizes = np.diff(corpus.use_bounds[[first, first + 1, second, second + 1]])[::2]
+            starts = corpus.places_of(first) if sizes[0] <= sizes[1] else corpus.places_of(second) - 1
+            found.append(starts[(corpus.tokens[starts] == first) & (corpus.tokens[starts + 1] == second)])
+    return np.sort(np.concatenate(found))

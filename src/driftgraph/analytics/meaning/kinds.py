@@ -1,0 +1,85 @@
+"""What kind of change moved a word's contexts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from driftgraph.analytics.meaning.constants import (
+    FIXED,
+    GARBLED,
+    HINT_OF_GARBLE,
+    HINTED_FIT,
+    LEAST_GAIN,
+    LOOSE_FIT,
+    PLAIN_GAIN,
+    RETAINED,
+    SMALL_SHARE,
+    SWAMPED,
+    TWIN_FIT,
+)
+from driftgraph.analytics.meaning.sieve import Reason
+from driftgraph.analytics.meaning.tally import Tally
+from driftgraph.analytics.usage.rows import Table
+
+_KIND_OF_REASON = np.array(["topic", "phrase", "name", "formula", "misreading", "phrase"])
+# Whatever a word gains thins out its phrases, so a phrase's share changes with any other's.
+_PRECEDENCE = np.array([0, 1, 1.2, 1.2, 1, 1.2])
+
+
+@dataclass
+class Signs(Table):
+    """All that is known of each word."""
+
+    tally: Tally
+    twin: np.ndarray  # the id of the commoner word that it may stand for, or END ...
+    twin_side: np.ndarray
+    twin_share: np.ndarray
+    twin_related: np.ndarray
+    twin_fit: np.ndarray  # ... and how well that fits, or 0
+    retained: np.ndarray  # the share of its distance that is left without lookalikes. NaN if it was not measured again
+    is_sense: np.ndarray  # what is left is beyond chance, and more than a topic does
+
+
+def has_twin(signs: Signs) -> np.ndarray:
+    fit = signs.twin_fit
+    hinted = (fit >= HINTED_FIT) & (np.ptp(signs.tally.debris, axis=1) >= HINT_OF_GARBLE)
+    fits = (fit >= TWIN_FIT) | ((fit >= LOOSE_FIT) & (signs.twin_share <= SMALL_SHARE))
+    return (fits & ~signs.twin_related) | hinted
+
+
+def is_misread(signs: Signs) -> np.ndarray:
+    """Only some misreadings can be told use by use, so enough of them put all the word's change in doubt."""
+    garbled = signs.tally.garbled
+    amid_debris = np.maximum(np.ptp(garbled, axis=1), garbled.min(axis=1)) >= GARBLED
+    named = signs.tally.share[:, :, [Reason.NAME, Reason.FORMULA]].sum(axis=2).min(axis=1) >= SWAMPED
+    return has_twin(signs) | (amid_debris & ~named)
+
+
+def is_void(signs: Signs) -> np.ndarray:
+    """Whether lookalikes leave nothing of a word's uses to go by."""
+    tally = signs.tally
+    fixed = tally.share[:, :, Reason.PHRASE].max(axis=1) >= FIXED
+    return is_misread(signs) | (tally.set_aside.max(axis=1) >= SWAMPED) | fixed
+
+
+def main_reason(signs: Signs) -> np.ndarray:
+    """The Reason that accounts for most of each word's change, or Reason.NONE."""
+    tally, every = signs.tally, np.arange(len(signs))
+    gain = tally.gain * _PRECEDENCE
+    explains = np.where(
+        np.isnan(signs.retained),
+        gain.max(axis=1) >= PLAIN_GAIN,
+        ((gain.max(axis=1) >= LEAST_GAIN) & (signs.retained < RETAINED)) | (gain.max(axis=1) >= RETAINED),
+    )
+    commonest = Reason.NAME + tally.share[every, tally.set_aside.argmax(axis=1), Reason.NAME :].argmax(axis=1)
+    return np.select(
+        [is_misread(signs), tally.set_aside.max(axis=1) >= SWAMPED, is_void(signs), explains & ~signs.is_sense],
+        [Reason.MISREADING, commonest, Reason.PHRASE, gain.argmax(axis=1)],
+        Reason.NONE,
+    )
+
+
+def classify(signs: Signs) -> np.ndarray:
+    """One of KINDS for each word. A word with a slogan and a new sense has the kind `sense`."""
+    reason = main_reason(signs)
+    return np.where((reason == Reason.NONE) & signs.is_sense, "sense", _KIND_OF_REASON[reason]).astype(object)

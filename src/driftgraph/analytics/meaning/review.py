@@ -1,0 +1,176 @@
+"""Estimates of how words' contexts moved -> what that says about their meanings.
+
+1. The likeliest candidates are read closely: their uses are sifted, and measured again without the lookalikes.
+2. A few uses of every other word that moved are sifted, which is enough to name a plain lookalike.
+3. Each gets a kind and a reason for it. Only a change of sense can have the verdict `changed`.
+
+The two sides may be periods or groups, as the units of evidence were prepared.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from driftgraph.analytics.meaning.because import OVERRULED, SideNames, company, with_lookalikes
+from driftgraph.analytics.meaning.constants import (
+    ALWAYS_READ,
+    CANDIDATES,
+    CLEAR_LEVEL,
+    CLEAR_TURN,
+    DOUBTFUL_WEIGHT,
+    GLANCED_USES,
+    LOOKALIKES,
+    PASSING_WEIGHT,
+    RETAINED,
+)
+from driftgraph.analytics.meaning.degree import Degree, degree, turn
+from driftgraph.analytics.meaning.kinds import classify, is_void
+from driftgraph.analytics.meaning.reading import Reader, Reading, unread, wanted_uses
+from driftgraph.analytics.meaning.scoring import Scale, sure_turn
+from driftgraph.analytics.usage.measure import Estimates
+from driftgraph.analytics.usage.rows import Table
+from driftgraph.analytics.usage.verdict import Judgement, Reference, judge
+from driftgraph.parallel import thread_map
+from driftgraph.progress import Advance
+
+_USES_A_BLOCK = 30_000
+_OVER_TIME = SideNames()
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What a whole study's words say about any one."""
+
+    reference: Reference
+    scale: Scale
+
+    @classmethod
+    def of(cls, estimates: Estimates, reference: Reference, ordered: bool = True) -> Self:
+        """From all the words of a study. Groups, unlike periods, are not `ordered`."""
+        return cls(reference, Scale.of(estimates, ordered))
+
+
+@dataclass
+class Meanings(Table):
+    """A row for each word. `kind` and `because` are None for one that did not move."""
+
+    estimates: Estimates  # of the change that `kind` names: a lookalike is dated as it is, a sense without lookalikes
+    judgement: Judgement  # its score, p, q and verdict are those of what is left without lookalikes
+    kind: np.ndarray
+    because: np.ndarray
+    degree: Degree
+    shift: np.ndarray  # the score of the contexts as they are
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    return np.argsort(np.argsort(-values, kind="stable"))
+
+
+def _candidates(raw: Judgement, promise: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Those that moved most surely are among them, so that the large lookalikes are measured too."""
+    likeliest = _ranks(np.where(raw.moved, promise * np.sqrt(np.abs(raw.score)), -np.inf)) < CANDIDATES
+    chosen = likeliest | (raw.verdict == "changed") | wanted
+    return (chosen & raw.moved) | ((_ranks(promise) < ALWAYS_READ) & (promise > 0))
+
+
+def _has_exclusions(reader: Reader | None, uses: Sequence[np.ndarray]) -> np.ndarray:
+    if reader is None or not len(reader.sieve.excluded):
+        return np.zeros(len(uses), bool)
+    tokens = reader.prepared.tokens
+    return np.isin([tokens[places[0]] if len(places) else -1 for places in uses], tokens[reader.sieve.excluded])
+
+
+def _read(
+    reader: Reader,
+    uses: Sequence[np.ndarray],
+    estimates: Estimates,
+    close: np.ndarray,
+    moved: np.ndarray,
+    advance: Advance,
+) -> Reading:
+    """Read the words `close`, and glance at the others that `moved`."""
+    ways = {reader.read: (close, wanted_uses(estimates)), reader.glance: (moved & ~close, 2 * GLANCED_USES)}
+    tasks: list[tuple[Callable[..., Reading], np.ndarray]] = []
+    for way, (chosen, cost) in ways.items():
+        block = np.cumsum(chosen * cost) // _USES_A_BLOCK
+        tasks += [(way, np.flatnonzero(chosen & (block == number))) for number in np.unique(block[chosen])]
+    parts = []
+    for part in thread_map(lambda task: task[0]([uses[row] for row in task[1]], estimates[task[1]]), tasks):
+        parts.append(part)
+        advance(len(uses) / len(tasks))
+    rows = [rows for _, rows in tasks]
+    return unread(estimates).replaced(np.concatenate(rows), Reading.concatenate(parts)) if parts else unread(estimates)
+
+
+def _judgement(described: Judgement, raw: Judgement, left: Judgement, kind: np.ndarray, sure: np.ndarray) -> Judgement:
+    """Sifting never makes a finding surer: the uses were chosen for reading because they differed."""
+    verdict = np.where(np.isin(raw.verdict, ("changed", "drifting")), left.verdict, raw.verdict)
+    q = np.maximum(left.q, raw.q)
+    clear = (verdict == "changed") | ((sure >= CLEAR_TURN) & (q <= CLEAR_LEVEL))
+    verdict = np.select([clear & (kind == "sense"), clear], ["changed", "drifting"], verdict)
+    return replace(described, p=np.maximum(left.p, raw.p), q=q, verdict=verdict)
+
+
+def review(
+    reader: Reader | None,
+    uses: Sequence[np.ndarray],
+    estimates: Estimates,
+    lexical: np.ndarray,
+    standard: Standard,
+    names: SideNames = _OVER_TIME,
+    imposed: np.ndarray | None = None,
+    advance: Advance = lambda _: None,
+) -> Meanings:
+    """Review the words with the sorted places `uses`.
+
+    Without a `reader`, nothing is set aside, as suits the uses of a phrase. `imposed` has the kind that a user gave
+    each word, or "".
+    """
+    imposed = np.full(len(uses), "") if imposed is None else imposed
+    scale, raw = standard.scale, judge(estimates, lexical, standard.reference)
+    promise = scale.score(raw.score, sure_turn(estimates, estimates), estimates, lexical)
+    close = _candidates(raw, promise, (imposed != "") | _has_exclusions(reader, uses))
+    reading = _read(reader, uses, estimates, close, raw.moved, advance) if reader else unread(estimates)
+
+    overruled = np.flatnonzero((imposed == "sense") & is_void(reading.signs))
+    reading = reading.replaced(overruled, unread(estimates[overruled]))
+
+    # 1. What is left without the lookalikes. Where that is nothing, the test is that of the contexts as they are.
+    cleaned, void = reading.cleaned, is_void(reading.signs) | ~reading.cleaned.change.testable
+    left = judge(cleaned, lexical, standard.reference).replaced(np.flatnonzero(void), raw[void])
+    sure, holds = sure_turn(cleaned, estimates), close & ~void & raw.moved & left.moved
+    # All the uses date a change better than a sample does, unless the lookalikes took part in it.
+    redated = holds & ((reading.signs.retained < RETAINED) | (cleaned.change.split != estimates.change.split))
+    passing = np.where(redated, cleaned.timing.shape, estimates.timing.shape) == "episode"
+
+    # 2. Its kind. A word that may have moved by chance has none, unless it is plainly a lookalike.
+    signs = replace(reading.signs, is_sense=holds & ~passing & scale.is_sense(sure, cleaned, lexical))
+    kind = np.where(imposed == "", classify(signs), imposed)
+    lookalike = np.isin(kind, LOOKALIKES)
+    kindless = ~raw.moved & ~lookalike & (imposed == "")
+    kind[kindless] = None
+
+    # 3. Its score.
+    weight = np.select(
+        [
+            imposed == "sense",
+            void & close,
+            lookalike & (~close | (imposed != "")),
+            lookalike | passing | (imposed == "topic"),
+            ~holds,
+        ],
+        [1, 0, 0, PASSING_WEIGHT, DOUBTFUL_WEIGHT],
+        1,
+    )
+    sure = np.where(imposed == "sense", np.maximum(sure, scale.topical), sure)
+    score = scale.score(left.score, sure, cleaned, lexical) * weight
+
+    rows = np.flatnonzero(redated & ~lookalike)
+    described = estimates.replaced(rows, replace(cleaned[rows], counts=estimates.counts[rows]))
+    judgement = replace(_judgement(raw.replaced(rows, left[rows]), raw, left, kind, sure * lexical), score=score)
+    reasons = company(kind, turn(cleaned.sides), passing, holds, names)
+    reasons = with_lookalikes(reasons, reader.sieve.corpus, signs, names) if reader else reasons
+    reasons[kindless], reasons[imposed != ""] = None, OVERRULED
+    return Meanings(described, judgement, kind, reasons, degree(estimates.sides), raw.score)

@@ -1,0 +1,154 @@
+"""The `meaning` stage: the final table of changes, in which lookalikes are set aside and named."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.analytics.meaning.census import census, written_apart
+from driftgraph.analytics.meaning.condition import condition
+from driftgraph.analytics.meaning.constants import DESCRIBED, LOOKALIKES
+from driftgraph.analytics.meaning.portrait import portraits
+from driftgraph.analytics.meaning.reading import Reader
+from driftgraph.analytics.meaning.review import Meanings, Standard, review
+from driftgraph.analytics.meaning.scoring import Scale
+from driftgraph.analytics.meaning.sieve import Sieve
+from driftgraph.analytics.queries import find
+from driftgraph.arrays import ranges, release
+from driftgraph.build import usage
+from driftgraph.build.change_table import change_table
+from driftgraph.build.contrast import EXCLUDED
+from driftgraph.build.design import Design
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.ingest.periods import Period
+from driftgraph.jsontext import load_json, save_json
+from driftgraph.progress import note, task
+from driftgraph.storage.corrections import Corrections, kept_in
+from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.stage import Stage
+
+_WRITTEN_APART = 0.2  # of a compound's rate, where it seems to be missing
+
+
+def meaning_table(meanings: Meanings, texts: Sequence[str] | pd.Series, periods: Sequence[Period]) -> pd.DataFrame:
+    """The columns of the ranking, but for those of `with_portraits`."""
+    return change_table(meanings.estimates, meanings.judgement, texts, periods).assign(
+        kind=pd.array(meanings.kind, "str"),
+        because=pd.array(meanings.because, "str"),
+        degree=meanings.degree.value,
+        degree_low=meanings.degree.low,
+        degree_high=meanings.degree.high,
+        shift=meanings.shift,
+    )
+
+
+def with_portraits(table: pd.DataFrame, reader: Reader, uses: Sequence[np.ndarray], meanings: Meanings) -> pd.DataFrame:
+    """Add `old_use`, `new_use` and `first_use` for the top words, and for all that are called changed."""
+    told = table[table["changed_at"].notna() & ~table["kind"].isin(LOOKALIKES)]
+    rows = np.union1d(told["score"].nlargest(DESCRIBED).index, told.index[told["verdict"] == "changed"]).astype(int)
+    found = portraits(reader.sieve, reader.prepared, [uses[row] for row in rows], meanings.estimates[rows])
+    columns = {"old_use": "str", "new_use": "str", "first_use": "Int64"}
+    return table.join(pd.DataFrame(map(vars, found), rows, list(columns), dtype=object).astype(columns))
+
+
+def load_scale(meaning: Path) -> Scale:
+    return Scale(**load_json(meaning / "scale.json"))
+
+
+def _excluded_places(corpus: Corpus, queries: Sequence[str]) -> np.ndarray:
+    matches = [find(corpus, query) for query in queries]
+    if unmatched := [query for query, found in zip(queries, matches, strict=True) if not len(found)]:
+        note(f"Excluded phrases that the texts lack, kept for later: {', '.join(unmatched)}.")
+    return np.unique(
+        np.concatenate(
+            [np.empty(0, np.int64), *(ranges(each.places, each.lengths.astype(np.int64)) for each in matches)]
+        )
+    )
+
+
+def imposed_kinds(corpus: Corpus, ids: pd.Series, kinds: dict[str, str]) -> np.ndarray:
+    """For each word id, the kind that the user gave it, or an empty text."""
+    by_id = {corpus.word_id(word): kind for word, kind in kinds.items()}
+    return np.array([by_id.get(word, "") for word in ids.tolist()], object)
+
+
+def _real_turnover(table: pd.DataFrame, sieve: Sieve, design: Design, changes: pd.DataFrame) -> pd.DataFrame:
+    """Without debris, excluded words, and compounds that were only written another way."""
+    corpus, periods = sieve.corpus, design.timeline.periods
+    rows = pd.Index(design.words["text"]).get_indexer(table["word"])
+    ids, tokens = design.words["id"].to_numpy()[rows], np.array([period.tokens for period in periods])
+    splits = pd.Index([period.name for period in periods]).get_indexer(table["period"])
+
+    def is_respelled(word: int, split: int, new: bool, count: int) -> bool:
+        lacks = (np.arange(len(periods)) < split) == new
+        apart = design.timeline.of_document[corpus.document_at(written_apart(corpus, word))]
+        return bool(lacks[apart].sum() / tokens[lacks].sum() >= _WRITTEN_APART * count / tokens[~lacks].sum())
+
+    found = census(sieve, ids)
+    respelled = np.fromiter(map(is_respelled, ids, splits, table["kind"] == "new", table["count"]), bool)
+    misread = changes["kind"].iloc[rows].isin(("formula", "misreading")).to_numpy()
+    return table.assign(likely_name=found.is_name)[~(found.is_debris | respelled | misread)]
+
+
+@dataclass(frozen=True)
+class MeaningStage(Stage):
+    KIND: ClassVar = "meaning"
+    VERSION: ClassVar = 1
+
+    corpus: str
+    design: str
+    evidence: str
+    usage: str
+    corrections: Corrections
+
+    @classmethod
+    def of(cls, manifest: Manifest, corrections: Corrections) -> Self:
+        corpus, design, evidence, measured = (
+            manifest.stages[role] for role in ("corpus", "design", "evidence", "usage")
+        )
+        return cls(corpus, design, evidence, measured, corrections)
+
+    def make(self, folder: Folder, into: Path) -> None:
+        corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))
+        measured, ids = folder.stage(self.usage), design.words["id"]
+        with task("Telling meaning from lookalikes", len(ids)) as advance:
+            sieve = Sieve(corpus, _excluded_places(corpus, self.corrections.excluded))
+            reader = Reader(sieve, usage.load_prepared(measured, folder.stage(self.evidence), corpus))
+            uses, estimates = usage.uses_of(corpus, ids), usage.load_estimates(measured)
+            standard = Standard.of(estimates, usage.load_reference(measured))
+            imposed = imposed_kinds(corpus, ids, self.corrections.kinds)
+            if lacking := [word for word in self.corrections.kinds if corpus.word_id(word) not in ids.array]:
+                note(f"Overruled words that the study lacks, kept for later: {', '.join(lacking)}.")
+            meanings = review(
+                reader,
+                uses,
+                estimates,
+                usage.load_lexical(measured),
+                standard,
+                imposed=imposed,
+                advance=advance,
+            )
+            table = with_portraits(
+                meaning_table(meanings, design.words["text"], design.timeline.periods), reader, uses, meanings
+            )
+            table.to_parquet(into / "changes.parquet", index=False)
+            turnover = _real_turnover(pd.read_parquet(measured / "turnover.parquet"), sieve, design, table)
+            turnover.to_parquet(into / "turnover.parquet", index=False)
+            np.save(into / "position.npy", meanings.estimates.trajectory.position)
+            np.save(into / "position_error.npy", meanings.estimates.trajectory.error)
+            np.save(into / EXCLUDED, sieve.excluded)
+            save_json(standard.scale, into / "scale.json")
+            save_json(condition(sieve, design.timeline.of_document), into / "condition.json")
+            self.corrections.save(into)
+            for array in (corpus.tokens, corpus.uses):
+                release(array)
+
+
+def with_meaning(folder: Folder, manifest: Manifest, corrections: Corrections | None = None) -> Manifest:
+    """With the stage built for these corrections, by default those that the study keeps."""
+    name = folder.build(MeaningStage.of(manifest, corrections or Corrections.load(kept_in(folder))))
+    return manifest.with_stages(meaning=name, changes=name)
