@@ -76,7 +76,7 @@ def test_the_demo_finds_changes_of_meaning_and_no_function_words(tmp_path, cli):
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     top = {row["word"] for row in cli("demo", tmp_path / "demo", "--format", "json")}
-    assert {"class", "uniform", "welfare"} <= top
+    assert {"works", "uniform"} <= top
     assert not top & (ENGLISH_STOP_WORDS - {"interest", "system"})
     assert min(map(len, top)) > 2
 

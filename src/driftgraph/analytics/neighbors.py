@@ -24,15 +24,18 @@ def _keep_best(cosines: np.ndarray, first_row: int, first_column: int, found: np
                 worst = best[own, last]
 
 
-def nearest(directions: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each unit row, the `count` nearest other rows and their cosines, nearest first."""
+def nearest(directions: np.ndarray, count: int, barred: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """For each unit row, the `count` nearest other rows that are not `barred`, and their cosines, nearest first."""
     directions = np.ascontiguousarray(directions, np.float32)
-    count = min(count, len(directions) - 1)
+    barred = np.zeros(len(directions), bool) if barred is None else barred
+    count = max(min(count, int((~barred).sum()) - 1), 0)
     found, best = np.zeros((len(directions), count), np.int32), np.full((len(directions), count), -np.inf, np.float32)
 
     def search(rows: slice) -> None:
         for columns in slices(len(directions), 1024):  # tiles that stay in the cache
-            _keep_best(directions[rows] @ directions[columns].T, rows.start, columns.start, found, best)
+            cosines = directions[rows] @ directions[columns].T
+            cosines[:, barred[columns]] = -np.inf
+            _keep_best(cosines, rows.start, columns.start, found, best)
 
     list(thread_map(search, slices(len(directions) if count else 0, 256)))
     return found, best

@@ -19,7 +19,7 @@ from driftgraph.storage.stage import Stage
 @dataclass(frozen=True)
 class OnePeriodLayers(Stage):
     KIND: ClassVar = "layers"
-    VERSION: ClassVar = 1
+    VERSION: ClassVar = 2
 
     corpus: str
     design: str

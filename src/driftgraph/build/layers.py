@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.geometry import unit_rows
+from driftgraph.analytics.meaning.census import census
+from driftgraph.analytics.meaning.sieve import Sieve
 from driftgraph.analytics.neighbors import nearest
 from driftgraph.analytics.tiss import raw_links
 from driftgraph.build import health
 from driftgraph.build.design import Design
-from driftgraph.build.evidence import likely_names
 from driftgraph.build.limits import NEIGHBORS
 from driftgraph.embeddings.space import Space
 from driftgraph.graphmodel.schema import Layers
@@ -31,8 +32,8 @@ def vectors_of(space: Space, words: np.ndarray) -> np.ndarray:
 
 
 def studied_words(corpus: Corpus, design: Design) -> pd.DataFrame:
-    names = likely_names(corpus, design.words["id"].to_numpy())
-    return design.words.assign(likely_name=names, word_class=design.words["word_class"].replace("", None))
+    found, classes = census(Sieve(corpus), design.words["id"].to_numpy()), design.words["word_class"].replace("", None)
+    return design.words.assign(likely_name=found.is_name, is_debris=found.is_debris, word_class=classes)
 
 
 def build_layers(
@@ -68,9 +69,10 @@ def build_layers(
     if corrected is not None:  # in the same order: by word, then periods
         self_similar = self_similar.join(corrected[["corrected", "corrected_high"]])
 
-    neighbors = []
+    # Stray letters and the words of letterheads are nobody's neighbors.
+    neighbors, debris = [], np.asarray(words.get("is_debris", np.zeros(len(words), bool)))
     for ordinal, chosen in enumerate(rows):
-        found, cosines = nearest(directions[ordinal], NEIGHBORS)
+        found, cosines = nearest(directions[ordinal], NEIGHBORS, debris[chosen])
         own = state_of[chosen, ordinal]
         ranks = np.tile(np.arange(1, found.shape[1] + 1, dtype=np.int8), len(own))
         edges = {"source": own.repeat(found.shape[1]), "target": own[found].ravel(), "rank": ranks}
@@ -88,7 +90,7 @@ def build_layers(
 @dataclass(frozen=True)
 class LayersStage(Stage):
     KIND: ClassVar = "layers"
-    VERSION: ClassVar = 2
+    VERSION: ClassVar = 3
 
     corpus: str
     design: str

@@ -13,7 +13,7 @@ from driftgraph.storage.manifest import Database, Manifest
 from driftgraph.storage.snapshot import Snapshot
 
 # The stages that hold results about words, and neither a text nor a field of one.
-_SHARED_ROLES = ("design", "usage", "changes", "layers", "findings", "senses", "groups")
+_SHARED_ROLES = ("design", "usage", "meaning", "changes", "layers", "findings", "senses", "groups")
 _LEFT_BEHIND = (CONTENTS, "design.json")
 _FILE_SETTINGS = ("metadata", "spelling", "terms", "encoder")
 _EXAMPLES = re.compile(r"(?<=\d) \(.*\)\.$", re.DOTALL)  # of what was left out: files, rows and bits of text

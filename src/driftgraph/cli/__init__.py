@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from driftgraph.cli import building, databases, reading, senses, serving, sharing
+from driftgraph.cli import building, corrections, databases, reading, senses, serving, sharing
 from driftgraph.cli.common import printable
 from driftgraph.errors import DriftgraphError
 from driftgraph.progress import show_progress
@@ -45,6 +45,7 @@ def main() -> None:
 for command in (
     *building.COMMANDS,
     *reading.COMMANDS,
+    *corrections.COMMANDS,
     senses.senses,
     *serving.COMMANDS,
     *sharing.COMMANDS,

@@ -5,8 +5,10 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
-from driftgraph.columns import About
+from driftgraph.columns import About, records
 from driftgraph.results import summary
+from driftgraph.results.condition import Formula, PeriodCondition, formulae, scanning
+from driftgraph.results.corrections import Correction, corrections
 from driftgraph.results.periods import PeriodRow, period_rows
 from driftgraph.storage.snapshot import Snapshot
 
@@ -34,6 +36,9 @@ class Info(TypedDict):
     analyzed: Annotated[bool, About("Whether `analyze` has run.")]
     verdicts: Annotated[dict[str, int] | None, About("How many words have each verdict.")]
     periods: Annotated[list[PeriodRow], About("The periods.")]
+    scanning: Annotated[list[PeriodCondition], About("How much of each period is garbled or formulaic.")]
+    formulae: Annotated[list[Formula], About("The commonest headings, labels and other formulae.")]
+    corrections: Annotated[list[Correction], About("The kinds that were overruled, and the phrases excluded.")]
     warnings: Annotated[list[str], About("What to know before believing the results.")]
     settings: Annotated[dict[str, object], About("Every setting of the build.")]
     format_version: Annotated[int, About("The layout of the study's folder.")]
@@ -60,6 +65,9 @@ def info(snapshot: Snapshot) -> Info:
         "analyzed": analyzed,
         "verdicts": summary.stored(snapshot, "verdicts") if analyzed else None,
         "periods": period_rows(outline.periods),
+        "scanning": scanning(snapshot),
+        "formulae": formulae(snapshot),
+        "corrections": records(corrections(snapshot)),
         "warnings": list(outline.warnings),
         "settings": {name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()},
         "format_version": manifest.format_version,

@@ -119,8 +119,9 @@ class Snapshot:
 
     @cached_property
     def trajectories(self) -> Trajectories:
-        names = ("counts", "position", "position_error")
-        return Trajectories(*(mapped(self.stage("usage") / f"{name}.npy") for name in names))
+        placed = self.stage("meaning" if "meaning" in self.stages else "usage")
+        files = self.stage("usage") / "counts.npy", placed / "position.npy", placed / "position_error.npy"
+        return Trajectories(*map(mapped, files))
 
     @cached_property
     def frequency(self) -> np.ndarray:
