@@ -12,7 +12,7 @@ import numpy as np
 
 from driftgraph.analytics.usage.contexts import ContextSpace
 
-_COMMONEST, _SHORTEST = 8000, 3  # the words in which rules are looked for
+_COMMONEST, _SHORTEST = 4000, 3  # the words in which rules are looked for
 _LEAST_EXPECTED, _STRAY_SHARE = 10, 0.05  # a word is absent with so small a share of so many expected uses
 _LEAST_PAIRS, _GENERAL = 8, 0.25
 _LEAST_SHIFT, _LEAST_RATIO = 0.1, 2.0  # of one spelling's share, for its group to be affected
