@@ -17,4 +17,4 @@ def test_it_tells_induced_senses_from_tagged_ones_and_counts_the_labels(tmp_path
         tagged = study.ask(methods, "1")
     assert "were induced" in induced and "tagged" not in induced and "starting from" not in induced
     assert "“river” were tagged by a classifier trained on 12 labelled uses" in tagged and "starting from" in tagged
-    assert "Its score is" in induced and "is called changed if" in induced and str(tmp_path) not in tagged
+    assert "A word's score" in induced and "is called changed if" in induced and str(tmp_path) not in tagged

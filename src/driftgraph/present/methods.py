@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from driftgraph.build.spaces import starts_from_pooled
+from driftgraph.columns import records
 from driftgraph.embeddings.space import Recipe
+from driftgraph.present.condition import kinds_methods
 from driftgraph.results import senses
+from driftgraph.results.corrections import corrections
 from driftgraph.storage.snapshot import Snapshot
 
 _TISS = "Self-similarity graphs and their decay follow Eger and Mehler (2016)"
@@ -51,25 +54,27 @@ def _vectors(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _change(snapshot: Snapshot) -> Iterator[str]:
-    outline, is_first_format = snapshot.manifest.outline, snapshot.stages["design"] == snapshot.stages["usage"]
+    outline, has_kinds = snapshot.manifest.outline, "meaning" in snapshot.stages
     yield (
         "Each use of a word was embedded as the mean of its context words, in one skip-gram space for all periods "
-        "(Khodak et al. 2018)."
+        f"(Khodak et al. 2018). {'Near-copies' if 'evidence' in snapshot.stages else 'Copies'} of a text counted once."
     )
-    if not is_first_format:
-        yield "Near-copies of a text counted once."
     if outline.within:
         yield f"Uses were compared only within each value of {outline.within}."
     yield (
         "A word's change is the squared distance between its mean contexts before and after the break that fits best, "
         f"estimated only from pairs of different units of evidence ({outline.unit}), which removes the bias of small "
-        "samples. Its score is that distance over its sampling noise and the ordinary drift of like words, raised if "
-        "its contexts broadened. q-values come from flipping the units' signs, and follow Benjamini and Hochberg "
-        "(1995). A word is called changed if q ≤ 0.05, the distance is about 12 times its noise and the score is 4 "
-        "times that of words of like frequency; drifting if only q ≤ 0.05; and stable if a new sense with a third of "
-        "its uses would have shown."
+        "samples. q-values come from flipping the units' signs, and follow Benjamini and Hochberg (1995)."
     )
-    yield f"{_TISS}, with {snapshot.default_weight} weights."
+    if has_kinds:
+        yield kinds_methods(records(corrections(snapshot)))
+    else:
+        yield "A word's score is that distance over its sampling noise and the ordinary drift of like words."
+    yield (
+        "A word is called changed if q ≤ 0.05 and it moved clearly further than both its noise and the drift of words "
+        "of like frequency; drifting if only q ≤ 0.05; and stable if a new sense with a third of its uses would have "
+        f"shown. {_TISS}, with {snapshot.default_weight} weights."
+    )
 
 
 def _named(words: list[str]) -> str:
