@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -12,6 +13,9 @@ from driftgraph.results.arguments import Words, word_list
 from driftgraph.results.changes import changes
 from driftgraph.storage.outputs import write_file
 from driftgraph.storage.tables import write_table
+
+if TYPE_CHECKING:
+    from driftgraph.results.labelling import Labelling
 
 
 class StudySenses:
@@ -31,6 +35,18 @@ class StudySenses:
         with self._study.folder.writing():
             return labels.add(self._study.folder, usages)
 
+    def label(self, word: str, place: int, sense: str | None) -> None:
+        """Label the use at `place`, as `labelling` and `uses` give it. None takes its label back."""
+        from driftgraph.build.labelling import label
+
+        label(self._study.snapshot, word, place, sense)
+
+    def labelling(self, word: str, top: int = 5) -> "Labelling":
+        """The uses to label next, and the shares and accuracy that the labels so far give. It writes nothing."""
+        from driftgraph.results.labelling import progress
+
+        return self._study.ask(progress, word, top)
+
     def tag(self, words: Words | None = None, encoder: str | None = None) -> pd.DataFrame:
         """Label every use of the labelled words, write the senses to the graph, and return their shares."""
         from driftgraph.build import sense_commands
@@ -48,9 +64,9 @@ class StudySenses:
         """Each sense's share in each period with a 95% interval, and when it was born or died."""
         return self._study.ask(senses.shares, word)
 
-    def uses(self, word: str, sense: str | None = None) -> pd.DataFrame:
-        """The `place` of each use of the word, with its `sense`, the `certainty`, and whether it was `labelled`."""
-        return self._study.ask(senses.uses, word, sense)
+    def uses(self, word: str, sense: str | None = None, top: int | None = None) -> pd.DataFrame:
+        """Each use of the word, or `top` of them over time: its sentence, date, `sense` and the `certainty`."""
+        return self._study.ask(senses.quoted_uses, word, sense, top)
 
     def describe(self, word: str, examples: int = 3) -> list[senses.Sense]:
         """The word's senses, each with its context words, its shares, and sentences that show it."""

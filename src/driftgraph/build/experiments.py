@@ -27,10 +27,11 @@ from driftgraph.ingest.vocabulary import Normalizer
 from driftgraph.parallel import single_threaded_blas
 from driftgraph.progress import note, task
 from driftgraph.senses import adaptation, evaluation
-from driftgraph.senses.encoder import encode
+from driftgraph.senses.encoding.encoder import Encoder
+from driftgraph.senses.encoding.scaling import directions
 from driftgraph.senses.features import Lexicon
-from driftgraph.senses.graded import pairwise_distances
-from driftgraph.senses.uses import table_uses
+from driftgraph.senses.graded import graded_words
+from driftgraph.senses.uses import UsageReader
 from driftgraph.settings import Settings
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -125,7 +126,7 @@ def evaluate_senses(
     if not ambiguous.all():
         note(f"Words with one sense, left out: {usages['word'][~ambiguous].nunique():,}.")
     usages, report = usages[ambiguous].reset_index(drop=True), Report()
-    encoded = encode(usages, encoder, settings.language) if encoder else None
+    encoded = directions(Encoder(encoder), usages) if encoder else None
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, single_threaded_blas():
         with task("Reading texts"):
             plain = read_documents(_listed(corpus), settings, report) if len(_listed(corpus)) else ()
@@ -134,7 +135,7 @@ def evaluate_senses(
         for warning in report.warnings():
             note(warning)
         spaces, lexicon = _spaces(texts, boundary, Path(vectors) if vectors else None, settings.seed)
-        uses = replace(table_uses(usages, texts, Normalizer(settings)), encoded=encoded)
+        uses = replace(UsageReader(texts, Normalizer(settings)).read(usages), encoded=encoded)
         with task("Classifying", usages["word"].nunique()) as advance:
             results = evaluation.evaluate(usages, uses, spaces, lexicon, historical_labels, settings.seed, advance)
     return Evaluation(results, evaluation.statistics(usages))
@@ -143,7 +144,12 @@ def evaluate_senses(
 def graded_change(
     usages: Paths, boundary: float, encoder: str = "default", language: str | None = None, most_uses: int = 200
 ) -> pd.DataFrame:
-    """Rank words by how far an encoder puts their uses before `boundary` from those after. Needs no senses."""
+    """Rank words by how far an encoder puts their uses before `boundary` from those after. Needs no senses.
+
+    The default encoder is the same for every `language`.
+    """
     table = _on_both_sides(read_usages(_listed(usages)), boundary, 2).sample(frac=1, random_state=0)
     table = table.groupby(["word", "old"]).head(most_uses).sort_index(ignore_index=True)
-    return pairwise_distances(table, encode(table, encoder, language), 0)
+    vectors = directions(Encoder(encoder), table)
+    with single_threaded_blas():
+        return graded_words(table, vectors, 0)

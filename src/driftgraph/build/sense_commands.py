@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from driftgraph.build.commands import changing
 from driftgraph.build.publishing import publish
 from driftgraph.build.sense_finding import Finder
-from driftgraph.build.senses import asking, labels_by_word
-from driftgraph.errors import InputError
+from driftgraph.build.sense_induction import has_enough_uses
+from driftgraph.build.sense_tagging import labels_by_word
+from driftgraph.build.senses import asking, too_few_uses
+from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.progress import note
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import SenseRequest
@@ -15,9 +17,10 @@ from driftgraph.storage.snapshot import Snapshot
 
 def induce(folder: Folder, words: Sequence[str]) -> list[str]:
     with changing(folder) as manifest:
-        snapshot = Snapshot(folder, manifest)
-        snapshot.stage("corpus")
-        wanted = list(dict.fromkeys(map(snapshot.text, words)))
+        finder = Finder(Snapshot(folder, manifest))
+        wanted = list(dict.fromkeys(map(finder.snapshot.text, words)))
+        if not any(has_enough_uses(finder, word) for word in wanted):
+            raise TooLittleDataError(too_few_uses(wanted[0]) if wanted else "The study has no word to look at.")
         publish(folder, asking(manifest, [SenseRequest(word, "induced") for word in wanted]))
     return wanted
 

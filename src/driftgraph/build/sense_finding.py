@@ -1,27 +1,27 @@
-"""One word's senses in a study, from labels or without: the sense of each use, and the shares."""
+"""What finding senses needs of a study, with labels or without, and the tables in which they are kept."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from driftgraph.analytics.meaning.sieve import Sieve
+from driftgraph.analytics.usage.units import Units
 from driftgraph.arrays import spread_out
 from driftgraph.build.contrast import contrast
-from driftgraph.errors import TooLittleDataError
-from driftgraph.ingest.dates import middle
+from driftgraph.build.evidence import Chosen
+from driftgraph.ingest.corpus import END
 from driftgraph.ingest.vocabulary import Normalizer
-from driftgraph.parallel import slices
-from driftgraph.senses import encoder, induction, tagging
+from driftgraph.senses.encoding.encoder import Encoder
 from driftgraph.senses.features import Lexicon
-from driftgraph.senses.shares import shares
-from driftgraph.senses.uses import corpus_uses, table_uses
-from driftgraph.storage import labels as stored_labels
+from driftgraph.senses.outlines import Outliner
+from driftgraph.senses.shares import Shares
+from driftgraph.senses.uses import UsageReader, corpus_uses
 from driftgraph.storage.lists import with_own_lists
 from driftgraph.storage.snapshot import Snapshot
 
-ONE_SENSE = "one sense"
-_INDUCED_USES, _ENCODED_USES = 6600, 1000
+_BACKGROUND_USES, _LEAST_A_PERIOD = 8000, 50
 
 
 @dataclass
@@ -32,104 +32,95 @@ class Found:
     shares: pd.DataFrame
     uses: pd.DataFrame
 
+    def named(self, word: str, kind: str) -> "Found":
+        return Found(*(table.assign(word=word, kind=kind) for table in (self.senses, self.shares, self.uses)))
+
+
+def share_table(shares: Shares, names: list[str], period: np.ndarray) -> pd.DataFrame:
+    """A row for each sense in each period that has uses. `period` is that of every use."""
+    uses = np.bincount(period, minlength=len(shares.share))
+    at, sense = np.nonzero(np.isfinite(shares.share))
+    table = pd.DataFrame({"sense": np.array(names)[sense], "period": at})
+    table["count"] = (shares.share[at, sense] * uses[at]).round().astype(int)
+    return table.assign(share=shares.share[at, sense], low=shares.low[at, sense], high=shares.high[at, sense])
+
+
+def use_table(places: np.ndarray, chances: np.ndarray, names: list[str], labelled: np.ndarray | bool) -> pd.DataFrame:
+    sense, certainty = np.array(names)[chances.argmax(axis=1)], chances.max(axis=1).astype(np.float32)
+    return pd.DataFrame({"place": places, "labelled": labelled, "sense": sense, "certainty": certainty})
+
+
+def even_sample(period: np.ndarray, size: int) -> np.ndarray:
+    """About `size` rows or fewer, from every period alike."""
+    present = np.unique(period)
+    each = max(size // len(present), _LEAST_A_PERIOD)
+    return np.sort(np.concatenate([spread_out(np.flatnonzero(period == at), each) for at in present]))
+
 
 class Finder:
+    """Each part is made when it is first asked for, and serves all words."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.corpus = snapshot, snapshot.corpus
+        self._encoders: dict[str, Encoder] = {}
 
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon.of(self.snapshot.pooled, self.corpus.words["key"])
 
-    def _sample(self, period: np.ndarray, size: int) -> np.ndarray:
-        """Rows from every period alike."""
-        each = max(size // len(self.snapshot.periods), 50)
-        return np.sort(np.concatenate([spread_out(np.flatnonzero(period == at), each) for at in np.unique(period)]))
+    @cached_property
+    def outliner(self) -> Outliner:
+        sizes, rng, by_period = self.corpus.documents["size"].to_numpy(), np.random.default_rng(0), []
+        for at in np.unique(self.snapshot.document_periods):
+            own, count = (
+                np.flatnonzero(self.snapshot.document_periods == at),
+                _BACKGROUND_USES // len(self.snapshot.periods),
+            )
+            documents = rng.choice(own, max(count, 300), p=sizes[own] / sizes[own].sum())
+            places = np.sort(self.corpus.document_firsts[documents] + rng.integers(sizes[documents]))
+            by_period.append(corpus_uses(self.corpus, places[self.corpus.tokens[places] != END]))
+        return Outliner.of(self.lexicon, by_period)
 
-    def _found(
-        self,
-        word: str,
-        kind: str,
-        senses: pd.DataFrame,
-        uses: pd.DataFrame,
-        chances: np.ndarray,
-        doubt: np.ndarray | None,
-    ) -> Found:
-        places, chosen = uses["place"].to_numpy(), chances.argmax(axis=1)
-        documents, context = self.corpus.document_at(places), []
-        for sense in range(len(senses)):
-            typical = contrast(self.snapshot, places[chosen == sense], places[chosen != sense])
-            context.append([each["word"] for each in typical])
-        if kind == "induced":
-            names = [f"{at}: {', '.join(words[:3])}" for at, words in enumerate(context, 1)]
-            senses["name"] = names if len(names) > 1 else [ONE_SENSE]
-        names = senses["name"].to_numpy()
-        by_period = shares(chances, self.snapshot.document_periods[documents], documents, doubt)
-        tables = (
-            senses.assign(context=[", ".join(words) for words in context]),
-            by_period.assign(sense=names[by_period["sense"]]),
-            uses.assign(sense=names[chosen], certainty=chances.max(axis=1).astype(np.float32)),
-        )
-        return Found(*(table.assign(word=word, kind=kind) for table in tables))
+    @cached_property
+    def sieve(self) -> Sieve:
+        return Sieve(self.corpus)
+
+    @cached_property
+    def reader(self) -> UsageReader:
+        snapshot = self.snapshot
+        settings = with_own_lists(snapshot.settings, snapshot.folder, snapshot.manifest.lists)
+        return UsageReader(self.corpus, Normalizer(settings))
+
+    @cached_property
+    def _units(self) -> Units | None:
+        return Chosen.load(self.snapshot.stage("evidence")).units if "evidence" in self.snapshot.stages else None
+
+    def encoder(self, name: str) -> Encoder:
+        if name not in self._encoders:
+            self._encoders[name] = Encoder(name)
+        return self._encoders[name]
+
+    def period_at(self, places: np.ndarray) -> np.ndarray:
+        return self.snapshot.document_periods[self.corpus.document_at(places)].astype(np.int64)
+
+    def unit_at(self, places: np.ndarray) -> np.ndarray:
+        """The unit of evidence of each place. In a study that stores none, it is the document."""
+        if self._units is None:
+            return self.corpus.document_at(places)
+        return self._units.cluster[self._units.cell_at(places)]
+
+    def context_words(self, places: np.ndarray, chances: np.ndarray) -> list[list[str]]:
+        """For each sense, the words that set its uses apart from the others."""
+        chosen = chances.argmax(axis=1)
+        return [
+            [each["word"] for each in contrast(self.snapshot, places[chosen == sense], places[chosen != sense])]
+            for sense in range(chances.shape[1])
+        ]
 
     def word_of(self, labels: pd.DataFrame) -> str | None:
         """The study's word for these labels: the one they name, or else their commonest form that it has."""
         named = labels["word"].iloc[0]
-        spellings = [named, named.rpartition("_")[0], *labels["target"].value_counts().index]
+        if self.snapshot.find(named) is not None:
+            return self.snapshot.text(named)
+        spellings = [named.rpartition("_")[0], *labels["target"].value_counts().index]
         return next((self.snapshot.text(each) for each in spellings if self.snapshot.find(each) is not None), None)
-
-    def tag(self, word: str, labels: pd.DataFrame, model: str | None) -> Found:
-        """Tag the uses of the word and of every form of it that the labels show."""
-        snapshot, corpus = self.snapshot, self.corpus
-        settings = with_own_lists(snapshot.settings, snapshot.folder, snapshot.manifest.lists)
-        forms = {corpus.word_id(each) for each in (word, *labels["target"].unique())}
-        places = np.sort(np.concatenate([corpus.places_of(form) for form in forms if form is not None]))
-        documents = corpus.document_at(places)
-        uses, period = corpus_uses(corpus, places), snapshot.document_periods[documents]
-        labelled = table_uses(labels, corpus, Normalizer(settings))
-        years = middle(corpus.documents["start"], corpus.documents["end"]).to_numpy()
-        label_of = stored_labels.find(labelled, labels["year"], uses, years[documents])
-        labelled.around[label_of[label_of >= 0]] = uses.around[label_of >= 0]  # the corpus has the wider context
-        if model:  # encoding is slow, so the shares come from a sample
-            rows = np.union1d(self._sample(period, _ENCODED_USES), np.flatnonzero(label_of >= 0))
-            places, uses, period, label_of = places[rows], uses[rows], period[rows], label_of[rows]
-            encoded = encoder.encode(pd.concat([labels, corpus.sentences(places)]), model, corpus.language)
-            labelled, uses = (
-                replace(labelled, encoded=encoded[: len(labels)]),
-                replace(uses, encoded=encoded[len(labels) :]),
-            )
-
-        sense, names = pd.factorize(labels["sense"], sort=True)
-        starts = [each.start for each in snapshot.periods]
-        label_period = (np.searchsorted(starts, labels["year"], side="right") - 1).clip(0)
-        tagger = tagging.fit(labelled, sense, label_period, len(starts), self.lexicon)
-        chances, doubt = tagging.tag(tagger, labelled, uses, period, self.lexicon, settings.seed)
-        chances[label_of >= 0] = np.eye(len(names))[sense[label_of[label_of >= 0]]]
-        senses = pd.DataFrame({"name": names, "labels": np.bincount(sense), "accuracy": tagger.accuracy})
-        return self._found(
-            word, "tagged", senses, pd.DataFrame({"place": places, "labelled": label_of >= 0}), chances, doubt
-        )
-
-    def induce(self, word: str) -> Found:
-        snapshot, corpus = self.snapshot, self.corpus
-        places, period = snapshot.places(word)
-        rows = self._sample(period, _INDUCED_USES)
-        sample = corpus_uses(corpus, places[rows])
-        # A passage that is copied again and again is one use, not a sense.
-        distinct = np.sort(np.unique(sample.in_sentence(5), axis=0, return_index=True)[1])
-        rows, x = rows[distinct], self.lexicon.outline(sample[distinct])
-        if len(rows) < 10:
-            raise TooLittleDataError(f"{word!r} has only {len(rows)} different uses, too few to tell its senses.")
-        found = induction.induce(x, period[rows], corpus.document_at(places[rows]), len(snapshot.periods))
-        mixture = induction.Mixture(x, period[rows], found, len(snapshot.periods))
-        chances = np.vstack(
-            [
-                mixture.probabilities(self.lexicon.outline(corpus_uses(corpus, places[part])), period[part])
-                for part in slices(len(places), 50_000)
-            ]
-        )
-        names = dict(enumerate(snapshot.period_names))
-        senses = pd.DataFrame(
-            {end: [names.get(getattr(sense, end)) for sense in found] for end in ("born", "died")}, dtype="str"
-        )
-        return self._found(word, "induced", senses, pd.DataFrame({"place": places, "labelled": False}), chances, None)

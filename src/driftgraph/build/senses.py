@@ -8,8 +8,9 @@ from typing import ClassVar
 import pandas as pd
 
 from driftgraph.build.sense_finding import Finder, Found
-from driftgraph.errors import TooLittleDataError
-from driftgraph.graphmodel.schema import SENSE_COLUMNS, Senses
+from driftgraph.build.sense_induction import has_enough_uses, induce
+from driftgraph.build.sense_tagging import labels_by_word, tag
+from driftgraph.graphmodel.schema import Senses
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.parallel import thread_map
 from driftgraph.progress import note, task
@@ -20,15 +21,12 @@ from driftgraph.storage.snapshot import Snapshot
 from driftgraph.storage.stage import Stage, digest
 
 MOST_CHANGED = 20
+_SENSE_TYPES = {
+    **dict.fromkeys(("word", "kind", "name", "context", "born", "died", "trend", "encoder"), "str"),
+    **{"labels": "Int64", "set_aside": "Int64", "accuracy": "float64", "recall": "float64"},
+}
 _TABLES = ("senses", "shares", "uses")
 _BASIS = ("corpus", "design", "evidence", "pooled")
-
-
-def labels_by_word(finder: Finder) -> dict[str | None, pd.DataFrame]:
-    """The stored labels of each word of the study. Those of words that it lacks are under None."""
-    known = labels.stored(finder.snapshot.folder)
-    word_of = {name: finder.word_of(own) or "" for name, own in known.groupby("word")}
-    return {str(word) or None: own.reset_index(drop=True) for word, own in known.groupby(known["word"].map(word_of))}
 
 
 @dataclass(frozen=True)
@@ -38,13 +36,13 @@ class _Job:
     word: str
     kind: str
     key: str
-    find: Callable[[], Found | None]
+    find: Callable[[], Found]
 
 
 @dataclass(frozen=True)
 class SensesStage(Stage):
     KIND: ClassVar = "senses"
-    VERSION: ClassVar = 2
+    VERSION: ClassVar = 3
 
     keys: tuple[str, ...]
     jobs: Sequence[_Job] = field(compare=False)
@@ -61,8 +59,13 @@ class SensesStage(Stage):
 
     def make(self, folder: Folder, into: Path) -> None:
         copied, found = self._copied(folder)
-        with task("Finding senses"):
-            found += filter(None, thread_map(lambda job: job.find(), [job for job in self.jobs if job not in copied]))
+        waiting = [job for job in self.jobs if job not in copied]
+        # Tagging may run an encoder, which has threads and a progress bar of its own.
+        found += [job.find() for job in waiting if job.kind == "tagged"]
+        if induced := [job for job in waiting if job.kind == "induced"]:
+            with task("Finding senses"):
+                found.append(induced[0].find())  # alone, because it prepares what the others share
+                found += thread_map(lambda job: job.find(), induced[1:])
         _save(found, into)
         save_json(self.keys, into / "keys.json")
 
@@ -72,7 +75,7 @@ def _save(found: list[Found], into: Path) -> None:
         table = pd.concat([getattr(each, name) for each in found])
         return table.sort_values(["word", "kind"], kind="stable", ignore_index=True)
 
-    senses = joined("senses").reindex(columns=SENSE_COLUMNS).astype({"born": "str", "died": "str", "labels": "Int64"})
+    senses = joined("senses").reindex(columns=list(_SENSE_TYPES)).astype(_SENSE_TYPES)
     senses["id"] = senses.index
     attested = joined("shares").merge(senses.rename(columns={"name": "sense"}), on=["word", "kind", "sense"])
     Senses(senses, attested.rename(columns={"id": "source", "period": "target"})).save(into)
@@ -81,30 +84,48 @@ def _save(found: list[Found], into: Path) -> None:
 
 
 def _job(finder: Finder, request: SenseRequest, labelled: pd.DataFrame | None) -> _Job:
-    def find() -> Found | None:
-        try:
-            return finder.induce(word) if labelled is None else finder.tag(word, labelled, request.encoder)
-        except TooLittleDataError as error:
-            note(str(error))
-            return None
+    word, basis = request.word, [SensesStage.VERSION, *map(finder.snapshot.stages.get, _BASIS)]
+    if labelled is None:
+        return _Job(word, request.kind, digest(basis, word), lambda: induce(finder, word))
+    content = pd.util.hash_pandas_object(labelled[labels.KEPT]).sum()
+    model = request.encoder and finder.encoder(request.encoder).model.version
+    key = digest(basis, word, int(content), model)
+    return _Job(word, request.kind, key, lambda: tag(finder, word, labelled, request.encoder))
 
-    snapshot, word = finder.snapshot, request.word
-    content = None if labelled is None else int(pd.util.hash_pandas_object(labelled[labels.KEPT]).sum())
-    basis = [snapshot.stages.get(role) for role in _BASIS]
-    return _Job(word, request.kind, digest(SensesStage.VERSION, basis, replace(request, asked=True), content), find)
+
+def _with_most_changed(snapshot: Snapshot) -> Manifest:
+    """Words that were among the most changed give way to those that are now. What the user asked for stays."""
+    changes = pd.read_parquet(snapshot.stage("changes") / "changes.parquet", columns=["text", "score"]).dropna()
+    top = changes.sort_values(["score", "text"], ascending=[False, True])["text"][:MOST_CHANGED]
+    unasked = tuple(SenseRequest(word, "induced", asked=False) for word in top)
+    return asking(replace(snapshot.manifest, senses=unasked), [each for each in snapshot.manifest.senses if each.asked])
+
+
+def _obstacle(finder: Finder, request: SenseRequest, is_labelled: bool) -> str | None:
+    if finder.snapshot.find(request.word) is None:
+        return f"The study no longer has {request.word!r}, so it has no senses. Any labels are kept."
+    if request.kind == "tagged":
+        return None if is_labelled else f"{request.word!r} has no labels any more, so it has no tagged senses."
+    return None if has_enough_uses(finder, request.word) else too_few_uses(request.word)
+
+
+def too_few_uses(word: str) -> str:
+    return f"{word!r} has too few different uses to tell its senses. `concordance` shows them all."
 
 
 def with_senses(folder: Folder, manifest: Manifest, of_most_changed: bool) -> Manifest:
     """The manifest with up-to-date senses for each of its requests that the study can meet."""
-    if "corpus" not in manifest.stages or not manifest.senses:
+    if "corpus" not in manifest.stages:
         return manifest.with_stages(senses=None)
     finder = Finder(Snapshot(folder, manifest))
-    labelled, jobs = labels_by_word(finder), []
+    if of_most_changed and "changes" in manifest.stages:
+        manifest = _with_most_changed(finder.snapshot)
+    labelled, jobs = labels_by_word(finder) if any(each.kind == "tagged" for each in manifest.senses) else {}, []
     for request in sorted(manifest.senses, key=lambda each: (each.word, each.kind)):
-        if finder.snapshot.find(request.word) is None or (request.kind == "tagged" and request.word not in labelled):
-            note(f"The study no longer has {request.word!r}, so it has no senses. Any labels are kept.")
-        else:
+        if not (obstacle := _obstacle(finder, request, request.word in labelled)):
             jobs.append(_job(finder, request, labelled[request.word] if request.kind == "tagged" else None))
+        elif request.asked:
+            note(obstacle)
     stage = SensesStage(tuple(job.key for job in jobs), jobs, manifest.stages.get("senses"))
     return manifest.with_stages(senses=folder.build(stage) if jobs else None)
 

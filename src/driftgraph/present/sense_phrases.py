@@ -3,17 +3,29 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+_POOR_RECALL = 0.5
+
 
 def senses_sentence(senses: Sequence[Mapping[str, Any]]) -> str:
     """About the senses of one word and one kind."""
-    word, count = f"“{senses[0]['word']}”", "one sense" if len(senses) == 1 else f"{len(senses)} senses"
-    if senses[0]["kind"] == "induced":
-        return f"{word} has {count}, as far as its contexts show."
+    first = senses[0]
+    word, count = f"“{first['word']}”", "one sense" if len(senses) == 1 else f"{len(senses)} senses"
+    helped = f" with {first['encoder']}" if first["encoder"] else ""
+    if first["kind"] == "induced":
+        aside = f" Set aside as names, formulae or misreadings: {first['set_aside'] or 0:,} of its uses."
+        return f"{word} has {count}, as far as its contexts show{helped}." + (aside if first["set_aside"] else "")
     labels = sum(sense["labels"] for sense in senses)
-    checked = f" Of those, {senses[0]['accuracy']:.0%} are got right when left out." if len(senses) > 1 else ""
-    return f"{word} has {count}, tagged from {labels:,} labels.{checked}"
+    checked = f" Of those, {first['accuracy']:.0%} are got right when left out." if len(senses) > 1 else ""
+    return f"{word} has {count}, tagged from {labels:,} labels{helped}.{checked}"
 
 
 def sense_sentence(sense: Mapping[str, Any]) -> str:
-    life = "".join(f" {event} {sense[end]}." for end, event in (("born", "Born in"), ("died", "Gone by")) if sense[end])
-    return f"{sense['name']}.{life}" + (f" Typically near: {sense['context']}." if sense["context"] else "")
+    parts = [f"{sense['name']}."]
+    life = [f"{event} {sense[end]}." for end, event in (("born", "Born in"), ("died", "Gone by")) if sense[end]]
+    parts += life or ([f"Its share {sense['trend']}."] if sense["trend"] else [])
+    if sense["recall"] is not None:
+        parts.append(f"Recall: {sense['recall']:.0%} of its {sense['labels']:,} labels.")
+        parts += ["Its shares allow for that, but many of its uses are missed: label more."] * (
+            sense["recall"] < _POOR_RECALL
+        )
+    return " ".join(parts + [f"Typically near: {sense['context']}."] * bool(sense["context"]))

@@ -9,14 +9,10 @@ without dictating how common it is. The first is Daumé's (2007) feature augment
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_softmax, softmax
 
 from driftgraph.senses.features import Block
 
 _OWN_FEATURES, _SHARED_PRIOR, _OWN_PRIOR, _RIDGE = 0.5, 0.5, 0.1, 0.3
-_SHARPNESS = np.geomspace(1, 20, 30)
-_USUAL_SHARPNESS = 5
-_PRIOR_STEPS = 5
 
 
 def products(blocks: list[Block]) -> np.ndarray:
@@ -27,9 +23,9 @@ def kernel(features: np.ndarray, likeness: np.ndarray) -> np.ndarray:
     return features * (1 + _OWN_FEATURES * likeness) + _SHARED_PRIOR + _OWN_PRIOR * likeness
 
 
-def solve(gram: np.ndarray, senses: np.ndarray, count: int, weights: np.ndarray | float = 1) -> np.ndarray:
+def solve(gram: np.ndarray, senses: np.ndarray, count: int) -> np.ndarray:
     """Coefficients [labelled use, sense]. A use's scores are its row of the kernel times these."""
-    return np.linalg.solve(gram + np.eye(len(gram)) * _RIDGE / weights, np.eye(count)[senses])
+    return np.linalg.solve(gram + np.eye(len(gram)) * _RIDGE, np.eye(count)[senses])
 
 
 @dataclass
@@ -43,32 +39,15 @@ class Tagger:
 
     def __post_init__(self) -> None:
         self.count = int(self.senses.max()) + 1
-        self.gram = kernel(products(self.blocks), self.likeness[np.ix_(self.eras, self.eras)])
-        inverse, truth = np.linalg.inv(self.gram + _RIDGE * np.eye(len(self.gram))), np.eye(self.count)[self.senses]
+        gram = kernel(products(self.blocks), self.likeness[np.ix_(self.eras, self.eras)])
+        inverse, truth = np.linalg.inv(gram + _RIDGE * np.eye(len(gram))), np.eye(self.count)[self.senses]
         self.coefficients = inverse @ truth
-        # Each label's scores without it, in closed form, turn scores into honest probabilities.
+        # Each label's scores without it, in closed form.
         self.held_out = truth - self.coefficients / np.diag(inverse)[:, None]
-        fits = [(log_softmax(sharpness * self.held_out, axis=1) * truth).sum() for sharpness in _SHARPNESS]
-        self.sharpness = _SHARPNESS[np.argmax(fits - 2 * np.log(_SHARPNESS / _USUAL_SHARPNESS) ** 2)]
 
-    @property
-    def accuracy(self) -> float:
-        """The share of labels that are got right when left out."""
-        return float(np.mean(self.held_out.argmax(axis=1) == self.senses))
-
-    def resampled(self, rng: np.random.Generator) -> np.ndarray:
-        """Coefficients as other labels might have given them (the Bayesian bootstrap)."""
-        return solve(self.gram, self.senses, self.count, rng.exponential(size=len(self.senses)))
-
-    def probabilities(self, blocks: list[Block], era: int, coefficients: np.ndarray) -> np.ndarray:
-        """[use, sense] for the uses of one era, with priors moved toward the era's own (Saerens et al. 2002)."""
+    def scores(self, blocks: list[Block], era: int) -> np.ndarray:
+        """[use, sense] for the uses of one era."""
         likeness = self.likeness[era, self.eras, None]
-        weighted = ((1 + _OWN_FEATURES * likeness) * coefficients).astype(np.float32)
-        scores = sum(block @ (own.T @ weighted) for block, own in zip(blocks, self.blocks, strict=True))
-        found = softmax(self.sharpness * (scores + (kernel(0 * likeness, likeness) * coefficients).sum(axis=0)), axis=1)
-        weights = 1 + _OWN_FEATURES * likeness[:, 0]
-        assumed, adjusted = np.bincount(self.senses, weights) / weights.sum(), found
-        for _ in range(_PRIOR_STEPS):
-            adjusted = found * (adjusted.sum(axis=0) + 10 * assumed) / assumed
-            adjusted /= adjusted.sum(axis=1, keepdims=True)
-        return adjusted
+        weighted = ((1 + _OWN_FEATURES * likeness) * self.coefficients).astype(np.float32)
+        of_features = sum(block @ (own.T @ weighted) for block, own in zip(blocks, self.blocks, strict=True))
+        return of_features + ((_SHARED_PRIOR + _OWN_PRIOR * likeness) * self.coefficients).sum(axis=0)

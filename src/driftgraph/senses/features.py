@@ -67,10 +67,6 @@ class Lexicon:
         ids = uses.in_sentence(distance)[:, [0, -1]]
         return np.hstack([self.plain[self.row[ids]].reshape(len(ids), -1), ids < 0], dtype=np.float32)
 
-    def outline(self, uses: Uses) -> np.ndarray:
-        """A short dense vector for each use, for finding senses without labels."""
-        return np.hstack([self.topic(uses), np.float32(0.4) * self.adjacent(uses, 1)])
-
     def blocks(self, uses: Uses, forms: pd.Index) -> list[Block]:
         """The default features. The dot products of the blocks add up to about 1 for a use with itself."""
         stems = _spread(self.stem[uses.around], self._weights(uses), len(self.stem))

@@ -1,24 +1,60 @@
-"""Graded change between two sets of usages of each word."""
+"""How far an encoder puts a word's earlier uses from its later ones.
+
+    distance = the mean cosine distance of an earlier use and a later one (Giulianelli et al. 2020)
+    excess   = distance - the mean distance of two uses of the same side
+    degree   = distance + excess / 2
+
+A word with many senses has a large distance even if it never changed, but no excess. Annotators' grades follow both.
+Two uses from one unit of evidence are never a pair, because they are alike for other reasons.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+_EXCESS_WEIGHT = 0.5
+_DRAWS = 400
 
-def pairwise_distances(labels: pd.DataFrame, units: np.ndarray, seed: int) -> pd.DataFrame:
-    """For each `word`, the mean cosine distance between an `old` use and a later one (Giulianelli et al. 2020).
 
-    The interval resamples the uses. `excess` takes off the mean distance within a set, which a word with many
-    senses has even if it never changed.
-    """
-    rng, rows = np.random.default_rng(seed), []
-    for word, own in labels.groupby("word").indices.items():
-        old = labels["old"].to_numpy()[own]
-        sets = units[own[old]], units[own[~old]]
-        draws = [np.vstack([np.full(len(x), 1 / len(x)), rng.dirichlet(np.ones(len(x)), 500)]) @ x for x in sets]
-        distance = 1 - np.einsum("bd,bd->b", *draws)
-        within = np.mean([1 - (x.sum(axis=0) @ x.sum(axis=0) - len(x)) / len(x) / max(len(x) - 1, 1) for x in sets])
+@dataclass(frozen=True)
+class Grade:
+    """`low` and `high` are the 95% interval of `degree`, and `excess_error` is a standard error."""
+
+    degree: float
+    low: float
+    high: float
+    distance: float
+    excess: float
+    excess_error: float
+
+
+def grade(directions: np.ndarray, later: np.ndarray, unit: np.ndarray, seed: int) -> Grade:
+    """From vectors of length 1, with two units or more on each side. The Bayesian bootstrap resamples the units."""
+    unit = np.unique(unit, return_inverse=True)[1]
+    drawn = np.random.default_rng(seed).exponential(size=(_DRAWS, unit.max() + 1))
+    weights = np.vstack([np.ones(len(unit)), drawn[:, unit]])
+    is_pair = (unit[:, None] != unit).astype(float)
+    distances = (1 - directions @ directions.T) * is_pair
+
+    def mean_distance(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        left, right, pairs = weights[:, one], weights[:, other], np.ix_(one, other)
+        return (left @ distances[pairs] * right).sum(axis=1) / (left @ is_pair[pairs] * right).sum(axis=1)
+
+    distance = mean_distance(~later, later)
+    excess = distance - (mean_distance(~later, ~later) + mean_distance(later, later)) / 2
+    degree = distance + _EXCESS_WEIGHT * excess
+    low, high = np.quantile(degree[1:], [0.025, 0.975])
+    return Grade(degree[0], min(low, degree[0]), max(high, degree[0]), distance[0], excess[0], excess[1:].std())
+
+
+def graded_words(usages: pd.DataFrame, directions: np.ndarray, seed: int) -> pd.DataFrame:
+    """A row for each `word` of a table that tells which uses are `old`, the most changed first."""
+    rows, later = [], ~usages["old"].to_numpy()
+    for word, own in usages.groupby("word").indices.items():
+        found = grade(directions[own], later[own], own, seed)
         rows.append(
-            (word, distance[0], *np.quantile(distance[1:], [0.025, 0.975]), distance[0] - within, *map(len, sets))
+            {"word": word, "score": found.degree, "low": found.low, "high": found.high, "excess": found.excess}
+            | {"uses_before": (~later[own]).sum(), "uses_after": later[own].sum(), "distance": found.distance}
         )
-    table = pd.DataFrame(rows, columns=["word", "score", "low", "high", "excess", "uses_before", "uses_after"])
-    return table.sort_values("score", ascending=False, ignore_index=True)
+    return pd.DataFrame(rows).sort_values("score", ascending=False, ignore_index=True)

@@ -1,166 +1,129 @@
-"""Senses without labels.
+"""Senses without labels: a word's uses are cut in two, and each part again, for as long as a cut is convincing.
 
-Time is the best witness: a sense is *born* where a region of contexts that was empty fills up, and *dies* the
-other way round. The remaining uses are split only where they fall into two clearly separate groups.
-Every test is made on documents that had no say in what it tests.
+A cut is convincing when the contexts on its two sides are unlike, and either a clear gap lies between them or one
+side grows at the other's cost over time. Dates suggest where to look and bear witness, but no use gets its sense
+from its date.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv, log_softmax, softmax, xlogy
 
-from driftgraph.analytics.geometry import unit_rows
+from driftgraph.senses.cuts import Cut, Group, Plane
+from driftgraph.senses.history import LEAST_DOCUMENTS, Dated
 
 MOST_SENSES = 6
-_FOLDS = 4
-_RIDGE = 1.5
-_REGIONS = (0.05, 0.1, 0.15, 0.25, 0.4, 0.6, 0.8)  # as shares of the later uses
-_STRAY, _STRAY_BOUND = 0.15, 0.5  # a region's rate before a birth against its rate after: as seen, and at most
-_LEAST_DOCUMENTS = 6
-_LEAST_SHARE = 0.08
-_SEPARATION = 0.76  # of the variance along the cut that lies between two senses; one bell curve gives 0.64
-_UNLIKE = 0.35  # the largest cosine between the mean contexts of two senses
+_AXES = 96
+_REGIONS = np.array([0.05, 0.1, 0.15, 0.25, 0.4, 0.6, 0.8])  # as shares of the later uses
+_PROMISING, _WITNESSED = 1.0, 0.7  # bounds on a side's earlier rate against its later, before and after refining
+_LEAST_SHARE = 0.03
+_LEAST_GAP, _CLEAR_GAP = 2.65, 4.5
+_UNLIKE, _UNLIKE_AGAIN = 0.35, 0.2  # the largest cosine between two sides, in the first cut and in later ones
+_DOUBLE_EVIDENCE = 0.15  # added to that for a cut that has both a clear gap and time as its witness
 
 
-@dataclass
-class Sense:
-    """`core` marks its surest uses. `born` is its first period, and `died` the first without it."""
+@dataclass(frozen=True)
+class Split:
+    """The sense numbered `of` gives the uses inside `plane` to a new sense, which takes the next number."""
 
-    core: np.ndarray
-    born: int | None = None
-    died: int | None = None
-
-
-def _are_unlike(one: np.ndarray, other: np.ndarray) -> bool:
-    return bool(unit_rows(one.mean(axis=0)) @ unit_rows(other.mean(axis=0)) < _UNLIKE)
+    of: int
+    plane: Plane
 
 
-def _held_out_scores(x: np.ndarray, later: np.ndarray, weight: np.ndarray, fold: np.ndarray) -> np.ndarray:
-    """How much each use looks like a later one, to a ridge regression that has not seen its document."""
-    scores = np.zeros(len(x))
-    y = later / (weight @ later) - ~later / (weight @ ~later)
-    centered = x - weight @ x / weight.sum()
-    parts = [(centered[fold == at].T * weight[fold == at]) for at in range(_FOLDS)]
-    grams = [part @ centered[fold == at] for at, part in enumerate(parts)]
-    pulls = [part @ y[fold == at] for at, part in enumerate(parts)]
-    ridge = _RIDGE * np.trace(sum(grams)) / x.shape[1] * np.eye(x.shape[1])
-    for at in range(_FOLDS):
-        direction = np.linalg.solve(sum(grams) - grams[at] + ridge, sum(pulls) - pulls[at])
-        scores[fold == at] = centered[fold == at] @ unit_rows(direction)
-    return scores
+@dataclass(frozen=True)
+class Inventory:
+    """One word's senses. `held_out` [use, sense] are the fitted uses' chances, each without its own document."""
+
+    splits: list[Split]
+    held_out: np.ndarray
+
+    def chances(self, x: np.ndarray) -> np.ndarray:
+        """[use, sense], from the contexts alone."""
+        chances = np.ones((len(x), 1))
+        for split in self.splits:
+            chances = _divided(chances, split.of, split.plane.inside(x))
+        return chances
 
 
-def _likeliest_break(x: np.ndarray, period: np.ndarray, weight: np.ndarray) -> int:
+def _divided(chances: np.ndarray, sense: int, inside: np.ndarray) -> np.ndarray:
+    chances = np.column_stack([chances, chances[:, sense] * inside])
+    chances[:, sense] *= 1 - inside
+    return chances
+
+
+def _likeliest_break(group: Group, period: np.ndarray) -> int:
     """The break across which the mean context moves most, against what chance would move it."""
-    inside = (period == np.arange(period.max() + 1)[:, None]) * weight
-    before, sums = inside.sum(axis=1).cumsum()[:-1], (inside @ (x - weight @ x / weight.sum())).cumsum(axis=0)[:-1]
-    return int(np.argmax((sums**2).sum(axis=1) / (before * (weight.sum() - before)).clip(1e-3))) + 1
+    weights = (period == np.arange(period.max() + 1)[:, None]) * group.weight
+    before, total = weights.sum(axis=1).cumsum()[:-1], group.weight.sum()
+    sums = (weights @ (group.x - group.weight @ group.x / total)).cumsum(axis=0)[:-1]
+    return int(np.argmax((sums**2).sum(axis=1) / (before * (total - before)).clip(1e-3))) + 1
 
 
-def _onset(inside: np.ndarray, period: np.ndarray, weight: np.ndarray) -> int:
-    """The likeliest step in the rate of uses that are `inside` a region."""
-    hits, uses = np.bincount(period, weight * inside).cumsum(), np.bincount(period, weight).cumsum()
-    sides = (hits[:-1], uses[:-1].clip(1e-9)), (hits[-1] - hits[:-1], (uses[-1] - uses[:-1]).clip(1e-9))
-    return int(np.argmax(sum(xlogy(k, k / n) + xlogy((n - k).clip(0), (1 - k / n).clip(0)) for k, n in sides))) + 1
-
-
-def _newcomer(x: np.ndarray, period: np.ndarray, document: np.ndarray) -> tuple[np.ndarray, int] | None:
-    """The uses in a region that is all but empty before some period, and that period."""
-    weight, found = np.bincount(document)[document] ** -0.5, None
-    onset = _likeliest_break(x, period, weight) if np.ptp(period) else 0
+def _filling_region(group: Group, dated: Dated, onset: int) -> np.ndarray | None:
+    """The uses, of any date, in the region of contexts that most surely fills up from about `onset` on."""
+    region = None
     for _ in range(2):
-        later = period >= onset
-        if min(len(np.unique(document[side])) for side in (later, ~later)) < _LEAST_DOCUMENTS:
-            return None
-        scores = _held_out_scores(x, later, weight, document % _FOLDS)
-        regions = [scores > cut for cut in np.quantile(scores[later], 1 - np.array(_REGIONS))]
-        bounds = []
-        for region in regions:  # an upper bound on the ratio of the two rates, from the odds that a hit is early
-            early, late = (weight @ (region & side) for side in (~later, later))
-            share = betaincinv(early + 1, max(late, 1e-9), 0.995)
-            sizes = (weight @ later) / (weight @ ~later)
-            fits = early * sizes <= _STRAY * late and len(np.unique(document[region & later])) >= _LEAST_DOCUMENTS
-            bounds.append(share / max(1 - share, 1e-9) * sizes if fits else np.inf)
-        region = regions[int(np.argmin(bounds))]
-        found = (region & later, onset) if min(bounds) < _STRAY_BOUND else None
-        if onset == (onset := _onset(region, period, weight)):
+        later = dated.period >= onset
+        if min(group.documents(later), group.documents(~later)) < LEAST_DOCUMENTS:
             break
-    # The same sense in a new phrase or on a new subject is no birth.
-    return found if found and _are_unlike(x[found[0]], x[period < found[1]]) else None
+        scores = group.held_out_scores(later.astype(float))
+        regions = [scores > edge for edge in np.quantile(scores[later], 1 - _REGIONS)]
+        bounds = [dated.rise_bound(each, onset) for each in regions]
+        if min(bounds) >= _PROMISING:
+            break
+        region = regions[int(np.argmin(bounds))]
+        if onset == (onset := dated.likeliest_step(region)):
+            break
+    return region
 
 
-def _halves(x: np.ndarray, document: np.ndarray) -> np.ndarray | None:
-    """Which uses lie on one side of a clear gap, if there is one."""
-    fitted, tested = x[document % 2 == 0], x[document % 2 == 1]
-    if min(len(fitted), len(tested)) < 4 * _LEAST_DOCUMENTS:
+def _guesses(group: Group, dated: Dated) -> Iterator[np.ndarray]:
+    yield group.along_main_axis > 0
+    for dates in (dated, dated.backwards()) if np.ptp(dated.period) else ():
+        if (region := _filling_region(group, dates, _likeliest_break(group, dates.period))) is not None:
+            yield region
+
+
+def _is_convincing(cut: Cut, group: Group, dated: Dated, unlike: float) -> bool:
+    sides = cut.inside > 0.5, cut.inside <= 0.5
+    if any(side.mean() < _LEAST_SHARE or group.documents(side) < LEAST_DOCUMENTS for side in sides):
+        return False
+    is_clear = cut.gap > _CLEAR_GAP
+    is_witnessed = cut.gap > _LEAST_GAP and any(
+        dates.rise_bound(side, dates.likeliest_step(side)) < _WITNESSED
+        for side in sides
+        for dates in (dated, dated.backwards())
+    )
+    return (is_clear or is_witnessed) and cut.likeness < unlike + _DOUBLE_EVIDENCE * (is_clear and is_witnessed)
+
+
+def _worth(cut: Cut) -> float:
+    """The share of the scores' variance that lies between the two sides, discounted by their likeness."""
+    between = cut.gap**2 * cut.inside.mean() * (1 - cut.inside.mean())
+    return float(between / (1 + between) * (1 - cut.likeness))
+
+
+def _best_cut(x: np.ndarray, period: np.ndarray, document: np.ndarray, unlike: float) -> Cut | None:
+    if len(np.unique(document)) < 2 * LEAST_DOCUMENTS:
         return None
-    centered = fitted - fitted.mean(axis=0)
-    side = centered @ np.linalg.eigh(centered.T @ centered)[1][:, -1] > 0
-    for _ in range(15):  # two means
-        if side.all() or not side.any():
-            return None
-        one, other = fitted[side].mean(axis=0), fitted[~side].mean(axis=0)
-        side = (fitted - (one + other) / 2) @ (one - other) > 0
-    along = (x - (one + other) / 2) @ (one - other)
-    held = along[document % 2 == 1]
-    share = np.mean(held > 0)
-    if not _LEAST_SHARE <= share <= 1 - _LEAST_SHARE:
-        return None
-    between = share * (1 - share) * (held[held > 0].mean() - held[held <= 0].mean()) ** 2 / held.var()
-    clear = between > _SEPARATION + 0.5 / np.sqrt(len(held)) and _are_unlike(tested[held > 0], tested[held <= 0])
-    return along > 0 if clear else None
+    group = Group(x, document)
+    dated = Dated(period, group.document)
+    cuts = (group.refine(guess) for guess in _guesses(group, dated))
+    return max((cut for cut in cuts if _is_convincing(cut, group, dated, unlike)), key=_worth, default=None)
 
 
-class Mixture:
-    """Gaussian senses with one covariance, and shares that are free to differ by period."""
-
-    def __init__(self, x: np.ndarray, period: np.ndarray, senses: list[Sense], periods: int) -> None:
-        cores = np.column_stack([sense.core for sense in senses])
-        ordinals = np.arange(periods)[:, None]
-        alive = (ordinals >= [sense.born or 0 for sense in senses]) & (
-            ordinals < [sense.died or periods for sense in senses]
-        )
-        self.priors = np.log(np.where(alive, 1, 1e-3))
-        member = np.where(cores.any(axis=1, keepdims=True), cores, alive[period] * 0.01 + 1e-9)
-        for _ in range(8):
-            means = member.T @ x / member.sum(axis=0)[:, None]
-            residuals = x - member @ means / member.sum(axis=1, keepdims=True)
-            covariance = residuals.T @ residuals / len(x)
-            covariance += np.eye(len(covariance)) * (np.diag(covariance).mean() / 2 + 1e-9)
-            self.directions = np.linalg.solve(covariance, means.T)
-            self.offsets = -np.einsum("sd,ds->s", means, self.directions) / 2
-            guessed = self.probabilities(x, period)
-            self.priors = log_softmax(np.log((period == ordinals) @ guessed + 0.1), axis=1)
-            # No sense is taught by uses from outside its life.
-            taught = guessed * alive[period] + 1e-9
-            member = taught / taught.sum(axis=1, keepdims=True)
-
-    def probabilities(self, x: np.ndarray, period: np.ndarray) -> np.ndarray:
-        return softmax(x @ self.directions + self.offsets + self.priors[period], axis=1)
-
-
-def induce(x: np.ndarray, period: np.ndarray, document: np.ndarray, periods: int) -> list[Sense]:
-    """The senses of one word, from its uses' vectors. The first is there throughout, unless all are born or die."""
-    document, senses = np.unique(document, return_inverse=True)[1], []
-    if birth := _newcomer(x, period, document):
-        senses.append(Sense(birth[0], born=birth[1]))
-    if death := _newcomer(x, periods - 1 - period, document):
-        senses.append(Sense(death[0], died=periods - death[1]))
-    rest = ~np.any([sense.core for sense in senses] or [period < 0], axis=0)
-    if senses:
-        guessed = Mixture(x, period, [Sense(rest), *senses], periods).probabilities(x, period)
-        rest &= guessed.argmax(axis=1) == 0
-    waiting = [rest] if rest.mean() > _LEAST_SHARE or not senses else []
-    lasting: list[Sense] = []
-    while waiting:
-        group = waiting.pop(0)
-        room = len(senses) + len(waiting) + len(lasting) + 2 <= MOST_SENSES
-        side = _halves(x[group], document[group]) if room else None
-        if side is None:
-            lasting.append(Sense(group))
-        else:
-            halves = np.zeros((2, len(x)), bool)
-            halves[0, group], halves[1, group] = side, ~side
-            waiting += list(halves)
-    return sorted(lasting, key=lambda sense: -sense.core.sum()) + senses
+def induce(x: np.ndarray, period: np.ndarray, document: np.ndarray) -> Inventory:
+    """The senses of one word, from a vector for each use. The origin of `x` is the mean context of any word."""
+    axes = np.linalg.eigh((x.T @ x).astype(float))[1][:, -_AXES:]
+    x, splits, held_out, waiting = x @ axes, list[Split](), np.ones((len(x), 1)), [0]
+    while waiting and len(splits) + 1 < MOST_SENSES:
+        sense = waiting.pop(0)
+        own = held_out.argmax(axis=1) == sense
+        if cut := _best_cut(x[own], period[own], document[own], _UNLIKE_AGAIN if splits else _UNLIKE):
+            inside = cut.plane.inside(x)
+            inside[own] = cut.inside
+            held_out = _divided(held_out, sense, inside)
+            splits.append(Split(sense, Plane(axes @ cut.plane.direction, cut.plane.offset)))
+            waiting += [sense, len(splits)]
+    return Inventory(splits, held_out)

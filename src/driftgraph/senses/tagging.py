@@ -1,32 +1,66 @@
 """From a few labelled uses of a word to the senses of all its uses."""
 
+from dataclasses import dataclass
+
 import numpy as np
-import pandas as pd
 
+from driftgraph.senses.calibration import Calibration, calibrate
 from driftgraph.senses.classifier import Tagger
-from driftgraph.senses.features import Lexicon
-from driftgraph.senses.uses import Uses
+from driftgraph.senses.features import Block
+from driftgraph.senses.shares import Shares, sampled_shares
 
-_REFITS, _USES_A_REFIT = 20, 300
+_USES_A_DRAW = 150
+_FIRST_LABELS, _GOLDEN = 12, (5**0.5 - 1) / 2
 
 
-def fit(labelled: Uses, senses: np.ndarray, period: np.ndarray, periods: int, lexicon: Lexicon) -> Tagger:
+@dataclass(frozen=True)
+class Tagged:
+    """`chances` is [use, sense]. `right` tells which labels are got right when they are left out."""
+
+    chances: np.ndarray
+    shares: Shares
+    right: np.ndarray
+
+
+def fit(blocks: list[Block], senses: np.ndarray, period: np.ndarray, periods: int) -> Tagger:
     """Near periods are alike, and those a third of the study apart hardly so."""
     ordinals = np.arange(periods)
-    likeness = np.exp(-3 * np.abs(ordinals[:, None] - ordinals) / (periods - 1))
-    return Tagger(lexicon.blocks(labelled, pd.Index(labelled.forms).unique()), period, senses, likeness)
+    return Tagger(blocks, period, senses, np.exp(-3 * np.abs(ordinals[:, None] - ordinals) / max(periods - 1, 1)))
+
+
+def _allowing_for_labels(
+    shares: Shares, calibration: Calibration, scores: np.ndarray, period: np.ndarray, guessed: np.ndarray
+) -> Shares:
+    """Other labels would have moved the chances of the uses that are `guessed`."""
+    low, high = shares.share.copy(), shares.share.copy()
+    for at in np.unique(period[guessed]):
+        own = scores[guessed & (period == at)]
+        drawn = calibration.drawn_shares(own[:: len(own) // _USES_A_DRAW + 1], at)
+        moves = np.quantile(drawn[1:] - drawn[0], [0.025, 0.975], axis=0) * guessed[period == at].mean()
+        low[at], high[at] = shares.share[at] + moves
+    return shares.allowing_for(low, high)
 
 
 def tag(
-    tagger: Tagger, labelled: Uses, uses: Uses, period: np.ndarray, lexicon: Lexicon, seed: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Probabilities [use, sense], and the variance [period, sense] of their means over other choices of labels."""
-    rng, forms = np.random.default_rng(seed), pd.Index(labelled.forms).unique()
-    refits = [tagger.resampled(rng) for _ in range(_REFITS)]
-    probabilities, doubt = np.zeros((len(uses), tagger.count)), np.zeros((len(tagger.likeness), tagger.count))
-    for ordinal in np.unique(period):
-        blocks = lexicon.blocks(uses[period == ordinal], forms)
-        probabilities[period == ordinal] = tagger.probabilities(blocks, ordinal, tagger.coefficients)
-        sample = [block[:: max(1, block.shape[0] // _USES_A_REFIT)] for block in blocks]
-        doubt[ordinal] = np.var([tagger.probabilities(sample, ordinal, each).mean(axis=0) for each in refits], axis=0)
-    return probabilities, doubt
+    tagger: Tagger, scores: np.ndarray, period: np.ndarray, document: np.ndarray, label_of: np.ndarray, seed: int
+) -> Tagged:
+    """From the uses' `scores`. A use whose `label_of` is not -1 is that one of the tagger's labels, and keeps it."""
+    calibration = calibrate(tagger.held_out, tagger.senses, tagger.eras, tagger.likeness, seed)
+    chances, known = calibration.chances(scores, period), label_of >= 0
+    chances[known] = np.eye(tagger.count)[tagger.senses[label_of[known]]]
+    shares = sampled_shares(chances, period, document, len(tagger.likeness))
+    if tagger.count > 1:
+        shares = _allowing_for_labels(shares, calibration, scores, period, ~known)
+    else:  # n labels of one sense leave room for another, up to the exact binomial bound
+        shares = shares.allowing_for(shares.share * 0.025 ** (1 / len(tagger.senses)), shares.share)
+    return Tagged(chances, shares, tagger.held_out.argmax(axis=1) == tagger.senses)
+
+
+def labelling_order(uses: int, certainty: np.ndarray | None, labels: int) -> np.ndarray:
+    """The order in which to label uses that are sorted by date: the least certain first.
+
+    A sense that has no label yet is overlooked and not doubted, so the first labels are spread over time.
+    """
+    if certainty is None or labels < _FIRST_LABELS:
+        return np.argsort((np.arange(1, uses + 1) * _GOLDEN) % 1)
+    return np.argsort(certainty, kind="stable")

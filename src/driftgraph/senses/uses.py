@@ -42,12 +42,16 @@ class Uses:
 
 
 def corpus_uses(corpus: Corpus, places: np.ndarray) -> Uses:
+    """Their `forms` are left empty: only tagging needs those, and gets them from `forms_at`."""
     around, document = places[:, None] + np.arange(-REACH, REACH + 1), corpus.document_at(places)
     first = corpus.document_firsts[document, None]
     inside = (around >= first) & (around < first + corpus.documents["size"].to_numpy()[document, None])
+    return Uses(np.where(inside, corpus.tokens.take(around, mode="clip"), END), np.full(len(places), "", object))
+
+
+def forms_at(corpus: Corpus, places: np.ndarray) -> np.ndarray:
     which, spellings = pd.factorize(corpus.spellings(places))
-    forms = np.array([key_of(spelling, corpus.language) for spelling in spellings], object)[which]
-    return Uses(np.where(inside, corpus.tokens.take(around, mode="clip"), END), forms)
+    return np.array([key_of(spelling, corpus.language) for spelling in spellings], object)[which]
 
 
 def _split(text: str, language: str | None) -> list[Form | None]:
@@ -67,22 +71,32 @@ def _sides(usage: Any, language: str | None) -> tuple[list[Form | None], list[Fo
     return _split(f"{usage.left[-1000:]} Xx", language)[:-2], _split(f"Xx {usage.right[:1000].lstrip()}", language)[1:]
 
 
-def table_uses(usages: pd.DataFrame, corpus: Corpus, normalizer: Normalizer) -> Uses:
-    """The rows of `read_usages`, read as the corpus was."""
-    id_of = {key: word for word, key in enumerate(corpus.words["key"].tolist())}
+class UsageReader:
+    """Reads the rows of `read_usages` as the corpus was read, and remembers them."""
 
-    @cache
-    def word(form: Form | None) -> int | None:
+    def __init__(self, corpus: Corpus, normalizer: Normalizer) -> None:
+        self._language, self._normalizer = corpus.language, normalizer
+        self._ids = {key: word for word, key in enumerate(corpus.words["key"].tolist())}
+        self._word = cache(self._id_of)
+        self._known: dict[tuple[str, str], np.ndarray] = {}
+
+    def _id_of(self, form: Form | None) -> int | None:
         if form is None:
             return END
-        text = normalizer.word(*form[:2])
-        return id_of.get(word_key(text), len(id_of)) if any(map(str.isalpha, text)) else None
+        text = self._normalizer.word(*form[:2])
+        return self._ids.get(word_key(text), len(self._ids)) if any(map(str.isalpha, text)) else None
 
-    around = np.full((len(usages), 2 * REACH + 1), END, np.int32)
-    for row, usage in zip(around, usages.itertuples(), strict=True):
-        left, right = _sides(usage, corpus.language)
+    def _around(self, usage: Any) -> np.ndarray:
+        if usage.tokens is None and (usage.left, usage.right) in self._known:
+            return self._known[usage.left, usage.right]
+        row, (left, right) = np.full(2 * REACH + 1, END, np.int32), _sides(usage, self._language)
         for side, forms in ((row[REACH - 1 :: -1], left[::-1]), (row[REACH + 1 :], right)):
-            ids = [each for each in map(word, forms) if each is not None][:REACH]
+            ids = [each for each in map(self._word, forms) if each is not None][:REACH]
             side[: len(ids)] = ids
-        row[REACH] = len(id_of)
-    return Uses(around, np.array([key_of(target, corpus.language) for target in usages["target"]], object))
+        row[REACH] = len(self._ids)
+        self._known[usage.left, usage.right] = row
+        return row
+
+    def read(self, usages: pd.DataFrame) -> Uses:
+        around = np.array([self._around(usage) for usage in usages.itertuples()], np.int32).reshape(-1, 2 * REACH + 1)
+        return Uses(around, np.array([key_of(target, self._language) for target in usages["target"]], object))

@@ -1,12 +1,18 @@
-"""A user's sense labels. Each import is a file of its own in the study's `labels` folder, never changed or removed.
+"""A user's sense labels, in the study's `labels` folder. Each import is a file of its own, never changed or removed.
+Labels that are given one by one are added to the end of a journal.
 
 A label names its use by the words around it, not by a place in the corpus, so it outlives any rebuild.
 """
 
+import json
+import os
+from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from filelock import FileLock
 
 from driftgraph.ingest.usages import COLUMNS, read_usages
 from driftgraph.senses.uses import Uses
@@ -15,6 +21,8 @@ from driftgraph.storage.tables import csv_text
 
 _SAME_USE = ["word", "date", "left", "target", "right"]
 KEPT = ["word", "sense", "date", "left", "target", "right"]
+# In the journal a label also has its `place`, which holds as long as the study has the same `corpus` stage.
+_JOURNALED = [*KEPT, "year", "place", "corpus"]
 _MATCHED_REACH = 6
 
 
@@ -22,17 +30,63 @@ def _files(folder: Folder) -> list[Path]:
     return sorted((folder.path / "labels").glob("*.csv"))
 
 
+def _journal(folder: Folder) -> Path:
+    return folder.path / "labels" / "journal.jsonl"
+
+
+@lru_cache(256)
+def _imported(file: Path, changed: int, size: int) -> pd.DataFrame:
+    labels = read_usages([file])
+    return labels[labels["sense"] != ""].assign(place=-1, corpus="", after=file.name)
+
+
+def _journal_lines(folder: Folder) -> Iterator[dict[str, object]]:
+    for line in _journal(folder).read_bytes().splitlines() if _journal(folder).exists() else ():
+        try:
+            yield json.loads(line)
+        except ValueError:  # an empty line, or one that a crash cut off before it was confirmed
+            continue
+
+
+def _tidied(labels: pd.DataFrame) -> pd.DataFrame:
+    return labels.assign(**{part: [" ".join(text.split()) for text in labels[part]] for part in _SAME_USE})
+
+
+def none() -> pd.DataFrame:
+    return pd.DataFrame(columns=[*COLUMNS, "place", "corpus", "named_at"]).astype({"year": float, "place": int})
+
+
 def stored(folder: Folder) -> pd.DataFrame:
-    """Every label. Where a use was labelled twice, the later label counts."""
-    files = _files(folder)
-    labels = read_usages(files) if files else pd.DataFrame(columns=COLUMNS)
-    return labels[labels["sense"] != ""].drop_duplicates(_SAME_USE, keep="last", ignore_index=True)
+    """Every label, in the order given. Where a use was labelled twice, the later label counts.
+
+    `named_at` orders the senses by their first use as a label, even if that one was taken back.
+    """
+    tables = [_imported(file, file.stat().st_mtime_ns, file.stat().st_size) for file in _files(folder)]
+    if lines := list(_journal_lines(folder)):
+        tables.append(pd.DataFrame(lines).assign(tokens=None))
+    if not tables:
+        return none()
+    labels = pd.concat(tables).sort_values("after", kind="stable")
+    labels = labels.assign(named_at=labels.groupby(["word", "sense"], sort=False).ngroup())
+    labels = labels.drop_duplicates(_SAME_USE, keep="last")
+    return labels.loc[labels["sense"] != "", none().columns].reset_index(drop=True)
+
+
+def append(folder: Folder, labels: pd.DataFrame) -> None:
+    """Add to the journal, durably. An empty `sense` takes a label back. The study need not be locked."""
+    after = max((file.name for file in _files(folder)), default="")
+    lines = "".join("\n" + json.dumps(row | {"after": after}) for row in _tidied(labels)[_JOURNALED].to_dict("records"))
+    _journal(folder).parent.mkdir(exist_ok=True)
+    with FileLock(_journal(folder).with_name(".lock")), _journal(folder).open("ab") as journal:
+        journal.write(lines.encode())
+        journal.flush()
+        os.fsync(journal.fileno())
 
 
 def add(folder: Folder, usages: pd.DataFrame) -> dict[str, int]:
     """Keep the labels that are new, and count what became of each row. The study must be locked."""
     labelled = usages[usages["sense"] != ""]
-    labelled = labelled.assign(**{part: labelled[part].str.split().str.join(" ") for part in _SAME_USE})
+    labelled = _tidied(labelled)
     earlier = stored(folder).set_index(_SAME_USE)["sense"].reindex(pd.MultiIndex.from_frame(labelled[_SAME_USE]))
     known, same = earlier.notna().to_numpy(), earlier.to_numpy() == labelled["sense"].to_numpy()
     if not same.all():
@@ -43,12 +97,7 @@ def add(folder: Folder, usages: pd.DataFrame) -> dict[str, int]:
     return {name: int(rows.sum()) for name, rows in counts.items()}
 
 
-def find(labelled: Uses, years: pd.Series, uses: Uses, use_years: np.ndarray) -> np.ndarray:
-    """For each of `uses`, the last label with the same year and the same words around it, or -1."""
-
-    def codes(each: Uses, when: np.ndarray) -> np.ndarray:
-        table = pd.DataFrame(each.in_sentence(_MATCHED_REACH)).assign(form=each.forms, year=when // 1)
-        return pd.util.hash_pandas_object(table.astype({"form": object, "year": float}), index=False).to_numpy()
-
-    own = pd.Series(np.arange(len(labelled)), codes(labelled, years.to_numpy()))
-    return own[~own.index.duplicated(keep="last")].reindex(codes(uses, use_years), fill_value=-1).to_numpy()
+def use_codes(uses: Uses, years: np.ndarray) -> np.ndarray:
+    """Uses of one year, spelled alike and with the same words around them, have the same code."""
+    table = pd.DataFrame(uses.in_sentence(_MATCHED_REACH)).assign(form=uses.forms, year=years // 1)
+    return pd.util.hash_pandas_object(table.astype({"form": object, "year": float}), index=False).to_numpy()

@@ -1,0 +1,1 @@
+"""A contextual encoder's vector for each use of a word. Needs the extra "encoder" or "encoder-lite"."""
