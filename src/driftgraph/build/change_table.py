@@ -5,12 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.usage.first_use import first_uses
-from driftgraph.analytics.usage.measure import Estimates, Prepared
+from driftgraph.analytics.usage.measure import Estimates
 from driftgraph.analytics.usage.verdict import Judgement
 from driftgraph.ingest.periods import Period
-
-_QUOTED = 300  # of the highest scores
 
 
 def change_table(
@@ -36,14 +33,5 @@ def change_table(
         "units_before": estimates.units_before,
         "units_after": estimates.units_after,
     }
-    return table.join(pd.DataFrame(dates | counts)[judgement.dated]).astype(dict.fromkeys(counts, "Int64"))
-
-
-def first_use_column(
-    prepared: Prepared, uses: Sequence[np.ndarray], estimates: Estimates, judgement: Judgement
-) -> pd.Series:
-    """The place of the earliest sure use, for the words with the highest scores among those that moved."""
-    moved = np.flatnonzero(judgement.moved)
-    rows = moved[np.argsort(-judgement.score[moved], kind="stable")[:_QUOTED]]
-    places = pd.Series(first_uses(prepared, [uses[row] for row in rows], estimates[rows]), rows, "Int64")
-    return places[places >= 0].reindex(range(len(estimates)))
+    dated = judgement.dated & (judgement.verdict != "stable")
+    return table.join(pd.DataFrame(dates | counts)[dated]).astype(dict.fromkeys(counts, "Int64"))

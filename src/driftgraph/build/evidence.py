@@ -1,4 +1,4 @@
-"""The `evidence` stage: the units of evidence for a corpus, and why they were chosen. Also which words are names."""
+"""The `evidence` stage: the units of evidence for a corpus, and why they were chosen."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,15 +23,6 @@ from driftgraph.storage.stage import Stage
 _FEW = 25  # sources
 _NO_STRATA = "none"
 _BUILT_IN = {"date": "date", "file": "source"}  # the parts of one text may share nothing else
-# German capitalizes every noun, so there a name is a capitalized word that seldom follows one of these.
-_DETERMINERS = [
-    *("der", "die", "das", "den", "dem", "des", "im", "am", "zum", "zur", "vom", "ins", "beim", "ihr", "ihre"),
-    *(
-        stem + ending
-        for stem in ("ein", "kein", "mein", "dein", "sein", "dies")
-        for ending in ("", "e", "en", "em", "er")
-    ),
-]
 
 
 def texts_of(corpus: Corpus, period: np.ndarray) -> Texts:
@@ -121,7 +112,7 @@ def load_grouping(stage: Path) -> Grouping:
 @dataclass(frozen=True)
 class EvidenceStage(Stage):
     KIND: ClassVar = "evidence"
-    VERSION: ClassVar = 2
+    VERSION: ClassVar = 3
 
     corpus: str
     design: str
@@ -132,16 +123,3 @@ class EvidenceStage(Stage):
         grouping = group_documents(corpus, period, self.settings)
         save_record(grouping, into / "grouping.npz")
         choose_units(corpus, period, grouping, self.settings.seed).save(into)
-
-
-def likely_names(corpus: Corpus, words: np.ndarray) -> np.ndarray:
-    """Whether each word is tagged as a name or, without tags, is nearly always capitalized inside sentences."""
-    table = corpus.words.iloc[words]
-    names = (table["capitalized"] > 0.85).to_numpy().copy()
-    determiners = [word for word in map(corpus.word_id, _DETERMINERS) if word is not None]
-    if corpus.words["count"].iloc[determiners].sum() > 0.08 * len(corpus.uses):
-        for at in np.flatnonzero(names):
-            places = corpus.places_of(words[at])
-            before = corpus.contexts(places[:: len(places) // 200 + 1], 2)[:, :2]
-            names[at] = np.isin(before, determiners).any(axis=1).mean() < 0.2
-    return np.where(table["word_class"] == "", names, table["word_class"] == "name")

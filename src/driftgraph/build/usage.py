@@ -18,10 +18,9 @@ from driftgraph.analytics.usage.grammar import lexical_weights
 from driftgraph.analytics.usage.measure import Estimates, Prepared, prepare
 from driftgraph.analytics.usage.survey import Survey, survey
 from driftgraph.analytics.usage.units import Units
-from driftgraph.analytics.usage.verdict import Reference, judge
+from driftgraph.analytics.usage.verdict import Reference
 from driftgraph.arrays import release
 from driftgraph.build import health
-from driftgraph.build.change_table import change_table, first_use_column
 from driftgraph.build.design import Design
 from driftgraph.build.evidence import texts_of
 from driftgraph.embeddings.space import Sentences, Space
@@ -109,11 +108,11 @@ def _warnings(ready: Ready, found: Survey, periods: list[Period], corpus: Corpus
     return [*of_words, *health.corpus_breaks(periods, found.links, style_steps)]
 
 
-def _save_measured(prepared: Prepared, found: Survey, lexical: np.ndarray, reference: Reference, into: Path) -> None:
+def _save_measured(prepared: Prepared, found: Survey, lexical: np.ndarray, into: Path) -> None:
     estimates = found.estimates
     save_record(prepared, into / "prepared.npz", without=("tokens", "units"))
     save_record(estimates, into / "estimates.npz")
-    save_record(reference, into / "reference.npz")
+    save_record(Reference.of(estimates, lexical), into / "reference.npz")
     found.links.to_parquet(into / "links.parquet", index=False)
     np.save(into / "lexical.npy", lexical)
     np.save(into / "counts.npy", estimates.counts)
@@ -124,7 +123,7 @@ def _save_measured(prepared: Prepared, found: Survey, lexical: np.ndarray, refer
 @dataclass(frozen=True)
 class UsageStage(Stage):
     KIND: ClassVar = "usage"
-    VERSION: ClassVar = 3
+    VERSION: ClassVar = 4
 
     corpus: str
     design: str
@@ -148,14 +147,9 @@ class UsageStage(Stage):
             least_uses = min(LEAST_USES, int(ready.counts[words["id"]][design.present].min()))
             prepared = replace(ready.prepared, least_uses=least_uses)
             found = survey(prepared, uses, design.present, done, self.spread)
-            reference = Reference.of(found.estimates, lexical)
-            judgement = judge(found.estimates, lexical, reference)
 
-            table = change_table(found.estimates, judgement, words["text"], periods)
-            table["first_use"] = first_use_column(prepared, uses, found.estimates, judgement)
-            table.to_parquet(into / "changes.parquet", index=False)
             _turnover_table(ready, design, uses).to_parquet(into / "turnover.parquet", index=False)
-            _save_measured(prepared, found, lexical, reference, into)
+            _save_measured(prepared, found, lexical, into)
             warnings = _warnings(ready, found, periods, corpus)
             save_json({"control": decay(found.control, "corrected"), "warnings": warnings}, into / "usage.json")
             release(corpus.tokens)

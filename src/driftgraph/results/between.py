@@ -3,10 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from driftgraph.analytics.meaning.reading import Reader
+from driftgraph.analytics.meaning.review import Standard, review
 from driftgraph.analytics.usage.measure import measure
-from driftgraph.analytics.usage.verdict import Reference, judge
-from driftgraph.build.change_table import change_table
+from driftgraph.analytics.usage.verdict import Reference
+from driftgraph.build.contrast import sieve_of
+from driftgraph.build.meaning import imposed_kinds, meaning_table, with_portraits
 from driftgraph.parallel import single_threaded_blas
+from driftgraph.results.corrections import corrections_of
 from driftgraph.results.measuring import lexical_of, prepared_for, units_for
 from driftgraph.storage.snapshot import Snapshot
 
@@ -17,8 +21,12 @@ def measure_between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFram
     words, lexical = snapshot.words[chosen].reset_index(drop=True), lexical_of(snapshot)[chosen]
     uses = [places[units.cell_at(places) >= 0] for places in map(snapshot.corpus.places_of, words["id"])]
     with single_threaded_blas():
-        estimates = measure(prepared_for(snapshot, units), uses)
-    judgement = judge(estimates, lexical, Reference.of(estimates, lexical))
-    table = change_table(estimates, judgement, words["text"], [snapshot.periods[earlier], snapshot.periods[later]])
+        prepared = prepared_for(snapshot, units)
+        estimates, reader = measure(prepared, uses), Reader(sieve_of(snapshot), prepared)
+        standard = Standard.of(estimates, Reference.of(estimates, lexical))
+        imposed = imposed_kinds(snapshot.corpus, words["id"], corrections_of(snapshot).kinds)
+        meanings = review(reader, uses, estimates, lexical, standard, imposed=imposed)
+        table = meaning_table(meanings, words["text"], [snapshot.periods[earlier], snapshot.periods[later]])
+        table = with_portraits(table, reader, uses, meanings)
     table = table.join(words[["core", "likely_name"]]).assign(count=estimates.counts.sum(axis=1))
     return table.rename(columns={"text": "word"})
