@@ -48,7 +48,7 @@ class Cells:
     leverage: np.ndarray  # the row's share of its stratum's mean
     residuals: np.ndarray  # weight * (the cell's mean use - its style - the word's mean in that stratum)
     length: np.ndarray  # [word]: the squared length of the word's mean
-    means: np.ndarray  # [word]: its mean over all strata
+    means: np.ndarray  # [word, stratum], flattened
     of_mention: np.ndarray  # [mention]: its row here
     share: np.ndarray  # [mention]: its share of that row's mean
 
@@ -102,8 +102,8 @@ def gather_cells(mentions: Mentions, units: Units, styles: Styles) -> Cells:
     leverage = weight / group_weight[group]
     add_multiples(vectors, -leverage, sums, group)
     cluster = np.cumsum(opens(word, units.cluster[cell])) - 1
-    of_group, period = np.arange(groups) // units.strata, units.period[cell]
-    means = weighted_sums(sums, 1 / np.bincount(of_group, group_weight).clip(1e-9)[of_group], of_group, mentions.words)
+    period = units.period[cell]
+    means = weighted_sums(sums, 1 / group_weight.clip(1e-9), np.arange(groups), groups)
     return Cells(
         mentions.words, word, cell, period, stratum, cluster, weight, leverage, vectors, length, means, row, share
     )

@@ -131,6 +131,8 @@ def measure_block(prepared: Prepared, block: Block) -> Measured:
     early, late = (side[every, change.split - 1] for side in clusters_by_side(deciding, units.periods))
     lost = lost_partner(mentions, cells, direction, prepared.space, change.z >= _WORTH_EXPLAINING)
     sides = compare_sides(cells, change.split)
+    if units.strata > 1:
+        sides = sides.at_most(change.distance + change.noise)
     if not prepared.ordered:
         trajectory.broadening = np.maximum(trajectory.broadening, 1 / trajectory.broadening)
         lost, sides = np.zeros(len(lost)), sides.wider_last()

@@ -18,6 +18,11 @@ class Sides(Table):
     new: np.ndarray  # the same, after it
     across: np.ndarray  # of one before and one after
 
+    def at_most(self, distance: np.ndarray) -> "Sides":
+        """With the means no further apart than `distance`, squared. What strata explain is no change of the word."""
+        excess = (self.old + self.new - 2 * self.across)[:, :1] - distance[:, None]
+        return Sides(self.old, self.new, self.across + (np.nan_to_num(excess).clip(0) / 2).astype(np.float32))
+
     def wider_last(self) -> "Sides":
         """For groups, which have no order: the side with the more varied contexts counts as the new."""
         swap = self.new[:, :1] > self.old[:, :1]
@@ -27,7 +32,7 @@ class Sides(Table):
 def compare_sides(cells: Cells, split: np.ndarray) -> Sides:
     """`split` is each word's first period after its break."""
     vectors = cells.residuals.copy()
-    add_multiples(vectors, cells.weight, cells.means, cells.word)
+    add_multiples(vectors, cells.weight, cells.means, cells.word * (len(cells.means) // cells.words) + cells.stratum)
     fold = (cells.cluster - cells.cluster[cells.bounds[cells.word]]) % FOLDS
     column, shape = FOLDS * (cells.period >= split[cells.word]) + fold, (cells.words, 2 * FOLDS)
     sums = weighted_sums(vectors, np.ones(len(column)), cells.word * shape[1] + column, cells.words * shape[1])
