@@ -1,70 +1,22 @@
-"""The running service: its API, its guards, and the explorer in a real browser."""
+"""The HTTP API of one study."""
 
-import re
-import shutil
+import io
+import mimetypes
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import unquote
 
-import httpx
+import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from serving import serving
+from starlette.testclient import TestClient
 
 import driftgraph
-from driftgraph.present.figures.catalog import CHARTS
-
-MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
-
-
-@contextmanager
-def serving(path, *options):
-    command = [sys.executable, "-m", "driftgraph", "serve", path, "--port", "0", *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            address = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
-            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
-                yield client
-        finally:
-            process.terminate()
-
-
-@pytest.fixture(scope="module")
-def marked_up(texts, options, tmp_path_factory):
-    """A study with senses, whose sentences and titles hold markup."""
-    texts = texts.assign(
-        title=texts["title"] + MARKUP, text=texts["text"].str.replace(r"(?i)mouse", "mouse <> &", regex=True)
-    )
-    with driftgraph.run(tmp_path_factory.mktemp("served") / "toy", texts, **options) as study:
-        study.senses.induce(["mouse"])
-        yield study
-
-
-@pytest.fixture(scope="module")
-def client(marked_up):
-    with serving(marked_up.folder.path) as client:
-        yield client
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def page(browser, client):
-    page, faults = browser.new_page(base_url=str(client.base_url)), []
-    page.on("console", lambda message: "404" in message.text or faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda sent: sent.url.startswith((str(client.base_url), "file:")) or faults.append(sent.url))
-    yield page
-    assert faults == []
-    assert page.title() != "ran"
-    page.close()
+from driftgraph.web.access import VERSION_HEADER
+from driftgraph.web.app import create_app
 
 
 def test_the_api_gives_the_studys_results_on_each_database(study):
@@ -86,10 +38,9 @@ def test_the_api_gives_the_studys_results_on_each_database(study):
     ("route", "total"),
     [
         ("changes?search=OUS&between=1900&between=1950", 1),
-        ("turnover", 1),
         ("concordance?word=mouse&period=1930", 90),
         ("similarity?word=mouse&other=river", 6),
-        ("senses?word=mouse", 12),
+        ("senses?word=mouse", 24),
     ],
 )
 def test_lists_are_paged(client, route, total):
@@ -119,19 +70,6 @@ def test_no_answer_mixes_two_versions_while_the_study_is_changed(corpus_file, da
         assert lags(client) == (2, 5)
 
 
-def test_another_host_name_is_refused_and_another_address_needs_a_token(client, reference, cli):
-    assert client.get("/api/info", headers={"Host": "elsewhere.test"}).status_code == 400
-    assert client.get("/api/info", headers={"Host": "localhost:8000"}).status_code == 200
-    assert "needs a token" in cli("serve", reference.folder.path, "--host", "0.0.0.0", fails=True)
-    with serving(reference.folder.path, "--token", "open-sesame") as guarded:
-        assert [guarded.get(path).status_code for path in ("/", "/api/info", "/?token=wrong", "/healthz")] == [
-            401
-        ] * 3 + [200]
-        assert guarded.get("/api/info", headers={"Authorization": "Bearer open-sesame"}).status_code == 200
-        guarded.get("/?token=open-sesame")
-        assert guarded.get("/api/info").status_code == 200
-
-
 def test_schemathesis_finds_no_server_error(client, tmp_path):
     checks = "not_a_server_error,response_schema_conformance,status_code_conformance"
     command = [
@@ -147,61 +85,67 @@ def test_schemathesis_finds_no_server_error(client, tmp_path):
     assert result.returncode == 0, result.stdout
 
 
-def test_from_the_overview_to_a_word_to_its_sentences(page):
-    page.goto("/")
-    expect(page.locator("figure svg")).to_contain_text("shuffled dates")
-    page.get_by_role("button", name="word", exact=True).click()
-    expect(page.locator("#ranking tbody tr").first).not_to_contain_text("mouse")
-    page.get_by_label("Search").fill("mou")
-    expect(page.locator("#ranking tbody tr")).to_have_count(1)
-    page.get_by_role("link", name="mouse").click()
-    expect(page).to_have_url(re.compile("/word/mouse$"))
-    expect(page.locator("figure svg")).to_have_count(6)
-
-    page.get_by_label("Sentences: 1940-1949", exact=True).first.click()
-    sentences = page.get_by_role("dialog")
-    expect(sentences.locator("mark")).to_have_count(15)
-    expect(sentences.locator("li").first).to_contain_text(re.compile(r"^194\d.*mouse <> &.*<script>"))
-    page.reload()
-    expect(sentences).to_contain_text("1 to 15 of 90")
-    page.keyboard.press("Escape")
-    page.get_by_label(re.compile("Sentences: 2: ")).press("Enter")
-    expect(sentences.locator("time").first).to_have_text(re.compile("193"))
-    page.keyboard.press("Escape")
-    page.get_by_label("Period", exact=True).press("Home")
-    expect(page.get_by_text("The nearest words in 1900-1909")).to_be_visible()
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+def file_name(answer):
+    return unquote(answer.raise_for_status().headers["Content-Disposition"].split("''")[1])
 
 
-def test_comparing_querying_and_an_unknown_word(page):
-    page.goto("/compare?word=mouse")
-    page.get_by_label("Other word").fill("river")
-    page.keyboard.press("Enter")
-    expect(page.locator("figure svg")).to_contain_text("cosine")
-    page.get_by_role("link", name="Cypher").click()
-    page.get_by_label("Example").select_option("word_tiss")
-    page.get_by_role("button", name="Run").click()
-    expect(page.locator(".answer tbody tr")).to_have_count(15)
-    page.get_by_label("Go to a word").fill("mousse")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Did you mean: mouse")
+@pytest.mark.parametrize("route", ["info", "changes", "words/mouse", "words/mousse", "figures/decay?format=pdf"])
+def test_every_answer_names_its_version(client, marked_up, route):
+    assert client.get(f"/api/{route}").headers[VERSION_HEADER] == marked_up.snapshot.manifest.version
 
 
-def test_the_report_stands_alone_and_keeps_markup_as_text(page, marked_up, tmp_path, cli):
-    cli("report", marked_up.folder.path, tmp_path / "report.html", "--top", 2)
-    page.goto((tmp_path / "report.html").as_uri())
-    expect(page.locator("main")).to_contain_text("“mouse” changed abruptly, from 1930")
-    expect(page.locator("cite").first).to_contain_text(MARKUP)
-    assert (page.locator("svg").count(), page.locator("script, img").count()) == (7, 0)
-    assert str(marked_up.folder.path.parent) not in page.content()
+def test_a_table_downloads_whole_under_a_name_of_its_own(client):
+    sentences = client.get("/api/concordance", params={"word": "mouse", "period": "1930-1939", "format": "csv"})
+    assert file_name(sentences) == "toy-concordance-mouse-1930-1939.csv"
+    table = pd.read_csv(io.BytesIO(sentences.content))
+    assert (len(table), set(table["target"].str.lower()), set(table["genre"])) == (90, {"mouse"}, {"news", "letter"})
+    ranking = pd.read_excel(io.BytesIO(client.get("/api/changes?format=xlsx").content), engine="calamine")
+    assert (ranking["word"][0], len(ranking)) == ("mouse", client.get("/api/changes").json()["total"])
+    formula = client.post("/api/cypher?format=csv", json={"query": "RETURN '=1+1' AS cell"})
+    assert formula.content.decode("utf-8-sig") == "cell\n'=1+1\n"
+    archive = zipfile.ZipFile(io.BytesIO(client.get("/api/export?kind=csv&words=mouse").content))
+    assert "changes.csv" in archive.namelist()
 
 
-@pytest.mark.parametrize("name", CHARTS)
-def test_every_figure_saves_in_every_format_and_shows_in_jupyter(marked_up, tmp_path, cli, name):
-    words = {"decay": [], "word-fits": [], "changes": [], "similarity": ["mouse", "river"]}.get(name, ["mouse"])
-    flags = [part for pair in zip(("--word", "--other"), words, strict=False) for part in pair]
-    for kind, magic in (("svg", b"<?xml"), ("pdf", b"%PDF"), ("png", b"\x89PNG")):
-        cli("figure", marked_up.folder.path, name, tmp_path / f"a.{kind}", *flags)
-        assert (tmp_path / f"a.{kind}").read_bytes().startswith(magic)
-    assert marked_up.figure(name, *words)._repr_svg_().startswith("<svg")
+def test_saved_figures_are_named_for_what_they_show(client):
+    asked = ["frequency?word=mouse", "frequency?word=river", "network?word=mouse&period=1900", "decay?"]
+    assert [file_name(client.get(f"/api/figures/{each}&format=svg")) for each in asked] == [
+        "toy-frequency-mouse.svg",
+        "toy-frequency-river.svg",
+        "toy-network-mouse-1900.svg",
+        "toy-decay.svg",
+    ]
+    assert "Choose from" in client.get("/api/figures/pie").json()["detail"]
+
+
+def test_scripts_are_typed_as_scripts_whatever_the_system_says(reference, monkeypatch):
+    monkeypatch.setattr("starlette.responses.guess_type", lambda *_, **__: ("text/plain", None))
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    client = TestClient(create_app(reference.folder.path), "http://localhost")
+    types = [client.get(path).headers["Content-Type"] for path in ("/static/main.js", "/page.css", "/")]
+    assert [kind.partition(";")[0] for kind in types] == ["text/javascript", "text/css", "text/html"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"), [("co-operation", "cooperation"), ("River", "river"), ("IVERS", "riverside")]
+)
+def test_the_search_finds_any_spelling_and_puts_the_word_itself_first(client, typed, first):
+    for order in ({}, {"sort": "word"}):
+        assert client.get("/api/changes", params={"search": typed, **order}).json()["items"][0]["word"] == first
+
+
+def test_suggestions_hold_rare_words_and_mend_misspellings(client):
+    def suggested(typed):
+        return [(row["word"], row["count"]) for row in client.get("/api/suggestions", params={"typed": typed}).json()]
+
+    assert suggested("gay") == [("gay", 6)]
+    assert suggested("mousse")[0] == ("mouse", 540)
+
+
+def test_a_passage_is_the_text_around_its_use_and_stays_in_its_document(client):
+    (use,) = client.get("/api/concordance", params={"word": "gay", "limit": 1}).json()["items"]
+    near, whole = (client.get("/api/passage", params={"place": use["place"], "reach": n}).json() for n in (3, 2000))
+    assert (whole["starts_text"], whole["ends_text"], whole["after"]) == (True, True, "gay river.")
+    assert whole["before"].count("United States") == 1
+    assert (near["starts_text"], near["before"]) == (False, "riverside. The ")
+    assert client.get("/api/passage", params={"place": 10**12}).status_code == 400

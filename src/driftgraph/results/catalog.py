@@ -8,15 +8,23 @@ import pandas as pd
 
 from driftgraph.analytics.decay import DecayPoint
 from driftgraph.results import (
+    axis,
     changes,
+    collocates,
     counterpart,
     decay,
     dynamics,
     edges,
+    frequency,
+    keywords,
     periods,
+    queries,
     senses,
     similarity,
+    subset,
+    trends,
     turnover,
+    use_map,
     weak_links,
 )
 from driftgraph.storage.snapshot import Snapshot
@@ -51,6 +59,15 @@ TABLES = (
     Table(senses.Share, senses.shares, "senses", "senses"),
     Table(counterpart.Counterpart, counterpart.counterpart, "counterpart"),
     Table(similarity.Similarity, similarity.similarity, "similarity"),
+    Table(subset.FieldValue, subset.fields, "fields"),
+    Table(queries.Form, queries.matches, "matches"),
+    Table(collocates.Collocate, collocates.collocates, "collocates"),
+    Table(collocates.CollocateShift, collocates.collocate_shifts, "collocate-shifts"),
+    Table(frequency.Frequency, frequency.frequency, "frequency"),
+    Table(trends.Trend, trends.trends, "trends", "trends"),
+    Table(keywords.Keyword, keywords.keywords, "keywords"),
+    Table(axis.AxisPoint, axis.axis, "axis"),
+    Table(use_map.MappedUse, use_map.use_map, "map"),
     Table(edges.TissEdge, edges.tiss_edges, file="tiss", large=True),
     Table(edges.NeighborEdge, edges.neighbor_edges, file="neighbors", large=True),
 )

@@ -1,62 +1,69 @@
-"""Every result as JSON. docs/service.md lists the routes."""
+"""A study's results as JSON. docs/service.md lists the routes."""
 
 import json
-from collections.abc import Callable
-from inspect import Parameter, Signature, signature
+from importlib.metadata import version
 from threading import BoundedSemaphore
-from typing import Annotated, Any, Generic, Literal, TypeVar, get_type_hints
+from typing import Annotated, Any, Literal
 
 import pandas as pd
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
 from driftgraph.analytics.var_summary import VarSummary
-from driftgraph.api import Study
-from driftgraph.graphmodel.store import shipped_queries
-from driftgraph.ingest.spelling import lower_case
-from driftgraph.jsontext import to_json
+from driftgraph.columns import About, columns_of, records, sentences_of
+from driftgraph.graphmodel.shipped import shipped_queries
 from driftgraph.present import phrases
-from driftgraph.present.figures.catalog import chart
-from driftgraph.present.figures.chart import FORMATS
-from driftgraph.present.sense_phrases import sense_sentence
-from driftgraph.results.arguments import When
+from driftgraph.present.methods import methods as methods_of
+from driftgraph.present.sense_phrases import sense_sentence, senses_sentence
 from driftgraph.results.catalog import TABLES, Table
 from driftgraph.results.changes import Change
 from driftgraph.results.changes import changes as changes_of
-from driftgraph.results.concordance import places_of
+from driftgraph.results.cypher import cypher as cypher_of
 from driftgraph.results.decay import Decay
+from driftgraph.results.decay import decay as decay_of
 from driftgraph.results.dynamics import Negative
+from driftgraph.results.dynamics import dynamics as dynamics_of
 from driftgraph.results.forecast import Forecast
+from driftgraph.results.forecast import forecast as forecast_of
 from driftgraph.results.info import Info
 from driftgraph.results.info import info as info_of
-from driftgraph.results.sentences import Sentence, sentences
-from driftgraph.results.word import Story, positions
+from driftgraph.results.lookup import fitting
+from driftgraph.results.word import Story, positions, story
 from driftgraph.storage.snapshot import Snapshot
+from driftgraph.web.answers import (
+    TABLE_FILES,
+    Choice,
+    Page,
+    Paging,
+    Several,
+    Source,
+    TableFormat,
+    Text,
+    Weight,
+    as_json,
+    as_table_file,
+    router,
+)
+from driftgraph.web.signatures import taking_arguments_of
 
-Row = TypeVar("Row")
 _QUERIES_AT_ONCE = BoundedSemaphore(2)
 _ONE_HEAVY_ANSWER = BoundedSemaphore(1)
-_MEDIA = dict(zip(FORMATS, ("image/svg+xml", "application/pdf", "image/png"), strict=True))
-
-
-class Problem(BaseModel):
-    detail: str
-
-
-class Page(BaseModel, Generic[Row]):
-    total: int
-    offset: int
-    limit: int
-    items: list[Row]
+api = router()
 
 
 class Overview(Info):
+    name: str
     findings: list[str]
     glossary: dict[str, str]
 
 
 class RankedChange(Change):
     trajectory: list[float | None] | None
+    since: str
+
+
+class RankedChanges(Page[RankedChange]):
+    kinds: dict[str, int] = Field(description="How many words of each kind fit the other choices.")
 
 
 class PagedDynamics(VarSummary):
@@ -65,6 +72,7 @@ class PagedDynamics(VarSummary):
 
 class SummarizedStory(Story):
     summary: str
+    about_senses: Annotated[dict[str, str], About("A sentence on the senses of each kind.")]
 
 
 class Cypher(BaseModel):
@@ -74,52 +82,21 @@ class Cypher(BaseModel):
     seconds: float = Field(10, ge=0.1, le=30)
 
 
-class Window:
-    def __init__(
-        self, offset: Annotated[int, Query(ge=0, le=1 << 31)] = 0, limit: Annotated[int, Query(ge=1, le=1000)] = 50
-    ) -> None:
-        self.offset, self.limit = offset, limit
-
-    def of(self, rows: Any, show: Callable[[Any], pd.DataFrame] = lambda rows: rows) -> dict[str, Any]:
-        items = show(rows[self.offset : self.offset + self.limit])
-        return {"total": len(rows), "offset": self.offset, "limit": self.limit, "items": items}
-
-
-async def _study(request: Request) -> Study:
-    return request.app.state.study
-
-
-def _json(value: Any) -> Response:
-    return Response(to_json(value), media_type="application/json")
-
-
-Source = Annotated[Study, Depends(_study)]
-Paging = Annotated[Window, Depends()]
-Text = Annotated[str, Query(max_length=300)]
-Choice = Annotated[str | None, Query(max_length=300)]
-Weight = Literal["raw", "corrected"] | None
-api = APIRouter(prefix="/api", responses={status: {"model": Problem} for status in (400, 401, 404, 422, 503)})
-
-
-# The types of a question's arguments that HTTP spells in another way.
-_IN_A_QUERY: dict[object, object] = {str: Text, When: Text, str | None: Choice, When | None: Choice}
-
-
 def _add_table(table: Table) -> None:
     """A route whose parameters are those of the table's question."""
 
-    def route(study: Study, window: Window, **arguments: object) -> Response:
-        return _json(window.of(study.ask(table.all_rows, **arguments)))
+    def route(study: Source, paging: Paging, **arguments: object) -> Response:
+        return paging.answer(study.ask(table.all_rows, **arguments))
 
-    hints, own = get_type_hints(table.answer), list(signature(table.answer).parameters.values())[1:]
-    kinds = {"study": Source, "window": Paging}
-    parameters = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind) for name, kind in kinds.items()]
-    for each in (each for each in own if each.name != "top"):
-        kind = _IN_A_QUERY.get(hints[each.name], hints[each.name])
-        parameters.append(each.replace(kind=Parameter.KEYWORD_ONLY, annotation=kind))
-    route.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     model = Page[table.row]  # type: ignore[name-defined]
-    api.get(f"/{table.route}", response_model=model, name=table.answer.__name__, description=table.row.__doc__)(route)
+    add = api.get(
+        f"/{table.route}",
+        response_model=model,
+        responses=TABLE_FILES,
+        description=table.row.__doc__,
+        name=table.answer.__name__,
+    )
+    add(taking_arguments_of(table.answer, route, without=["top"]))
 
 
 for _table in TABLES:
@@ -128,111 +105,100 @@ for _table in TABLES:
 
 
 @api.get("/info", response_model=Overview)
-def info(study: Source) -> Response:
+def info(source: Source) -> Response:
     """Sizes, periods and warnings, with the findings in sentences and what each figure means."""
 
     def answer(snapshot: Snapshot) -> Overview:
         found = info_of(snapshot)
-        findings = phrases.findings(snapshot) if found["analyzed"] else []
-        return {**found, "findings": findings, "glossary": phrases.glossary(found["corrected"])}
+        findings = snapshot.remembered("findings", lambda: phrases.findings(snapshot)) if found["analyzed"] else []
+        return {**found, "name": source.name, "findings": findings, "glossary": phrases.glossary(found["corrected"])}
 
-    return _json(study.ask(answer))
+    return as_json(source.ask(answer))
 
 
-@api.get("/changes", response_model=Page[RankedChange])
+@api.get("/glossary")
+def glossary() -> dict[str, dict[str, str]]:
+    """What each column of each table means, by the table's route or file."""
+    named = {table.route or table.file: table.row for table in TABLES}
+    return {name: sentences_of(row) for name, row in named.items() if name}
+
+
+@api.get("/methods")
+def methods(source: Source) -> dict[str, str]:
+    """A paragraph for a paper."""
+    return {"methods": source.ask(methods_of, version("driftgraph"))}
+
+
+@api.get("/changes", response_model=RankedChanges, responses=TABLE_FILES)
 def changes(
-    study: Source,
+    source: Source,
     window: Paging,
-    sort: Literal["score", "word", "q", "verdict", "changed_at", "count"] = "score",
+    sort: Literal[*(column.name for column in columns_of(Change))] = "score",  # type: ignore[valid-type]
     descending: bool = True,
     search: Text = "",
     verdict: Choice = None,
     kind: Choice = None,
     names: bool = True,
-    words: Annotated[list[str] | None, Query(max_length=1000)] = None,
+    words: Several = None,
     between: Annotated[list[str] | None, Query(min_length=2, max_length=2)] = None,
 ) -> Response:
     """Words by how much they changed. `trajectory` is each period's place between the old use and the new."""
 
-    def answer(snapshot: Snapshot) -> dict[str, Any]:
+    def answer(snapshot: Snapshot) -> Response:
         def shown(rows: pd.DataFrame) -> pd.DataFrame:
-            return rows.assign(trajectory=[None if between else positions(snapshot, word) for word in rows["word"]])
+            trajectories = [None if between else positions(snapshot, word) for word in rows["word"]]
+            return rows.assign(trajectory=trajectories, since=list(map(phrases.since, records(rows))))
 
-        table = changes_of(snapshot, None, between, words, names, verdict, kind)
-        table = table[table["word"].str.contains(lower_case(search), regex=False)]
-        return window.of(table.sort_values(sort, ascending=not descending, kind="stable"), shown)
+        def chosen(kind: str | None) -> pd.DataFrame:
+            table = changes_of(snapshot, None, between, words, names, verdict, kind)
+            if (sort, descending) != ("score", True):  # the ranking's own order
+                table = table.sort_values(sort, ascending=not descending, kind="stable")
+            return fitting(snapshot, table, search)
 
-    return _json(study.ask(answer))
+        every_kind = chosen(None)
+        table = chosen(kind) if kind else every_kind
+        if window.is_file:
+            return window.answer(table)
+        return as_json({**window.page(table, shown), "kinds": every_kind["kind"].value_counts().to_dict()})
+
+    return source.ask(answer)
 
 
 @api.get("/decay", response_model=Decay)
-def decay(study: Source, weight: Weight = None) -> Response:
+def decay(source: Source, weight: Weight = None) -> Response:
     """How self-similarity falls with time, and its control."""
-    return _json(study.decay(weight))
+    return as_json(source.ask(decay_of, weight))
 
 
-@api.get("/dynamics", response_model=PagedDynamics)
+@api.get("/dynamics", response_model=PagedDynamics, responses=TABLE_FILES)
 def dynamics(
-    study: Source,
+    source: Source,
     window: Paging,
     neighbors: Annotated[int | None, Query(ge=1, le=30)] = None,
     order: Annotated[int | None, Query(ge=1, le=3)] = None,
 ) -> Response:
     """The VAR model's fit, and a page of its `negative` relationships."""
     with _ONE_HEAVY_ANSWER:
-        found = study.dynamics(neighbors, order, None)
-    return _json({**found, "negative": window.of(found["negative"])})
+        found = source.ask(dynamics_of, neighbors, order, None)
+    if window.is_file:
+        return window.answer(found["negative"])
+    return as_json({**found, "negative": window.page(found["negative"])})
 
 
 @api.get("/forecast", response_model=Forecast)
-def forecast(study: Source, word: Choice = None, method: Choice = None) -> Response:
+def forecast(source: Source, word: Choice = None, method: Choice = None) -> Response:
     """How well each method foresaw the last periods, and a word's neighbors in the next."""
-    return _json(study.forecast(word, method))
+    return as_json(source.ask(forecast_of, word, method))
 
 
 @api.get("/words/{word:path}", response_model=SummarizedStory)
-def word(study: Source, word: str, examples: Annotated[int, Query(ge=0, le=50)] = 3) -> Response:
+def word(source: Source, word: str, examples: Annotated[int, Query(ge=0, le=50)] = 3) -> Response:
     """One word's story, with its verdict as a `summary`."""
-    told = study.word(word, examples)
+    told = source.ask(story, word, examples)
     senses = [{**sense, "summary": sense_sentence(sense)} for sense in told["senses"]]
-    return _json({**told, "summary": phrases.verdict_sentence(told), "senses": senses})
-
-
-@api.get("/concordance", response_model=Page[Sentence])
-def concordance(
-    study: Source, window: Paging, word: Text, period: Choice = None, near: Choice = None, sense: Choice = None
-) -> Response:
-    """Dated sentences with a word, in order of date."""
-
-    def answer(snapshot: Snapshot) -> dict[str, Any]:
-        return window.of(places_of(snapshot, word, period, near, sense), lambda places: sentences(snapshot, places))
-
-    return _json(study.ask(answer))
-
-
-@api.get(
-    "/figures/{name}", response_model=dict[str, str], responses={200: {"content": {m: {} for m in _MEDIA.values()}}}
-)
-def figure(
-    study: Source,
-    name: str,
-    word: Choice = None,
-    other: Choice = None,
-    period: Choice = None,
-    weight: Weight = None,
-    kind: Annotated[Literal["json", "svg", "pdf", "png"], Query(alias="format")] = "json",
-) -> Response:
-    """A figure as a file, or as its `title`, `caption` and an `svg` whose parts link to sentences."""
-
-    def draw(snapshot: Snapshot) -> str | bytes:
-        made = chart(snapshot, name, word=word, other=other, period=period, weight=weight)
-        if kind != "json":
-            return made.render(kind)
-        return to_json({"title": made.title, "caption": made.caption, "svg": made.render("svg", linked=True).decode()})
-
-    key = ("figure", name, word, other, period, weight, kind)
-    drawn = study.ask(lambda snapshot: snapshot.remembered(key, lambda: draw(snapshot)))
-    return Response(drawn, media_type=_MEDIA.get(kind, "application/json"))
+    kinds = {sense["kind"]: [each for each in senses if each["kind"] == sense["kind"]] for sense in senses}
+    about_senses = {kind: senses_sentence(own) for kind, own in kinds.items()}
+    return as_json({**told, "summary": phrases.verdict_sentence(told), "senses": senses, "about_senses": about_senses})
 
 
 @api.get("/queries")
@@ -241,10 +207,13 @@ def queries() -> dict[str, str]:
     return shipped_queries()
 
 
-@api.post("/cypher", response_model=dict[str, Any])
-def cypher(study: Source, asked: Cypher) -> Response:
+@api.post("/cypher", response_model=dict[str, Any], responses=TABLE_FILES)
+def cypher(source: Source, asked: Cypher, kind: Annotated[TableFormat, Query(alias="format")] = "json") -> Response:
     """Run a read-only query. The answer has `columns`, `rows`, and `more` if rows were cut."""
     with _QUERIES_AT_ONCE:
-        table = study.cypher(asked.query, asked.parameters, asked.max_rows, asked.seconds)
+        table = source.ask(cypher_of, asked.query, asked.parameters, asked.max_rows, asked.seconds)
+    if kind != "json":
+        cut = f"first_{len(table)}_rows" if table.attrs["more"] else None
+        return as_table_file(table, [source.name, "cypher", cut], kind)
     answer = {"columns": list(table), "rows": table.astype(object).to_numpy().tolist(), "more": table.attrs["more"]}
     return Response(json.dumps(answer), media_type="application/json")  # it may hold integers past 64 bits

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from driftgraph.errors import InputError
-from driftgraph.present.figures import overall, word
+from driftgraph.present.figures import overall, use_map, word
 from driftgraph.present.figures.chart import Chart
 from driftgraph.storage.snapshot import Snapshot
 
@@ -13,7 +13,7 @@ _DRAWN: tuple[Callable[..., Chart], ...] = (
     *(overall.decay, overall.word_fits, overall.changes),
     *(word.tiss, word.trajectory, word.frequency, word.neighbors, word.network, word.senses, word.similarity),
 )
-CHARTS = {chart.__name__.replace("_", "-"): chart for chart in _DRAWN}
+CHARTS = {chart.__name__.replace("_", "-"): chart for chart in _DRAWN} | {"map": use_map.map_of_uses}
 
 
 def chart(snapshot: Snapshot, name: str, **choices: Any) -> Chart:

@@ -1,0 +1,40 @@
+"""The files that a browser loads. Every page is the same document, whose scripts read the address."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Response
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+
+from driftgraph import present
+from driftgraph.web.answers import MEDIA
+
+_STATIC = Path(__file__).with_name("static")
+STUDY_PAGES = (
+    *("/", "/word/{word:path}", "/concordance", "/collocates", "/trends"),
+    *("/groups", "/axes", "/compare", "/cypher", "/about"),
+)
+
+
+class _Files(StaticFiles):
+    """Python asks Windows' registry for a file's type, which may call a script plain text. No browser runs that."""
+
+    def file_response(self, full_path: Any, *arguments: Any, **named: Any) -> Response:
+        response = super().file_response(full_path, *arguments, **named)
+        response.headers["Content-Type"] = MEDIA[Path(full_path).suffix]
+        return response
+
+
+def add_pages(app: FastAPI, addresses: Iterable[str], is_app: bool) -> None:
+    document = (_STATIC / "index.html").read_text(encoding="utf-8")
+    document = document.replace("<body>", "<body data-app>") if is_app else document
+    for address in addresses:
+        app.get(address, include_in_schema=False)(lambda: HTMLResponse(document))
+
+
+def add_files(app: FastAPI) -> None:
+    shared = Path(present.__file__).with_name("page.css").read_bytes()
+    app.get("/page.css", include_in_schema=False)(lambda: Response(shared, media_type=MEDIA[".css"]))
+    app.mount("/static", _Files(directory=_STATIC))

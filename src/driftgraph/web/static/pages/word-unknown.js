@@ -1,0 +1,27 @@
+// A word that has no story: its sentences if it has any, and else the words that may have been meant.
+
+import { pageAddress } from "../core/address.js";
+import { el } from "../core/dom.js";
+import { api, study } from "../core/study.js";
+import { count, counted } from "../parts/format.js";
+import { chips, heading, wordLink } from "../parts/layout.js";
+import { quotes } from "../parts/quotes.js";
+import { foot } from "../parts/table.js";
+
+export async function unknownWord(word, error) {
+  const [uses, alike] = await Promise.all([
+    study.info.has_texts && api("concordance", { word, limit: 10 }).catch(() => null),
+    api("suggestions", { typed: word.slice(0, 300) }).catch(() => []),
+  ]);
+  if (uses?.total) {
+    return [
+      heading(word, `“${word}” is used ${counted(uses.total, "time")}, which is too little to tell whether it changed.`),
+      el("div", { class: "card" }, quotes(uses.items), foot(el("a", { href: pageAddress("concordance", { word }) }, "Open in the concordance"))),
+    ];
+  }
+  return [
+    heading(word, el("span", { role: "alert" }, error.status === 404 ? `“${word}” does not occur in this study.` : error.message)),
+    alike.length > 0 && el("section", { class: "card" }, el("h2", {}, "Did you mean"),
+      chips(alike.map((each) => [wordLink(each.word), each.count && el("small", {}, ` ${count(each.count)}`)]))),
+  ];
+}
