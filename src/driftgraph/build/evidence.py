@@ -9,6 +9,7 @@ import numpy as np
 from driftgraph.analytics.evidence.copies import originals
 from driftgraph.analytics.evidence.fields import Texts
 from driftgraph.analytics.evidence.grouping import BLOCK, DOCUMENT, Arranged, Grouping, arrange, choose_grouping
+from driftgraph.analytics.evidence.relabeling import short_lived
 from driftgraph.analytics.usage.units import Units
 from driftgraph.build.design import Design
 from driftgraph.ingest.corpus import Corpus
@@ -21,6 +22,7 @@ from driftgraph.storage.records import load_record, save_record
 from driftgraph.storage.stage import Stage
 
 _FEW = 25  # sources
+_UNCOMPARED = 0.02  # the share of all text from which that is worth a warning
 _NO_STRATA = "none"
 _BUILT_IN = {"date": "date", "file": "source"}  # the parts of one text may share nothing else
 
@@ -68,6 +70,8 @@ def _reasons(grouping: Grouping, arranged: Arranged) -> list[str]:
             f"Chose --within {' and '.join(grouping.within)}: the values differ in their words and their mix shifts "
             "over time, so each is compared only with itself. --within none turns that off."
         )
+    if grouping.resorted:
+        reasons[-1] += " Texts whose value is only a label of one period go with the value that they resemble most."
     return reasons
 
 
@@ -91,10 +95,14 @@ def _warnings(corpus: Corpus, grouping: Grouping, arranged: Arranged) -> list[st
         f"The values of {name} follow each other in time, so a difference between them looks like a change."
         for name in grouping.era_fields
     ]
-    if grouping.within and len(np.unique(units.stratum * units.periods + units.period)) == units.strata:
-        warnings.append(
-            f"No value of {grouping.within[0]!r} occurs in two periods, so --within has nothing to compare."
-        )
+    if grouping.within:
+        sizes = np.bincount(units.cell_of_segment + 1, units.sizes)[1:]
+        alone, name = short_lived(units.stratum, units.period, sizes)[units.stratum], " and ".join(grouping.within)
+        if (share := sizes[alone].sum() / sizes.sum()) >= _UNCOMPARED:
+            warnings.append(
+                f"{share:.0%} of the text has a value of {name} that hardly occurs in a second period, so --within has "
+                "nothing to compare it with. --within none brings it in."
+            )
     return warnings
 
 
@@ -112,7 +120,7 @@ def load_grouping(stage: Path) -> Grouping:
 @dataclass(frozen=True)
 class EvidenceStage(Stage):
     KIND: ClassVar = "evidence"
-    VERSION: ClassVar = 3
+    VERSION: ClassVar = 4
 
     corpus: str
     design: str

@@ -82,6 +82,15 @@ def test_strata_are_made_of_what_differs_in_its_words_and_shifts(genre, differs,
     assert chosen(texts, columns, within=[])[1].units.strata == 1
 
 
+@pytest.mark.parametrize("new_genre", [False, True])
+def test_a_new_label_for_old_genres_is_undone_and_a_new_genre_stays_apart(new_genre):
+    genre = np.where(EVERY % 3 == 0, 2, SHIFTING)
+    label = np.where((EVERY >= 300) & (EVERY % 2 == 0), 3, genre)
+    grouping, _ = chosen(texts_where(label if new_genre else genre), {"g": NAMES[label]})
+    assert grouping.resorted == (not new_genre)
+    np.testing.assert_array_equal(grouping.stratum, label if new_genre else genre)
+
+
 def test_a_copy_goes_with_its_originals_author_and_shares_its_weight():
     text = np.where(np.isin(EVERY, (9, 20)), 0, EVERY)
     units = chosen(texts_where(), {"author": NAMES[EVERY // 4]}, text=text)[1].units

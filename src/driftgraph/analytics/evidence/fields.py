@@ -126,7 +126,7 @@ def shift(codes: np.ndarray, texts: Texts) -> float:
     )
 
 
-def _profiles(texts: Texts, documents: np.ndarray, stretch: int, rng: np.random.Generator) -> csr_array:
+def profiles(texts: Texts, documents: np.ndarray, stretch: int, rng: np.random.Generator) -> csr_array:
     """[document, word]: the roots of the words' counts in a stretch of it, with common words weighing less.
 
     Rows have length 1, so the product of two is Bhattacharyya's coefficient.
@@ -160,8 +160,8 @@ def resemblance(codes: np.ndarray, apart: np.ndarray, texts: Texts, seed: int) -
     if len(usable) < 5:
         return Resemblance(0.0, 0.0)
 
-    own = _profiles(texts, one[usable], stretch, rng)
-    near, random = ((own * _profiles(texts, each[usable], stretch, rng)).sum(axis=1) for each in (alike, other))
+    own = profiles(texts, one[usable], stretch, rng)
+    near, random = ((own * profiles(texts, each[usable], stretch, rng)).sum(axis=1) for each in (alike, other))
     gain = near - random
     z = gain.mean() / max(gain.std(ddof=1), 1e-12) * np.sqrt(len(gain))
     return Resemblance(float(gain.mean() / max(random.mean(), 1e-12)), float(z))

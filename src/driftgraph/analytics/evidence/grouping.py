@@ -8,6 +8,7 @@ import pandas as pd
 
 from driftgraph.analytics.evidence.choice import labels_eras, strata_codes, strata_fields, unit_fields, usable
 from driftgraph.analytics.evidence.fields import Field, Texts, codes_of
+from driftgraph.analytics.evidence.relabeling import relabeled
 from driftgraph.analytics.usage.units import Units
 
 DOCUMENT, BLOCK = "document", "block of text"
@@ -29,6 +30,7 @@ class Grouping:
     clusters: np.ndarray
     stratum: np.ndarray
     within: list[str]  # the fields that make the strata
+    resorted: int  # how many strata were only new labels, so that their texts were sorted into the others
     unit_given: bool
     within_given: bool
     era_fields: list[str]  # fields that cannot be told from the date
@@ -70,13 +72,18 @@ def choose_grouping(
         levels = [unit] if unit in columns else []
     clusters = np.stack([*(_clusters(columns[name], text) for name in levels), text])
 
+    resorted = 0
     if within is None:
         chosen = [field.name for field in strata_fields(fields, clusters[0, rows], examined, seed)]
-        stratum = strata_codes([codes_of(columns[name]) for name in chosen], texts.sizes)
+        labeled = strata_codes([codes_of(columns[name]) for name in chosen], texts.sizes)
+        stratum = relabeled(labeled, texts, seed)
+        resorted = len(np.unique(labeled)) - len(np.unique(stratum))
     else:
         chosen, stratum = within, codes_of(columns[within[0]]) + 1 if within else np.zeros(len(text), np.int64)
     eras = [field.name for field in fields if labels_eras(field) and not field.counts_time]
-    return Grouping(text, [*levels, DOCUMENT], clusters, stratum, chosen, unit is not None, within is not None, eras)
+    return Grouping(
+        text, [*levels, DOCUMENT], clusters, stratum, chosen, resorted, unit is not None, within is not None, eras
+    )
 
 
 def _clusters_by_period(cluster: np.ndarray, period: np.ndarray) -> np.ndarray:
