@@ -6,7 +6,7 @@ import pytest
 from driftgraph.analytics.usage.cells import Mentions, gather_cells
 from driftgraph.analytics.usage.changepoint import find_change, shapes_of
 from driftgraph.analytics.usage.links import measure_links
-from driftgraph.analytics.usage.pairs import alikeness, centered_contrasts, pair_sums
+from driftgraph.analytics.usage.pairs import Contrasts, alikeness, pair_sums
 from driftgraph.analytics.usage.styles import Styles
 from driftgraph.analytics.usage.units import Units
 from driftgraph.simd import padded_rows
@@ -41,7 +41,7 @@ def over_pairs(values):
 def test_the_sums_run_over_pairs_of_different_clusters(seed):
     cells, _ = random_cells(seed)
     shapes, signs = shapes_of(STEPS), np.random.default_rng(seed).integers(1 << 30, size=15)
-    found = pair_sums(cells, centered_contrasts(cells, shapes, 2), np.array([0.1]), signs, 2)
+    found = pair_sums(cells, Contrasts.centered(cells, shapes, 2), np.array([0.1]), signs, 2)
     for at, shape in enumerate(shapes.T):
         factor = literal_factors(cells, shape)
         d = by_cluster(cells, factor[:, None] * cells.residuals)

@@ -6,7 +6,7 @@ import numpy as np
 
 from driftgraph.analytics.usage.cells import Cells
 from driftgraph.analytics.usage.constants import FLIPS
-from driftgraph.analytics.usage.pairs import alikeness, centered_contrasts, pair_sums, unshrinking
+from driftgraph.analytics.usage.pairs import Contrasts, alikeness, pair_sums, unshrinking
 from driftgraph.analytics.usage.rows import Table, add_multiples, dots, opens, tally, weighted_sums
 from driftgraph.analytics.usage.sampling import chance
 from driftgraph.analytics.usage.units import Units
@@ -75,7 +75,7 @@ def find_change(
 ) -> tuple[Change, Direction]:
     """Breaks that are `attested` [word, break] by enough uses on both sides go before the others."""
     every, shapes = np.arange(cells.words), shapes_of(steps)
-    contrasts, alike = centered_contrasts(cells, shapes, units.strata), alikeness(cells)
+    contrasts, alike = Contrasts.centered(cells, shapes, units.strata), alikeness(cells)
     sums = pair_sums(cells, contrasts, alike, _signs(cells, units, seed), FLIPS)
 
     # 1. The contrasts that can be tested. The line can if any step can.
@@ -96,7 +96,8 @@ def find_change(
     distance, noise = statistic / scale, deviation[every, best] / scale
 
     # 3. Each cluster's d[c], its share q[c] of the contrast, and the direction D - d[c] of all the others.
-    factor, word = contrasts[cells.word, cells.stratum, cells.period, best[cells.word]], cells.word_of_cluster
+    trend, word = shapes[cells.period, best[cells.word]], cells.word_of_cluster
+    factor = trend - contrasts.means[cells.word, cells.stratum, best[cells.word]]
     others = weighted_sums(cells.residuals, -factor, cells.cluster, len(word))
     total = weighted_sums(cells.residuals, factor, cells.word, cells.words)
     add_multiples(others, np.ones(len(word)), total, word)
@@ -131,5 +132,4 @@ def find_change(
         clusters_before=before[every, best_break],
         clusters_after=after[every, best_break],
     )
-    trend = shapes[cells.period, best[cells.word]]
     return change, Direction(factor, trend, total, others, np.sqrt(dots(total, total)).clip(_TINY), alike)

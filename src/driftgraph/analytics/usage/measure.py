@@ -8,7 +8,7 @@ import numpy as np
 from driftgraph.analytics.usage.calendar import Calendar
 from driftgraph.analytics.usage.cells import Cells, gather_cells, gather_mentions
 from driftgraph.analytics.usage.changepoint import Change, clusters_by_side, find_change
-from driftgraph.analytics.usage.constants import LEAST_AUTHORS, LEAST_CLUSTERS, LEAST_USES, MOST_USES
+from driftgraph.analytics.usage.constants import FLIPS, LEAST_AUTHORS, LEAST_CLUSTERS, LEAST_USES, MOST_USES
 from driftgraph.analytics.usage.contexts import ContextSpace
 from driftgraph.analytics.usage.partners import lost_partner
 from driftgraph.analytics.usage.rows import Table
@@ -23,7 +23,7 @@ from driftgraph.progress import Advance
 
 _WORTH_EXPLAINING = 3  # z
 _USES_A_BLOCK = 40_000
-_CONTRAST_FLOATS_A_BLOCK = 1 << 20
+_FLOATS_A_BLOCK = 1 << 20  # in the arrays that grow with the square of the periods
 
 
 @dataclass
@@ -98,7 +98,7 @@ def prepare(
 
 def blocks(prepared: Prepared, uses: Sequence[np.ndarray], weights: Sequence[np.ndarray] | None) -> Iterator[Block]:
     periods, strata = prepared.units.periods, prepared.units.strata
-    least = _USES_A_BLOCK * periods * (strata * periods + 32) // _CONTRAST_FLOATS_A_BLOCK
+    least = _USES_A_BLOCK * periods * (strata + periods + FLIPS) // _FLOATS_A_BLOCK
     cost = np.maximum(np.minimum([len(places) for places in uses], 4 * MOST_USES * periods), max(least, 40))
     for rows in np.split(np.arange(len(uses)), np.flatnonzero(np.diff(np.cumsum(cost) // _USES_A_BLOCK)) + 1):
         yield Block(rows, [uses[row] for row in rows], None if weights is None else [weights[row] for row in rows])

@@ -12,6 +12,7 @@ a random sign (a wild cluster bootstrap).
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -33,11 +34,19 @@ class PairSums:
     scale: np.ndarray  # [word, contrast]: the mean of U when the word moves by 1, Σ over c ≠ c' of q[c] q[c']
 
 
-def centered_contrasts(cells: Cells, shapes: np.ndarray, strata: int) -> np.ndarray:
-    """f as [word, stratum, period, contrast]: `shapes` [period, contrast] less their weighted mean in each stratum."""
-    weight = tally(cells.word * strata + cells.stratum, cells.period, cells.weight, (cells.words * strata, len(shapes)))
-    means = weight @ shapes / weight.sum(axis=1, keepdims=True).clip(1e-12)
-    return (shapes - means[:, None]).reshape(cells.words, strata, *shapes.shape)
+@dataclass
+class Contrasts:
+    """For contrast k, a cell's f is `shapes[period, k] - means[word, stratum, k]`."""
+
+    shapes: np.ndarray
+    means: np.ndarray
+
+    @classmethod
+    def centered(cls, cells: Cells, shapes: np.ndarray, strata: int) -> Self:
+        group, shape = cells.word * strata + cells.stratum, (cells.words * strata, len(shapes))
+        weight = tally(group, cells.period, cells.weight, shape)
+        means = np.einsum("gt,tk->gk", weight, shapes) / weight.sum(axis=1, keepdims=True).clip(1e-12)
+        return cls(shapes, means.reshape(cells.words, strata, -1))
 
 
 def unshrinking(cells: Cells) -> np.ndarray:
@@ -48,36 +57,38 @@ def unshrinking(cells: Cells) -> np.ndarray:
 def _squared_totals(
     bounds: np.ndarray,
     residuals: np.ndarray,
-    slot: np.ndarray,
+    period: np.ndarray,
+    stratum: np.ndarray,
     unshrink: np.ndarray,
     signs: np.ndarray,
-    contrasts: np.ndarray,
+    shapes: np.ndarray,
+    means: np.ndarray,
     sums: np.ndarray,
-    filled: np.ndarray,
     squares: np.ndarray,
 ) -> None:
     """|D|² as [word, contrast, draw]. Draw 0 is real; in the others, that bit of `signs` flips a row.
 
-    Rows with one slot (stratum and period) have one f, so they are summed first. The last row of `sums` holds D.
+    With R the sum of the residuals of a period or a stratum, D = Σ shapes[t] R[t] - Σ means[s] R[s]. `sums` has a row
+    for each period and draw, then for each stratum and draw, and last for D. Stratum 0's R is what the others leave.
     """
-    _, count, draws = squares.shape
-    slots, total = len(filled), len(sums) - 1
+    periods, strata, draws, total = len(shapes), means.shape[1], squares.shape[2], len(sums) - 1
     for word in range(len(bounds) - 1):
+        for row in range(total):
+            clear_row(sums, row)
         for row in range(bounds[word], bounds[word + 1]):
-            first = slot[row] * draws
-            if filled[slot[row]] != word:
-                filled[slot[row]] = word
-                for draw in range(draws):
-                    clear_row(sums, first + draw)
-            add_row(sums, first, 1.0, residuals, row)
-            for draw in range(1, draws):
-                add_row(sums, first + draw, unshrink[row] * (1 - 2 * (signs[row] >> draw & 1)), residuals, row)
+            for draw in range(draws):
+                factor = unshrink[row] * (1 - 2 * (signs[row] >> draw & 1)) if draw else 1.0
+                add_row(sums, period[row] * draws + draw, factor, residuals, row)
+                if stratum[row]:
+                    add_row(sums, (periods + stratum[row]) * draws + draw, factor, residuals, row)
         for draw in range(draws):
-            for contrast in range(count):
+            for contrast in range(shapes.shape[1]):
                 clear_row(sums, total)
-                for at in range(slots):
-                    if filled[at] == word:
-                        add_row(sums, total, contrasts[word, at, contrast], sums, at * draws + draw)
+                first = means[word, 0, contrast]
+                for t in range(periods):
+                    add_row(sums, total, shapes[t, contrast] - first, sums, t * draws + draw)
+                for s in range(1, strata):
+                    add_row(sums, total, first - means[word, s, contrast], sums, (periods + s) * draws + draw)
                 squares[word, contrast, draw] = dot(sums, total, sums, total)
 
 
@@ -86,10 +97,12 @@ def _own_terms(
     word: np.ndarray,
     cluster: np.ndarray,
     residuals: np.ndarray,
-    slot: np.ndarray,
+    period: np.ndarray,
+    stratum: np.ndarray,
     unshrink: np.ndarray,
     weight: np.ndarray,
-    contrasts: np.ndarray,
+    shapes: np.ndarray,
+    means: np.ndarray,
     work: np.ndarray,
     own: np.ndarray,
     own_squared: np.ndarray,
@@ -102,14 +115,14 @@ def _own_terms(
         if end < len(word) and cluster[end] == cluster[begin]:
             continue
         at, alone = word[begin], dot(residuals, begin, residuals, begin) * unshrink[begin] ** 2
-        for contrast in range(contrasts.shape[2]):
-            factor = contrasts[at, slot[begin], contrast]
+        for contrast in range(shapes.shape[1]):
+            factor = shapes[period[begin], contrast] - means[at, stratum[begin], contrast]
             square, q = factor**2 * alone, factor**2 * weight[begin]
             if end - begin > 1:
                 clear_row(work, 0)
                 q = 0.0
                 for row in range(begin, end):
-                    factor = contrasts[at, slot[row], contrast]
+                    factor = shapes[period[row], contrast] - means[at, stratum[row], contrast]
                     add_row(work, 0, factor * unshrink[row], residuals, row)
                     q += factor**2 * weight[row]
                 square = dot(work, 0, work, 0)
@@ -146,20 +159,16 @@ def alikeness(cells: Cells) -> np.ndarray:
     return alike
 
 
-def pair_sums(cells: Cells, contrasts: np.ndarray, alike: np.ndarray, signs: np.ndarray, flips: int) -> PairSums:
-    """`contrasts` come from `centered_contrasts`. `signs` is a random whole number for each cluster."""
-    words, strata, periods, count = contrasts.shape
-    contrasts, slot = contrasts.reshape(words, strata * periods, count), cells.stratum * periods + cells.period
-    unshrink, width = unshrinking(cells), cells.residuals.shape[1]
+def pair_sums(cells: Cells, contrasts: Contrasts, alike: np.ndarray, signs: np.ndarray, flips: int) -> PairSums:
+    """`signs` is a random whole number for each cluster."""
+    shapes, means, width = contrasts.shapes, contrasts.means, cells.residuals.shape[1]
+    words, strata, count = means.shape
+    rows = cells.residuals, cells.period, cells.stratum, unshrinking(cells)
 
-    squares, filled = np.empty((words, count, 1 + flips)), np.full(strata * periods, -1)
-    sums = padded_rows(len(filled) * (1 + flips) + 1, width)
-    _squared_totals(
-        cells.bounds, cells.residuals, slot, unshrink, signs[cells.cluster], contrasts, sums, filled, squares
-    )
-    own, own_squared, share, share_squared = np.zeros((4, words, count))
-    rows = cells.word, cells.cluster, cells.residuals, slot, unshrink, cells.weight
-    _own_terms(*rows, contrasts, padded_rows(1, width), own, own_squared, share, share_squared)
+    squares, sums = np.empty((words, count, 1 + flips)), padded_rows((len(shapes) + strata) * (1 + flips) + 1, width)
+    _squared_totals(cells.bounds, *rows, signs[cells.cluster], shapes, means, sums, squares)
+    own, own_squared, share, share_squared = terms = np.zeros((4, words, count))
+    _own_terms(cells.word, cells.cluster, *rows, cells.weight, shapes, means, padded_rows(1, width), *terms)
 
     return PairSums(
         statistic=squares[:, :, 0] - own,
