@@ -28,8 +28,8 @@ def test_the_graph_has_the_documented_shape(study):
     assert count(study, links) == 15 * core + 1
 
 
-# test_store.py has senses, and the right answer to each query.
-@pytest.mark.parametrize("name", sorted(shipped_queries().keys() - {"sense_shares"}))
+# This study has no senses or groups. test_store.py has the right answer to each query.
+@pytest.mark.parametrize("name", sorted(shipped_queries().keys() - {"sense_shares", "group_differences"}))
 @pytest.mark.parametrize("weight", ["raw", "corrected"])
 def test_every_database_answers_a_shipped_query_alike(study, reference, name, weight):
     found, expected = (each.snapshot.graph.shipped(name, weight=weight, **PARAMETERS) for each in (study, reference))
