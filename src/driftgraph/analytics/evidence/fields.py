@@ -98,8 +98,8 @@ class Field:
     @cached_property
     def counts_time(self) -> bool:
         """Whether the values are another way to write the date, as years or the numbers of sessions are."""
-        if not self.divides_time:
-            return False
+        if self.name == "date" or not self.divides_time:
+            return self.divides_time
         first = self._known.drop_duplicates("code")
         numbers = pd.to_numeric(self.values.iloc[first.index].str.extract(r"(-?\d{1,15})")[0], errors="coerce")
         numbered = numbers.notna().mean() > 0.9 and numbers.nunique() > 1
