@@ -123,14 +123,22 @@ def _alternative(corpus: Corpus, text: str) -> list[tuple[np.ndarray, int]]:
     return [(_phrase_places(corpus, slots, terms != typed), len(slots)) for slots in readings]
 
 
+def text_of(corpus: Corpus, query: str) -> str:
+    """How results name a query: a word in its commonest spelling, and anything else as typed, with plain spaces."""
+    if (word := corpus.word_id(query)) is not None:
+        return corpus.words["text"].iloc[word]
+    return "|".join(dict.fromkeys(text for each in query.split("|") if (text := " ".join(each.split()))))
+
+
 def find(corpus: Corpus, query: str) -> Matches:
     """Every match of the query, of which there may be none."""
     if not isinstance(query, str) or len(query) > _LONGEST_QUERY:
         raise InputError(f"A query is a text of at most {_LONGEST_QUERY:,} characters, such as 'poverty|hunger'.")
+    name = text_of(corpus, query)
     if (word := corpus.word_id(query)) is not None:
         places = corpus.places_of(word)
-        return Matches(corpus, corpus.words["text"].iloc[word], places, np.ones(len(places), np.int8), is_word=True)
-    alternatives = {text: _alternative(corpus, text) for each in query.split("|") if (text := " ".join(each.split()))}
+        return Matches(corpus, name, places, np.ones(len(places), np.int8), is_word=True)
+    alternatives = {text: _alternative(corpus, text) for text in name.split("|") if text}
     found = [(places, length) for each in alternatives.values() for places, length in each] or [(np.empty(0, int), 1)]
     places = np.concatenate([places for places, _ in found])
     lengths = np.concatenate([np.full(len(places), length, np.int8) for places, length in found])
@@ -139,4 +147,4 @@ def find(corpus: Corpus, query: str) -> Matches:
         places, lengths = places[order], lengths[order]
     free = places >= np.r_[0, np.maximum.accumulate(places + lengths)][:-1]
     unmatched = tuple(text for text, each in alternatives.items() if not any(len(places) for places, _ in each))
-    return Matches(corpus, "|".join(alternatives), places[free], lengths[free], unmatched=unmatched)
+    return Matches(corpus, name, places[free], lengths[free], unmatched=unmatched)

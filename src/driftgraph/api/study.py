@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Self
 import pandas as pd
 
 from driftgraph.api.base import PathLike
+from driftgraph.api.corrections import StudyCorrections
+from driftgraph.api.groups import Groups
 from driftgraph.api.questions import Questions
 from driftgraph.api.senses import StudySenses
 from driftgraph.results import (
@@ -19,6 +21,7 @@ from driftgraph.results import (
     dynamics,
     forecast,
     info,
+    robustness,
     similarity,
     states,
     turnover,
@@ -30,6 +33,7 @@ from driftgraph.results.decay import Decay
 from driftgraph.results.dynamics import Dynamics
 from driftgraph.results.forecast import Forecast
 from driftgraph.results.info import Info
+from driftgraph.results.subset import Where
 from driftgraph.storage.outputs import write_file
 
 if TYPE_CHECKING:
@@ -37,10 +41,10 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
     from driftgraph.present.figures.chart import Chart
-    from driftgraph.results.word import Story
+    from driftgraph.results.query_story import QueryStory
 
 
-class Study(Questions):
+class Study(Questions, Groups):
     """A study on disk. Each call answers from its latest version, whoever changed it.
 
     Words may be given in any letter case, and periods by name or by a year that they hold.
@@ -81,12 +85,20 @@ class Study(Questions):
         names: bool = True,
         verdict: str | None = None,
         kind: str | None = None,
+        where: Where = None,
     ) -> pd.DataFrame:
         """Words by how much they changed: over the whole study, or `between` two periods.
 
-        `words` ranks only those, `kind` lists one kind of change, and `names=False` leaves out likely proper names.
+        `words` ranks only those words or queries, `kind` lists one kind of change, and `names=False` leaves out likely
+        proper names. With `where`, change is measured in those texts alone.
         """
-        return self.ask(changes.changes, top, between, words, names, verdict, kind)
+        return self.ask(changes.changes, top, between, words, names, verdict, kind, where)
+
+    def robustness(
+        self, words: Words | None = None, runs: int = 10, where: Where = None, top: int | None = 20
+    ) -> pd.DataFrame:
+        """How often the verdicts of `words`, or of the `top` most changed, hold with other seeds and boundaries."""
+        return self.ask(robustness.robustness, words, runs, where, top)
 
     def turnover(self, top: int | None = 20) -> pd.DataFrame:
         """New and vanished words, the `top` most widespread of each kind."""
@@ -108,16 +120,21 @@ class Study(Questions):
         """How well each method foresaw the last periods and, for a core `word`, its neighbors in the next."""
         return self.ask(forecast.forecast, word, method)
 
-    def word(self, word: str, examples: int = 3) -> Story:
-        """The word's whole story: verdict, trajectory, neighbors, driving context words, sentences and senses."""
-        from driftgraph.results.word import story
+    def word(self, word: str, examples: int = 3, where: Where = None) -> QueryStory:
+        """A word's or query's story: verdict, trajectory, neighbors, driving context words, sentences and senses."""
+        from driftgraph.results.query_story import story
 
-        return self.ask(story, word, examples)
+        return self.ask(story, word, examples, where)
 
     @property
     def senses(self) -> StudySenses:
         """Tagging, induction, and the senses' shares."""
         return StudySenses(self)
+
+    @property
+    def corrections(self) -> StudyCorrections:
+        """Overruling kinds, and excluding phrases."""
+        return StudyCorrections(self)
 
     def counterpart(self, word: str, source: When, target: When, top: int | None = 10) -> pd.DataFrame:
         """What the word of period `source` was called in period `target`."""
@@ -146,11 +163,12 @@ class Study(Questions):
         other: str | None = None,
         period: When | None = None,
         weight: str | None = None,
+        **choices: Words | None,
     ) -> Chart:
-        """A figure that shows in Jupyter and has `save`. docs/service.md lists them."""
+        """A figure that shows in Jupyter and has `save`. docs/service.md lists them and their `choices`."""
         from driftgraph.present.figures.catalog import chart
 
-        return self.ask(chart, name, word=word, other=other, period=period, weight=weight)
+        return self.ask(chart, name, word=word, other=other, period=period, weight=weight, **choices)
 
     def report(self, out: PathLike, words: Words | None = None, top: int | None = 10) -> None:
         """Write one self-contained HTML file, with the stories of `words` or of the `top` most changed."""
@@ -162,7 +180,7 @@ class Study(Questions):
         write_file(Path(out), (".html", ".htm"), write)
 
     def export(self, out: PathLike, kind: str = "csv", words: Words | None = None) -> list[Path]:
-        """Write csv, parquet, xlsx, graphml, gexf, vectors or semeval files into the folder `out`."""
+        """Write csv, parquet, xlsx, graphml, gexf, vectors or semeval into the folder `out`, or an .xlsx file."""
         from driftgraph.present.export import export
 
         return self.ask(export, Path(out), kind, word_list(words))

@@ -1,6 +1,5 @@
 """A copy of a study without its texts, which can be read and served but not changed."""
 
-import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -10,19 +9,19 @@ from driftgraph.storage import databases
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.integrity import CONTENTS
 from driftgraph.storage.manifest import Database, Manifest
+from driftgraph.storage.privacy import without_examples
 from driftgraph.storage.snapshot import Snapshot
 
 # The stages that hold results about words, and neither a text nor a field of one.
 _SHARED_ROLES = ("design", "usage", "meaning", "changes", "layers", "findings", "senses", "groups")
 _LEFT_BEHIND = (CONTENTS, "design.json")
 _FILE_SETTINGS = ("metadata", "spelling", "terms", "encoder")
-_EXAMPLES = re.compile(r"(?<=\d) \(.*\)\.$", re.DOTALL)  # of what was left out: files, rows and bits of text
 
 
 def _without_texts(manifest: Manifest, name: str) -> Manifest:
     files = {each: getattr(manifest.settings, each) for each in _FILE_SETTINGS}
     names = {each: Path(value).name if Path(value).is_absolute() else value for each, value in files.items() if value}
-    warnings = tuple(_EXAMPLES.sub(".", warning) for warning in manifest.outline.warnings)
+    warnings = tuple(map(without_examples, manifest.outline.warnings))
     return replace(
         Manifest.new(name),
         database=Database(name),

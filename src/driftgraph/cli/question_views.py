@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 
 from driftgraph.cli.views import say, sentences, table
 from driftgraph.columns import records
-from driftgraph.present.phrases import q_text
+from driftgraph.present.phrases import interval, q_text, year_text
 
 _VALUES_SHOWN = 8
 
@@ -88,13 +88,14 @@ def collocate_shifts(found: pd.DataFrame) -> None:
     if found.empty:
         return say("No collocate was clearly gained or lost.")
     say(f"Before: {found['before'].iloc[0]}. After: {found['after'].iloc[0]}.", "bold")
-    columns = {"": found["shift"], "word": found["word"]}
+    columns = {"": found["shift"] + found["sure"].map({True: "", False: "?"}), "word": found["word"]}
     for side in ("before", "after"):
         columns |= {
             side: numbers(found[f"count_{side}"], ","),
             f"logDice {side}": numbers(found[f"log_dice_{side}"], ".1f"),
         }
-    return table(columns | {"G²": numbers(found["log_likelihood"], ",.0f")})
+    table(columns | {"G²": numbers(found["log_likelihood"], ",.0f")})
+    return None if found["sure"].all() else say("? One side has too few uses for that to be sure.", "dim")
 
 
 def frequency(found: pd.DataFrame) -> None:
@@ -132,3 +133,19 @@ def axis(found: pd.DataFrame) -> None:
     columns |= {"95% interval": spans(found, "+.2f"), "shuffled": spans(found, "+.2f", "control_low", "control_high")}
     table(columns | {"all words": numbers(found["baseline"], "+.2f")})
     say("Higher is nearer to --toward. 0 is the average word, and 1 a standard deviation among words.", "dim")
+
+
+def robustness(found: pd.DataFrame) -> None:
+    rows = [
+        {
+            "word": row["word"],
+            "verdict": row["verdict"],
+            "held": f"{row['held']} of {row['of']}",
+            "kind": row["kind"],
+            "same kind": f"{row['same_kind']} of {row['of']}",
+            "ranks": "" if row["best_rank"] is None else f"{row['best_rank']} to {row['worst_rank']}",
+            "dated": interval(row["earliest"], row["latest"]) or year_text(row["earliest"]),
+        }
+        for row in records(found)
+    ]
+    table(rows)

@@ -1,6 +1,9 @@
 """The commands about queries and frequencies."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -33,25 +36,49 @@ def by_option(default: str | None, shown: str) -> Callable[[Any], Any]:
     return option("--by", default=default, metavar="PARTS", help=about)
 
 
-def answer(style: str, table: "pd.DataFrame", view: Callable[[Any], Callable[["pd.DataFrame"], None]]) -> None:
-    """Print a table and its notes. `view` picks its layout from the module of views, which is slow to load."""
+@dataclass(frozen=True)
+class Output:
+    style: str
+    file: str | None
+
+
+def output_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Add --format and --out, which reach the command as `output`."""
+
+    @format_option
+    @option("--out", type=click.Path(dir_okay=False), help="Write the table to a .csv, .xlsx or .parquet file instead.")
+    @wraps(function)
+    def command(style: str, out: str | None, **others: Any) -> None:
+        function(output=Output(style, out), **others)
+
+    return command
+
+
+def answer(output: Output, table: "pd.DataFrame", view: Callable[[Any], Callable[["pd.DataFrame"], None]]) -> None:
+    """Print or write a table, and print its notes. `view` picks its layout from the views, which are slow to load."""
 
     def show() -> None:
         from driftgraph.cli import question_views
 
         view(question_views)(table)
 
-    emit(style, table, show)
+    if output.file:
+        from driftgraph.present.tables import save_table
+
+        save_table(table, Path(output.file))
+        click.echo(f"{output.file}: {len(table):,} rows")
+    else:
+        emit(output.style, table, show)
     for note in table.attrs.get("notes", ()):
-        click.secho(printable(note), dim=True, err=style != "table")
+        click.secho(printable(note), dim=True, err=output.style != "table")
 
 
 @click.command(epilog=example("fields my-study"))
 @study_argument
-@format_option
-def fields(study: "Study", style: str) -> None:
+@output_options
+def fields(study: "Study", output: Output) -> None:
     """List the texts' fields and their values."""
-    answer(style, study.fields(), lambda views: views.fields)
+    answer(output, study.fields(), lambda views: views.fields)
 
 
 @click.command(epilog=example("matches my-study 'immigr*'"))
@@ -59,13 +86,13 @@ def fields(study: "Study", style: str) -> None:
 @click.argument("query")
 @where_option
 @top_option
-@format_option
-def matches(study: "Study", query: str, style: str, **options: Any) -> None:
+@output_options
+def matches(study: "Study", query: str, output: Output, **options: Any) -> None:
     """List the words and phrases that a query matches.
 
     A QUERY is a word, a phrase ('human rights'), a pattern ('disarm*'), or several of those ('poverty|hunger').
     """
-    answer(style, study.matches(query, **options), lambda views: views.table)
+    answer(output, study.matches(query, **options), lambda views: views.table)
 
 
 @click.command(
@@ -84,11 +111,11 @@ def matches(study: "Study", query: str, style: str, **options: Any) -> None:
 @option("--sample", type=click.IntRange(1, 1 << 31), metavar="N", help="Draw so many at random, in place of --top.")
 @option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The same seed draws the same sample.")
 @top_option
-@format_option
-def concordance(study: "Study", query: str, style: str, **options: Any) -> None:
+@output_options
+def concordance(study: "Study", query: str, output: Output, **options: Any) -> None:
     """Show dated sentences with a word, phrase or pattern."""
     aligned = options["sort"] in ("left", "right")
-    answer(style, study.concordance(query, **options), lambda views: views.aligned if aligned else views.quoted)
+    answer(output, study.concordance(query, **options), lambda views: views.aligned if aligned else views.quoted)
 
 
 @click.command(
@@ -111,17 +138,17 @@ def concordance(study: "Study", query: str, style: str, **options: Any) -> None:
 @period_option
 @where_option
 @top_option
-@format_option
-def collocates(study: "Study", query: str, shifts: bool, split: str | None, style: str, **options: Any) -> None:
+@output_options
+def collocates(study: "Study", query: str, shifts: bool, split: str | None, output: Output, **options: Any) -> None:
     """List the words that stand near a query, or near two."""
     of_lists = {name: options.pop(name) for name in ("other", "by", "min_count", "sort", "period")}
     of_lists = {name: value for name, value in of_lists.items() if value is not None}
     if not shifts and split is None:
-        answer(style, study.collocates(query, **of_lists, **options), lambda views: views.collocates)
+        answer(output, study.collocates(query, **of_lists, **options), lambda views: views.collocates)
     elif of_lists:
         raise click.UsageError("--shifts takes one query, and no --by, --min-count, --sort or --period.")
     else:
-        answer(style, study.collocate_shifts(query, split, **options), lambda views: views.collocate_shifts)
+        answer(output, study.collocate_shifts(query, split, **options), lambda views: views.collocate_shifts)
 
 
 @click.command(epilog=example("frequency my-study poverty 'human rights' --by period"))
@@ -129,10 +156,10 @@ def collocates(study: "Study", query: str, shifts: bool, split: str | None, styl
 @click.argument("queries", nargs=-1, required=True)
 @by_option("year", "year")
 @where_option
-@format_option
-def frequency(study: "Study", queries: tuple[str, ...], style: str, **options: Any) -> None:
+@output_options
+def frequency(study: "Study", queries: tuple[str, ...], output: Output, **options: Any) -> None:
     """Count queries year by year, or in any other parts."""
-    answer(style, study.frequency(queries, **options), lambda views: views.frequency)
+    answer(output, study.frequency(queries, **options), lambda views: views.frequency)
 
 
 @click.command(epilog=example("trends my-study --kind rising", "trends my-study --words 'poverty,human rights'"))
@@ -141,10 +168,10 @@ def frequency(study: "Study", queries: tuple[str, ...], style: str, **options: A
 @words_option
 @where_option
 @top_option
-@format_option
-def trends(study: "Study", words: str | None, style: str, **options: Any) -> None:
+@output_options
+def trends(study: "Study", words: str | None, output: Output, **options: Any) -> None:
     """List the words that rise, fall or burst in frequency."""
-    answer(style, study.trends(words=word_list(words), **options), lambda views: views.trends)
+    answer(output, study.trends(words=word_list(words), **options), lambda views: views.trends)
 
 
 @click.command(epilog=example("keywords my-study period 1950", "keywords my-study party Democratic Republican"))
@@ -155,13 +182,13 @@ def trends(study: "Study", words: str | None, style: str, **options: Any) -> Non
 @words_option
 @where_option
 @top_option
-@format_option
-def keywords(study: "Study", field: str, value: str, words: str | None, style: str, **options: Any) -> None:
+@output_options
+def keywords(study: "Study", field: str, value: str, words: str | None, output: Output, **options: Any) -> None:
     """List the words typical of a period or a group.
 
     The texts whose FIELD (or `period`) has VALUE are set against those with OTHER, or against the rest.
     """
-    answer(style, study.keywords(field, value, words=word_list(words), **options), lambda views: views.keywords)
+    answer(output, study.keywords(field, value, words=word_list(words), **options), lambda views: views.keywords)
 
 
 @click.command(epilog=example("axis my-study security --toward army,defense --away pension,health"))
@@ -171,10 +198,10 @@ def keywords(study: "Study", field: str, value: str, words: str | None, style: s
 @option("--away", metavar="FILE|A,B", help="The words at the low end. Without them, nearness is measured.")
 @by_option("period", "period")
 @where_option
-@format_option
-def axis(study: "Study", query: str, toward: str, away: str | None, style: str, **options: Any) -> None:
+@output_options
+def axis(study: "Study", query: str, toward: str, away: str | None, output: Output, **options: Any) -> None:
     """Place a query between two lists of words."""
-    answer(style, study.axis(query, word_list(toward) or [], word_list(away), **options), lambda views: views.axis)
+    answer(output, study.axis(query, word_list(toward) or [], word_list(away), **options), lambda views: views.axis)
 
 
 COMMANDS = (concordance, matches, collocates, frequency, trends, keywords, axis, fields)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from driftgraph.cli import questions
+from driftgraph.cli import groups, questions
 from driftgraph.cli.common import (
     emit,
     example,
@@ -16,6 +16,8 @@ from driftgraph.cli.common import (
     word_list,
     words_option,
 )
+from driftgraph.cli.groups import ranking_filters
+from driftgraph.cli.questions import Output, answer, output_options, where_option
 
 if TYPE_CHECKING:
     from driftgraph.api import Study
@@ -44,9 +46,8 @@ def info(study: "Study", style: str) -> None:
 @study_argument
 @option("--between", nargs=2, metavar="PERIOD PERIOD", help="Compare just two periods, by name or year.")
 @words_option
-@option("--names/--no-names", default=True, help="Keep or leave out likely proper names.")
-@option("--kind", metavar="KIND", help="Only sense, topic, phrase, name, formula or misreading.")
-@option("--verdict", metavar="VERDICT", help="Only changed, drifting, stable or too-little-data.")
+@ranking_filters
+@where_option
 @top_option
 @format_option
 def changes(study: "Study", words: str | None, style: str, **options: Any) -> None:
@@ -67,17 +68,35 @@ def turnover(study: "Study", top: int | None, style: str) -> None:
     emit(style, table, lambda: _views().turnover(table))
 
 
-@click.command(epilog=example("word my-study climate"))
+@click.command(epilog=example("word my-study climate", "word my-study 'human rights' --where country=USA"))
 @study_argument
 @click.argument("word")
 @option("--examples", type=click.IntRange(0, 50), default=3, help="Sentences on each side of the change. [default: 3]")
+@where_option
 @format_option
-def word(study: "Study", word: str, examples: int, style: str) -> None:
-    """Tell one word's story, with the sentences that show it."""
+def word(study: "Study", word: str, examples: int, where: tuple[str, ...], style: str) -> None:
+    """Tell the story of a word, phrase or pattern, with sentences."""
     from driftgraph.cli import story_view
 
-    told = study.word(word, examples)
-    emit(style, told, lambda: story_view.story(told), told["trajectory"] or told["tiss"])
+    def show() -> None:
+        for note in told["notes"]:
+            _views().say(note, "dim")
+        story_view.story(told)
+
+    told = study.word(word, examples, where)
+    emit(style, told, show, told["trajectory"] or told["tiss"])
+
+
+@click.command(epilog=example("robustness my-study --top 30", "robustness my-study --words gay,cell --runs 20"))
+@study_argument
+@words_option
+@option("--runs", type=int, default=10, show_default=True, help="How often to repeat the measurement.")
+@where_option
+@top_option
+@output_options
+def robustness(study: "Study", words: str | None, output: Output, **options: Any) -> None:
+    """Measure the top words again with other seeds and boundaries."""
+    answer(output, study.robustness(word_list(words), **options), lambda views: views.robustness)
 
 
 @click.command(epilog=example("counterpart my-study internet 2010 1950"))
@@ -180,6 +199,8 @@ COMMANDS = (
     turnover,
     word,
     *questions.COMMANDS,
+    *groups.COMMANDS,
+    robustness,
     counterpart,
     similarity,
     weak_links,

@@ -1,10 +1,11 @@
 """The commands that hand results to other tools and people."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from driftgraph.cli.common import example, printable, study_argument, weight_option, word_list, words_option
+from driftgraph.cli.questions import by_option, where_option
 
 if TYPE_CHECKING:
     from driftgraph.api import Study
@@ -12,11 +13,9 @@ if TYPE_CHECKING:
 option = click.option
 
 
-@click.command(
-    epilog=example("export my-study results/ --as xlsx", "export my-study out/ --as semeval --words targets.txt")
-)
+@click.command(epilog=example("export my-study results.xlsx", "export my-study out/ --as semeval --words targets.txt"))
 @study_argument
-@click.argument("out", type=click.Path(file_okay=False))
+@click.argument("out", type=click.Path())
 @option(
     "--as",
     "--format",
@@ -27,7 +26,10 @@ option = click.option
 )
 @words_option
 def export(study: "Study", out: str, kind: str, words: str | None) -> None:
-    """Write tables, graphs, aligned vectors or SemEval answers."""
+    """Write tables, graphs, aligned vectors or SemEval answers.
+
+    OUT is a folder, or one workbook that ends in .xlsx.
+    """
     for path in study.export(out, kind, word_list(words)):
         click.echo(path)
 
@@ -40,12 +42,22 @@ def export(study: "Study", out: str, kind: str, words: str | None) -> None:
 @option("--other", metavar="WORD", help="The second word of `similarity`.")
 @option("--period", help="The period of `network`, by name or year. [default: the last]")
 @weight_option
-def figure(study: "Study", name: str, out: str, **choices: str | None) -> None:
+@words_option
+@by_option(None, "period, or year for `frequency`")
+@where_option
+@option("--toward", metavar="FILE|A,B", help="The words at the high end of `axis`.")
+@option("--away", metavar="FILE|A,B", help="Those at its low end.")
+@option("--field", help="The field of `groups`, `gap` or `keywords`.")
+@option("--first", metavar="VALUE", help="Their first group.")
+@option("--second", metavar="VALUE", help="Their second group. [default: the rest]")
+@option("--within", multiple=True, metavar="FIELD", help="Compare groups only within this field.")
+def figure(study: "Study", name: str, out: str, **choices: Any) -> None:
     """Save a figure as SVG, PDF or PNG, and print its caption.
 
-    NAME is decay, word-fits or changes; or, with --word, tiss, trajectory, frequency, neighbors, network, senses
-    or similarity.
+    NAME is decay, word-fits, changes or trends. With --word: tiss, trajectory, frequency, neighbors, network, senses,
+    similarity, map, collocates or axis. With --field: groups, gap or keywords.
     """
+    choices |= {listed: word_list(choices[listed]) for listed in ("words", "toward", "away")}
     chart = study.figure(name, **choices)
     chart.save(out)
     click.echo(printable(f"{chart.title}. {chart.caption}"))

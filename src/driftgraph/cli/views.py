@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from driftgraph.cli.common import printable
+from driftgraph.present.condition import condition_lines
 
 _MOST_RULED_ROWS = 300
 _FLAT = 0.001
@@ -77,6 +78,8 @@ def info(found: Mapping[str, Any]) -> None:
         say(line)
     say(f"{found['period_reason']}\n" if found["period_reason"] else "")
     _periods(found["periods"])
+    for line in condition_lines(found):
+        say(line)
     warn(found["warnings"])
 
 

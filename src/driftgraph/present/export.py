@@ -1,22 +1,25 @@
 """Results in the formats of other tools."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from driftgraph.errors import InputError, LackingError, TooLittleDataError
+from driftgraph.errors import InputError
+from driftgraph.present.methods import methods
+from driftgraph.present.tables import codebook, study_tables
 from driftgraph.results import edges
-from driftgraph.results.catalog import TABLES
 from driftgraph.results.changes import changes
+from driftgraph.results.changes_afresh import as_shown
 from driftgraph.results.vectors import period_vectors
 from driftgraph.storage.outputs import Writer, write_files
+from driftgraph.storage.privacy import without_examples
 from driftgraph.storage.snapshot import Snapshot
-from driftgraph.storage.tables import TABLE_FORMATS, write_table
+from driftgraph.storage.tables import XLSX_ROWS, write_table, write_workbook
 
 _SEMEVAL_LANGUAGES = {"en": "english", "de": "german", "la": "latin", "sv": "swedish"}
 
@@ -26,14 +29,28 @@ def _file_name(name: str) -> str:
 
 
 def _tables(snapshot: Snapshot, kind: str, words: list[str] | None) -> dict[str, Writer]:
-    """Every table that the study has the data for."""
-    ranked, tables = changes(snapshot, None, words=words), {}
-    for table in TABLES:
-        if table.file and (words or kind != "xlsx" or not table.large):
-            with suppress(TooLittleDataError, LackingError):
-                rows = table.all_rows(snapshot)
-                tables[table.file] = rows[rows["word"].isin(ranked["word"])] if words and "word" in rows else rows
-    return {f"{name}.{kind}": partial(write_table, rows) for name, rows in (tables | {"changes": ranked}).items()}
+    tables = study_tables(snapshot, words, large=True)
+    named = {table.name: table.rows for table in tables} | {"codebook": codebook(tables)}
+    return {f"{name}.{kind}": partial(write_table, rows) for name, rows in named.items()}
+
+
+def _workbook(snapshot: Snapshot, kind: str, words: list[str] | None) -> dict[str, Writer]:
+    """One file, named for its first sheet."""
+    tables = study_tables(snapshot, words, large=bool(words))
+    about = [("methods", methods(snapshot, version("driftgraph")))]
+    about += [("warning", without_examples(each)) for each in snapshot.manifest.outline.warnings]
+    about += [
+        (
+            "left out",
+            f"{table.name} has {len(table.rows):,} rows, more than a sheet holds. Export CSV, or give --words.",
+        )
+        for table in tables
+        if len(table.rows) > XLSX_ROWS
+    ]
+    tables = [table for table in tables if len(table.rows) <= XLSX_ROWS]
+    sheets = {table.name: table.rows for table in tables} | {"codebook": codebook(tables)}
+    sheets["about"] = pd.DataFrame(about, columns=["topic", "text"])
+    return {f"{tables[0].name}.xlsx": partial(write_workbook, sheets)}
 
 
 def _graphs(snapshot: Snapshot, kind: str, words: list[str] | None) -> dict[str, Writer]:
@@ -79,7 +96,7 @@ def _semeval(snapshot: Snapshot, kind: str, words: list[str] | None) -> dict[str
     """SemEval-2020 Task 1's two answer files. A word without a grade ranks last."""
     table = changes(snapshot, None, words=words).set_index("word")
     if words:  # spelled as the task spells them
-        table = table.loc[[word if snapshot.find(word) is None else snapshot.text(word) for word in words]]
+        table = table.loc[[as_shown(snapshot, word) for word in words]]
         table = table.set_axis(words)
     grades = table["degree"] if "degree" in table and table["degree"].notna().any() else table["score"]
     answers = {
@@ -91,7 +108,8 @@ def _semeval(snapshot: Snapshot, kind: str, words: list[str] | None) -> dict[str
 
 
 EXPORTS: dict[str, Callable[[Snapshot, str, list[str] | None], dict[str, Writer]]] = {
-    **dict.fromkeys(TABLE_FORMATS, _tables),
+    **dict.fromkeys(("csv", "parquet"), _tables),
+    "xlsx": _workbook,
     **dict.fromkeys(("graphml", "gexf"), _graphs),
     "vectors": _vectors,
     "semeval": _semeval,
@@ -99,7 +117,9 @@ EXPORTS: dict[str, Callable[[Snapshot, str, list[str] | None], dict[str, Writer]
 
 
 def export(snapshot: Snapshot, out: Path, kind: str, words: list[str] | None = None) -> list[Path]:
-    """Write files of one `kind` into the folder `out`, and return their paths."""
+    """Write files of one `kind` into the folder `out`, or the workbook `out`, and return their paths."""
     if kind not in EXPORTS:
         raise InputError(f"There is no export {kind!r}. Choose from: {', '.join(EXPORTS)}.")
+    if out.suffix.lower() == ".xlsx" and not out.is_dir():
+        return write_files(out.parent, dict.fromkeys([out.name], *_workbook(snapshot, "xlsx", words).values()))
     return write_files(out, EXPORTS[kind](snapshot, kind, words))

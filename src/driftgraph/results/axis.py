@@ -25,6 +25,7 @@ _BASELINE_PLACES = 60_000
 class AxisPoint(InPart):
     """Where a query's contexts lie between two lists of words."""
 
+    start: Annotated[float | None, About("When the period or year starts.", year=True)]
     count: Annotated[int, About("The query's matches.")]
     value: Annotated[
         float | None,

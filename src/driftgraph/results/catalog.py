@@ -16,12 +16,16 @@ from driftgraph.results import (
     dynamics,
     edges,
     frequency,
+    gap,
+    groups,
     keywords,
     periods,
     queries,
+    robustness,
     senses,
     similarity,
     subset,
+    trajectories,
     trends,
     turnover,
     use_map,
@@ -35,7 +39,7 @@ class Table:
     """`answer` takes a Snapshot, then the question's own arguments. It gives every row if its `top` is None.
 
     A table without a `route` has none, or one of its own. One without a `file` is not exported; a `large` one is
-    more than a spreadsheet holds.
+    more than a spreadsheet holds, and a `dated` one is exported only from a study of several periods.
     """
 
     row: type
@@ -43,6 +47,7 @@ class Table:
     route: str | None = None
     file: str | None = None
     large: bool = False
+    dated: bool = True
 
     def all_rows(self, snapshot: Snapshot, **arguments: object) -> pd.DataFrame:
         everything = {"top": None} if "top" in signature(self.answer).parameters else {}
@@ -50,8 +55,13 @@ class Table:
 
 
 TABLES = (
-    Table(periods.PeriodRow, periods.periods, file="periods"),
+    Table(periods.PeriodRow, periods.periods, file="periods", dated=False),
     Table(changes.Change, changes.changes, file="changes"),
+    Table(groups.Difference, groups.groups, "groups"),
+    Table(groups.Difference, groups.kept_differences, file="groups", dated=False),
+    Table(gap.GapRow, gap.kept_gaps, file="gaps", dated=False),
+    Table(trajectories.TrajectoryPoint, trajectories.trajectories, file="trajectories"),
+    Table(robustness.Robustness, robustness.robustness, "robustness"),
     Table(weak_links.WeakLink, weak_links.weak_links, "weak-links", "weak_links"),
     Table(turnover.Turnover, turnover.turnover, "turnover", "new_and_vanished"),
     Table(DecayPoint, decay.decay_curve, file="decay"),
@@ -69,5 +79,5 @@ TABLES = (
     Table(axis.AxisPoint, axis.axis, "axis"),
     Table(use_map.MappedUse, use_map.use_map, "map"),
     Table(edges.TissEdge, edges.tiss_edges, file="tiss", large=True),
-    Table(edges.NeighborEdge, edges.neighbor_edges, file="neighbors", large=True),
+    Table(edges.NeighborEdge, edges.neighbor_edges, file="neighbors", large=True, dated=False),
 )

@@ -11,6 +11,8 @@ from driftgraph.columns import About, as_table
 from driftgraph.declare import listed
 from driftgraph.errors import InputError
 from driftgraph.results.arguments import When, Words, row_limit, word_list
+from driftgraph.results.changes_afresh import as_shown, query_rows, subset_rows
+from driftgraph.results.subset import Where, conditions
 from driftgraph.storage.snapshot import Snapshot
 
 VERDICTS = ("changed", "drifting", "stable", "too-little-data", "uncorrected")
@@ -98,19 +100,26 @@ def _between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
     return _ranked((measure_between if snapshot.is_corrected else _raw_between)(snapshot, earlier, later))
 
 
-def ranking(snapshot: Snapshot, between: Sequence[When] | None = None) -> pd.DataFrame:
-    """Every word. The table is shared, and must not be changed."""
-    if not between:
-        return snapshot.remembered("ranking", lambda: _stored(snapshot))
-    ordinals = sorted(map(snapshot.period, listed(between)))
-    if len(set(ordinals)) != 2 or len(ordinals) != 2:
+def _ordinals(snapshot: Snapshot, between: Sequence[When] | None) -> list[int]:
+    ordinals = sorted(map(snapshot.period, listed(between or ())))
+    if between and (len(set(ordinals)) != 2 or len(ordinals) != 2):
         raise InputError(f"--between needs two different periods. The periods are: {', '.join(snapshot.period_names)}.")
+    return ordinals
+
+
+def ranking(snapshot: Snapshot, between: Sequence[When] | None = None, where: Where = None) -> pd.DataFrame:
+    """Every word. The table is shared, and must not be changed."""
+    ordinals = _ordinals(snapshot, between)
+    if conditions(where):
+        return _ranked(subset_rows(snapshot, ordinals, where))
+    if not ordinals:
+        return snapshot.remembered("ranking", lambda: _stored(snapshot))
     return snapshot.remembered(("ranking", *ordinals), lambda: _between(snapshot, *ordinals))
 
 
 def _only_words(snapshot: Snapshot, table: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
     """The rows of a user's words. One that the study lacks is listed last, as having too little data."""
-    texts = dict.fromkeys(word if snapshot.find(word) is None else snapshot.text(word) for word in words)
+    texts = dict.fromkeys(as_shown(snapshot, word) for word in words)
     found = table[table["word"].isin(texts)]
     lacking, known = [], set(found["word"])
     for text in (text for text in texts if text not in known):
@@ -130,15 +139,18 @@ def changes(
     names: bool = True,
     verdict: str | None = None,
     kind: str | None = None,
+    where: Where = None,
 ) -> pd.DataFrame:
     if verdict not in (None, *VERDICTS):
         raise InputError(f"There is no verdict {verdict!r}. Choose from: {', '.join(VERDICTS)}.")
     if kind not in (None, *KINDS):
         raise InputError(f"There is no kind {kind!r}. Choose from: {', '.join(KINDS)}.")
-    table = ranking(snapshot, between)
+    table = ranking(snapshot, between, where)
     if kind and table["shift"].isna().all() and "meaning" not in snapshot.stages:
         snapshot.stage("meaning")  # it says why the study has no kinds
     if (wanted := word_list(words)) is not None:
+        if len(queries := query_rows(snapshot, wanted, _ordinals(snapshot, between), where)):
+            table = _ranked(pd.concat([table, queries]))
         table = _only_words(snapshot, table, wanted)
     if not names:
         table = table[~table["likely_name"]]

@@ -7,6 +7,7 @@ import pandas as pd
 
 from driftgraph.arrays import ranges
 from driftgraph.results.units import stored_units
+from driftgraph.settings import Evidence
 from driftgraph.storage.snapshot import Snapshot
 
 DOCUMENT, BLOCK = "document", "block of text"
@@ -44,16 +45,28 @@ class Clusters:
         return f"Each {self.unit if self.unit == DOCUMENT else f'value of {self.unit}'} counts as one source."
 
 
+def _own_levels(snapshot: Snapshot, part_of_document: np.ndarray) -> dict[str, np.ndarray]:
+    """Each document's cluster. A study of one period has chosen no units, so they are chosen for these parts."""
+    if len(snapshot.periods) == 1:
+        from driftgraph.build.evidence import group_documents  # it loads Numba
+
+        grouping = group_documents(snapshot.corpus, part_of_document, snapshot.settings.part(Evidence))
+        return dict(zip(grouping.levels, grouping.clusters, strict=True))
+    study = stored_units(snapshot)
+    deciding = study.units.deciding
+    return (
+        {} if study.unit == BLOCK else {study.unit: deciding.cluster[deciding.cell_at(snapshot.corpus.document_firsts)]}
+    )
+
+
 def clusters_for(
     snapshot: Snapshot, part_of_document: np.ndarray, least: int = 3, in_every_part: bool = False
 ) -> Clusters:
     """The study's own units if the typical part (or every part) has the `least`, or else the next finer ones."""
-    corpus, study = snapshot.corpus, stored_units(snapshot)
+    corpus = snapshot.corpus
     firsts, every = corpus.document_firsts, np.arange(len(part_of_document))
     spans, tokens = (corpus.documents[name].to_numpy() for name in ("size", "tokens"))
-    deciding, levels = study.units.deciding, {}
-    if study.unit != BLOCK:
-        levels[study.unit] = deciding.cluster[deciding.cell_at(firsts)]
+    levels = _own_levels(snapshot, part_of_document)
     levels.setdefault(DOCUMENT, pd.factorize(corpus.documents["digest"])[0])
     for unit, cluster in levels.items():
         clusters = Clusters(unit, firsts, tokens, every, cluster)
@@ -69,5 +82,7 @@ def clusters_for(
 
 def strata_of(snapshot: Snapshot) -> np.ndarray:
     """Each document's stratum, within which the study compares like with like."""
+    if len(snapshot.periods) == 1:
+        return np.zeros(len(snapshot.document_periods), np.int64)
     units = stored_units(snapshot).units
     return units.stratum[units.cell_at(snapshot.corpus.document_firsts)]

@@ -25,6 +25,7 @@ _SLOTS_AT_ONCE = 1 << 21
 _LEAST_GAIN = 1.0  # in logDice: twice as typical
 _LEAST_EVIDENCE = 10.83  # the G² of p = 0.001, if uses were independent
 _LEAST_DOCUMENTS = 3
+_LEADING = 30
 
 
 class Collocate(InPart):
@@ -54,6 +55,7 @@ class CollocateShift(TypedDict):
     log_dice_before: Annotated[float | None, About("Its logDice in the earlier ones.")]
     log_dice_after: Annotated[float | None, About("The same in the later ones.")]
     log_likelihood: Annotated[float, About("G² of its share of the later windows against the earlier.")]
+    sure: Annotated[bool, About("Whether G² is past 10.83. If not, one side may only have too few uses to show it.")]
 
 
 @dataclass(frozen=True)
@@ -196,9 +198,11 @@ def collocate_shifts(
     table = pd.DataFrame({"word": _texts(snapshot, words), "shift": np.where(typical, "gained", "lost")})
     table = table.assign(count_before=count[0], count_after=count[1], log_likelihood=evidence, strength=abs(evidence))
     table = table.assign(log_dice_before=dice[0], log_dice_after=dice[1])
-    clear = (gain >= _LEAST_GAIN) & (abs(evidence) >= _LEAST_EVIDENCE) & (documents[typical, every] >= _LEAST_DOCUMENTS)
-    table = (
-        table[clear].sort_values(["shift", "strength"], ascending=[True, False]).groupby("shift").head(row_limit(most))
-    )
+    # Against a thin side nothing is sure, yet a reader wants to see the leading collocates that it lacks.
+    leading = pd.DataFrame(dice.T).rank(ascending=False).to_numpy()[every, typical] <= _LEADING
+    table["sure"] = abs(evidence) >= _LEAST_EVIDENCE
+    shown = (gain >= _LEAST_GAIN) & (documents[typical, every] >= _LEAST_DOCUMENTS)
+    table = table[shown & (table["sure"] | (leading & np.isinf(gain)))]
+    table = table.sort_values(["shift", "strength"], ascending=[True, False]).groupby("shift").head(row_limit(most))
     spans = {"before": _span(snapshot, 0, first_later - 1), "after": _span(snapshot, first_later, -1)}
     return with_notes(as_table(CollocateShift, table.assign(**spans)), *what_matched(found))

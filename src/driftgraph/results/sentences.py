@@ -50,3 +50,12 @@ def with_fields(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:
         for name in snapshot.corpus.fields
     }
     return table.join(pd.DataFrame(columns, table.index))
+
+
+def without_paths(table: pd.DataFrame) -> pd.DataFrame:
+    """For a file that is passed on: each `source` names its file, but no folder of this computer."""
+    return (
+        table.assign(source=table["source"].str.replace(r"(?s)^.*[/\\]", "", regex=True))
+        if "source" in table
+        else table
+    )

@@ -1,6 +1,8 @@
 """Writing tables so that a user's text stays text in a spreadsheet."""
 
 import re
+from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +12,8 @@ from driftgraph.jsontext import to_json
 
 TABLE_FORMATS = ("csv", "parquet", "xlsx")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_XLSX_ROWS = 1_048_575
+XLSX_ROWS = 1_048_575
+_CREATED = datetime(2000, 1, 1)  # so that the same tables give the same file
 
 
 def _flat(table: pd.DataFrame) -> pd.DataFrame:
@@ -36,6 +39,24 @@ def csv_text(table: pd.DataFrame) -> str:
     return table.to_csv(index=False, lineterminator="\n")
 
 
+def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
+    from xlsxwriter import Workbook  # which a command that prints CSV need not wait for
+
+    if (rows := max(map(len, sheets.values()))) > XLSX_ROWS:
+        raise InputError(f"{path.name} would have {rows:,} rows, more than Excel holds. Write CSV or Parquet.")
+    with Workbook(path, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        book.set_properties({"created": _CREATED})
+        heading = book.add_format({"bold": True})
+        for name, table in sheets.items():
+            sheet, flat = book.add_worksheet(name), _flat(table).astype(object)
+            # Left to itself, XlsxWriter takes some texts for formulas or links.
+            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None)
+            sheet.freeze_panes(1, 0)
+            sheet.write_row(0, 0, list(map(str, table.columns)), heading)
+            for number, cells in enumerate(flat.where(flat.notna(), None).to_numpy().tolist(), 1):
+                sheet.write_row(number, 0, cells)
+
+
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write CSV, Parquet or xlsx, by the suffix of `path`."""
     kind = path.suffix.lower()[1:]
@@ -44,13 +65,6 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
     elif kind == "parquet":
         table.to_parquet(path, index=False)
     elif kind == "xlsx":
-        if len(table) > _XLSX_ROWS:
-            raise InputError(f"{path} would have {len(table):,} rows, more than Excel holds. Write CSV or Parquet.")
-        options = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
-        with pd.ExcelWriter(path, engine="xlsxwriter", engine_kwargs=options) as book:
-            sheet = book.book.add_worksheet("Sheet1")
-            # XlsxWriter takes "{=...}" for a formula whatever its options say.
-            sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None)
-            _flat(table).to_excel(book, sheet_name="Sheet1", index=False, freeze_panes=(1, 0))
+        write_workbook({"Sheet1": table}, path)
     else:
         raise InputError(f"{path} is of no known table format. End its name in .csv, .parquet or .xlsx.")

@@ -4,9 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from driftgraph.present.figures.chart import BLUE, GRAY, RED, Chart, Link
-from driftgraph.present.phrases import year_text
-from driftgraph.results.changes import changes as changes_of
+from driftgraph.present.figures.chart import BLUE, RED, Chart, Link
 from driftgraph.results.decay import decay as decay_of
 from driftgraph.storage.snapshot import Snapshot
 
@@ -57,18 +55,3 @@ def word_fits(snapshot: Snapshot, weight: str | None = None) -> Chart:
     return Chart(
         "Decay, word by word", caption + ("" if found["control"] else _NO_CONTROL), draw, margins=(0.75, 0.5, 0.2, 0.15)
     )
-
-
-def changes(snapshot: Snapshot) -> Chart:
-    table = changes_of(snapshot).dropna(subset="score")[::-1]
-
-    def draw(axes: Axes, _: Link) -> None:
-        colors = [BLUE if verdict == "changed" else GRAY for verdict in table["verdict"]]
-        bars = axes.barh(range(len(table)), table["score"], color=colors, tick_label=table["word"])
-        notes = [f"{year_text(row.changed_at)}, {row.verdict}".removesuffix(", changed") for row in table.itertuples()]
-        axes.bar_label(bars, notes, padding=3, color=GRAY)
-        axes.set(xlabel="change score")
-        axes.margins(x=0.2, y=0.01)
-
-    caption = "The highest scores, each with the start of the first period after its change."
-    return Chart("The words that changed most", caption, draw, (5.6, 0.8 + 0.2 * len(table)), (1.3, 0.5, 0.15, 0.1))

@@ -1,5 +1,7 @@
 """Charts of one word, or of two."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,16 +9,22 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from driftgraph.columns import records
 from driftgraph.errors import TooLittleDataError
+from driftgraph.present.figures import queries
 from driftgraph.present.figures.chart import BLUE, COLORS, GRAY, MARKERS, ORANGE, RED, Chart, Link, period_axis
-from driftgraph.results import states
-from driftgraph.results.changes import changes
+from driftgraph.results import query_story, states
+from driftgraph.results.arguments import Words
+from driftgraph.results.changes import Change, changes
+from driftgraph.results.frequency import frequency as frequency_of
 from driftgraph.results.senses import shares as shares_of
 from driftgraph.results.similarity import similarity as similarity_of
+from driftgraph.results.subset import Where
 from driftgraph.results.word import trajectory as trajectory_of
 from driftgraph.storage.snapshot import Snapshot
 
 _ROWS_OF_NEIGHBORS = 22
+_MOST_NAMED = 4  # periods
 _MOST_LABELLED_PERIODS = 12
 
 
@@ -55,22 +63,38 @@ def tiss(snapshot: Snapshot, word: str, weight: str | None = None) -> Chart:
         "1 means the same, and darker is less alike. "
         f"The frame marks the weakest link: {links[row, column]:.2f}, between {names[column]} and {names[row]}."
     )
-    return Chart("Self-similarity (TISS graph)", caption, draw, margins=(1.0, 0.7, 0.15, 0.1))
+    return Chart(
+        "Self-similarity (TISS graph)", caption + _missing(snapshot, names), draw, margins=(1.0, 0.7, 0.15, 0.1)
+    )
 
 
-def _points(snapshot: Snapshot, word: str) -> pd.DataFrame:
+def _course(snapshot: Snapshot, word: str, where: Where) -> tuple[Change, pd.DataFrame]:
     snapshot.stage("usage")
-    return pd.DataFrame(trajectory_of(snapshot, snapshot.row(word))).astype({"position": float, "error": float})
+    if query_story.is_stored(snapshot, word, where):
+        points = trajectory_of(snapshot, snapshot.row(word))
+        change = records(changes(snapshot, words=word))[0]
+    else:
+        _, change, points = query_story.course(snapshot, word, where)
+    return change, pd.DataFrame(points).astype({"position": float, "error": float})
 
 
-def trajectory(snapshot: Snapshot, word: str) -> Chart:
-    points, found = _points(snapshot, word), changes(snapshot, words=word).iloc[0]
+def _missing(snapshot: Snapshot, shown: Iterable[str], uses: int | None = None) -> str:
+    """A sentence on the periods that a chart lacks."""
+    names = [name for name in snapshot.period_names if name not in set(shown)]
+    listed = ", ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} periods"
+    return f" Too rare to show in {listed}: under {uses or snapshot.settings.min_count} uses." * bool(names)
+
+
+def trajectory(snapshot: Snapshot, word: str, where: Where = None) -> Chart:
+    found, points = _course(snapshot, word, where)
+    placed = points["period"][points["position"].notna()].tolist()
+    if len(placed) < 2:
+        raise TooLittleDataError(f"“{word}” is used enough in one period at most, so there is nothing to compare.")
 
     def draw(axes: Axes, link: Link) -> None:
-        if pd.notna(found["changed_at"]) and found["q"] <= 0.05:
-            edge = {
-                name: points["start"].tolist().index(found[name]) - 0.5 for name in ("changed_at", "earliest", "latest")
-            }
+        if found["changed_at"] is not None and found["q"] is not None and found["q"] <= 0.05:
+            dates = {"changed_at": found["changed_at"], "earliest": found["earliest"], "latest": found["latest"]}
+            edge = {name: points["start"].tolist().index(date) - 0.5 for name, date in dates.items()}
             axes.axvspan(edge["earliest"] - 0.06, edge["latest"] + 0.06, color=RED, alpha=0.12, lw=0)
             axes.axvline(edge["changed_at"], color=RED, ls="--", lw=1.2)
         axes.errorbar(points.index, points["position"], 1.96 * points["error"], fmt="o-", color=BLUE, ms=4, capsize=2)
@@ -82,11 +106,23 @@ def trajectory(snapshot: Snapshot, word: str) -> Chart:
         "Where each period's contexts lie between the old use and the new, with 95% intervals; 0 is its average. "
         "A dashed line marks a significant change, and the band where else it could lie."
     )
-    return Chart("Trajectory", caption, draw)
+    return Chart("Trajectory", caption + _missing(snapshot, placed, 3), draw)
 
 
-def frequency(snapshot: Snapshot, word: str) -> Chart:
-    points = _points(snapshot, word)
+def frequency(
+    snapshot: Snapshot,
+    word: str | None = None,
+    words: Words | None = None,
+    by: Words | None = None,
+    where: Where = None,
+) -> Chart:
+    """One word's bars by period, or lines for anything more."""
+    if word is None or words or by:
+        return queries.frequency(snapshot, word, words, by or "year", where)
+    if snapshot.is_corrected and query_story.is_stored(snapshot, word, where):
+        points = pd.DataFrame(trajectory_of(snapshot, snapshot.row(word)))
+    else:
+        points = frequency_of(snapshot, word, "period", where)
 
     def draw(axes: Axes, link: Link) -> None:
         axes.bar(points.index, points["per_million"], color=BLUE, width=0.7)
@@ -122,6 +158,7 @@ def neighbors(snapshot: Snapshot, word: str) -> Chart:
     caption = (
         "Words that were used most like this one. A dot means among its 20 nearest in that period; larger is nearer."
     )
+    caption += _missing(snapshot, states.periods_with(snapshot, word))
     return Chart("Neighbors as they come and go", caption, draw, (5.6, 4.4), (1.45, 0.7, 0.15, 0.05))
 
 
@@ -187,6 +224,8 @@ def senses(snapshot: Snapshot, word: str) -> Chart:
     labels = sorted(shares["sense"].unique())
     above = 0.2 + 0.17 * -(-len(labels) // 2)
     caption = f"Each {shares['kind'].iloc[0]} sense's share of the word's uses, with 95% intervals."
+    if lacking := [name for name in names if name not in set(shares["period"])]:
+        caption += f" No use has a sense in {', '.join(lacking)}."
     return Chart("Senses", caption, draw, (5.6, 2.9 + above), (0.75, 0.7, 0.15, above))
 
 
@@ -201,4 +240,5 @@ def similarity(snapshot: Snapshot, word: str, other: str) -> Chart:
         period_axis(axes, table["period"].tolist(), link)
 
     caption = "How alike the two words are used in each period; 1 means the same. Thin periods have higher values."
+    caption += _missing(snapshot, table["period"][table["similarity"].notna()].tolist())
     return Chart(f"“{word}” and “{other}”", caption, draw)

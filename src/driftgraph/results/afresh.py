@@ -1,0 +1,173 @@
+"""Measuring in a finished study, by its own rules: other texts, other periods, groups, or queries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.analytics.meaning.because import SideNames
+from driftgraph.analytics.meaning.reading import Reader
+from driftgraph.analytics.meaning.review import Meanings, Standard, review
+from driftgraph.analytics.phrase_contexts import as_one_word
+from driftgraph.analytics.queries import Matches
+from driftgraph.analytics.usage.calendar import Calendar
+from driftgraph.analytics.usage.measure import Estimates, Prepared, measure
+from driftgraph.analytics.usage.trajectory import Trajectory
+from driftgraph.analytics.usage.verdict import Reference
+from driftgraph.build.contrast import sieve_of
+from driftgraph.build.meaning import imposed_kinds, load_scale, meaning_table, with_portraits
+from driftgraph.build.usage import uses_of
+from driftgraph.errors import TooLittleDataError
+from driftgraph.ingest.periods import Period
+from driftgraph.parallel import single_threaded_blas, slices, thread_map
+from driftgraph.progress import task
+from driftgraph.results.corrections import corrections_of
+from driftgraph.results.measuring import lexical_of, prepared_for, prepared_of, reference_of, units_for
+from driftgraph.results.subset import dates_of
+from driftgraph.storage.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """Row for row: the columns of the ranking, the uses on each side, and where each side lies."""
+
+    table: pd.DataFrame
+    counts: np.ndarray
+    trajectory: Trajectory
+    standard: Standard
+
+
+@dataclass
+class Sides:
+    """The texts cut into periods or into groups, ready for measuring."""
+
+    snapshot: Snapshot
+    prepared: Prepared
+    periods: Sequence[Period]
+    names: SideNames = SideNames()  # noqa: RUF009  (it is frozen)
+
+    @classmethod
+    def of_study(cls, snapshot: Snapshot) -> Self:
+        return cls(snapshot, prepared_of(snapshot), snapshot.periods)
+
+    @classmethod
+    def over_time(cls, snapshot: Snapshot, periods: Sequence[Period], of_document: np.ndarray, seed: int) -> Self:
+        """Each document lies in one of `periods`, or in none (-1). Periods without texts are left out."""
+        used, side = np.unique(np.r_[-1, of_document], return_inverse=True)
+        periods, side = [periods[at] for at in used[1:]], side[1:] - 1
+        if len(periods) < 2:
+            raise TooLittleDataError("These texts lie in one period, and change needs two. Choose more of them.")
+        units = units_for(snapshot, side, seed=seed).units
+        starts, steps = (np.array([getattr(period, name) for period in periods]) for name in ("start", "step"))
+        calendar = Calendar.of_dates(
+            units, dates_of(snapshot)[snapshot.corpus.document_at(units.firsts)], starts, steps
+        )
+        with single_threaded_blas():
+            return cls(snapshot, replace(prepared_for(snapshot, units, seed=seed), calendar=calendar), periods)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(sieve_of(self.snapshot), self.prepared)
+
+    @cached_property
+    def _lexical(self) -> np.ndarray:
+        return lexical_of(self.snapshot)
+
+    def _inside(self, uses: list[np.ndarray]) -> list[np.ndarray]:
+        units = self.prepared.units
+        if np.average(units.cell_of_segment >= 0, weights=units.sizes) > 0.9:  # the few others are passed over
+            return uses
+        parts = thread_map(lambda part: [own[units.cell_at(own) >= 0] for own in uses[part]], slices(len(uses), 200))
+        return [places for part in parts for places in part]
+
+    def _ranked(self, meanings: Meanings, table: pd.DataFrame, standard: Standard) -> Ranked:
+        estimates = meanings.estimates
+        table = table.rename(columns={"text": "word"}).assign(count=estimates.counts.sum(axis=1))
+        table = table.assign(units_before=estimates.units_before, units_after=estimates.units_after)
+        return Ranked(table, estimates.counts, estimates.trajectory, standard)
+
+    def words(self, rows: np.ndarray | None = None, standard: Standard | None = None) -> Ranked:
+        """All the study's words, which set their own standard, or some `rows` of them against a given one."""
+        snapshot, chosen = self.snapshot, slice(None) if rows is None else rows
+        words, lexical = snapshot.words.iloc[chosen].reset_index(drop=True), self._lexical[chosen]
+        imposed = imposed_kinds(snapshot.corpus, words["id"], corrections_of(snapshot).kinds)
+        with single_threaded_blas():
+            uses = self._inside(uses_of(snapshot.corpus, words["id"]))
+            estimates = measure(self.prepared, uses)
+            standard = standard or Standard.of(estimates, Reference.of(estimates, lexical), self.prepared.ordered)
+            imposed_here = imposed if self.prepared.ordered else None  # a user's kinds are about change over time
+            meanings = review(self._reader, uses, estimates, lexical, standard, self.names, imposed_here)
+            table = meaning_table(meanings, words["text"], self.periods)
+            if rows is None:
+                table = with_portraits(table, self._reader, uses, meanings)
+        return self._ranked(meanings, table.join(words[["core", "likely_name"]]), standard)
+
+    def _lexical_of(self, found: Matches) -> float:
+        """The mean over the words that are matched. A phrase, or a word too rare to be studied, is no grammar."""
+        if found.has_phrases or not len(found):
+            return 1.0
+        by_id = np.ones(len(found.corpus.words))
+        by_id[self.snapshot.words["id"]] = self._lexical
+        return float(by_id[found.corpus.tokens[found.places[:: len(found) // 1000 + 1]]].mean())
+
+    def _of_phrase(self, found: Matches) -> Estimates:
+        prepared, places = as_one_word(self.prepared, found)
+        return replace(measure(prepared, [places]), counts=self.prepared.units.count(found.places)[None])
+
+    def queries(self, found: Sequence[Matches], standard: Standard) -> Ranked:
+        """Phrases come last. Their uses are not sifted, since each would be set aside as a phrase."""
+        kinds = [[each for each in found if each.has_phrases == phrases] for phrases in (False, True)]
+        parts, tables = [], []
+        with single_threaded_blas():
+            for own in filter(None, kinds):
+                uses, lexical = [each.places for each in own], np.array(list(map(self._lexical_of, own)))
+                reader = None if own[0].has_phrases else self._reader
+                estimates = (
+                    measure(self.prepared, uses) if reader else Estimates.concatenate(list(map(self._of_phrase, own)))
+                )
+                parts.append(review(reader, uses, estimates, lexical, standard, self.names))
+                table = meaning_table(parts[-1], [each.text for each in own], self.periods)
+                tables.append(with_portraits(table, reader, uses, parts[-1]) if reader else table)
+        table = pd.concat(tables, ignore_index=True).assign(core=False, likely_name=False)
+        return self._ranked(Meanings.concatenate(parts), table, standard)
+
+
+def study_standard(snapshot: Snapshot) -> Standard:
+    """That of the study's own ranking. A study of an earlier release has stored none."""
+    if "meaning" in snapshot.stages:
+        return Standard(reference_of(snapshot), load_scale(snapshot.stage("meaning")))
+    return measured_in(snapshot, None).ranked.standard
+
+
+@dataclass(frozen=True)
+class Remeasured:
+    sides: Sides
+    ranked: Ranked
+
+
+def measured_in(snapshot: Snapshot, chosen: np.ndarray | None) -> Remeasured:
+    """All words over the study's periods, in the `chosen` documents or in all."""
+
+    def compute() -> Remeasured:
+        with task("Measuring change"):
+            if chosen is None:
+                sides = Sides.of_study(snapshot)
+            else:
+                period = np.where(chosen, snapshot.document_periods, -1)
+                sides = Sides.over_time(snapshot, snapshot.periods, period, snapshot.settings.seed)
+            return Remeasured(sides, sides.words())
+
+    return snapshot.remembered(("measured in", None if chosen is None else np.packbits(chosen).tobytes()), compute)
+
+
+def measure_queries(snapshot: Snapshot, found: Sequence[Matches], chosen: np.ndarray | None) -> Remeasured:
+    """Queries over the study's periods, judged against its words in the same documents."""
+    if chosen is None:
+        sides, standard = snapshot.remembered("sides", lambda: Sides.of_study(snapshot)), study_standard(snapshot)
+    else:
+        known = measured_in(snapshot, chosen)
+        sides, standard = known.sides, known.ranked.standard
+    return Remeasured(sides, sides.queries(found, standard))
