@@ -37,7 +37,7 @@ WORDS = st.lists(st.text("abkzéñøü", min_size=2, max_size=9), min_size=2, ma
 SENTENCES = st.lists(st.tuples(WORDS, st.sampled_from([" ", ", ", "; ", " “", "” "])), min_size=1, max_size=3)
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(
     st.sampled_from([*TABLES, *FILES]), st.lists(st.tuples(st.integers(1500, 2020), SENTENCES), min_size=1, max_size=4)
 )

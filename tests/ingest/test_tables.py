@@ -1,6 +1,7 @@
 """Which column is the text and which the date, in CSV and JSON as they are found."""
 
 import json
+from pathlib import Path
 
 import pytest
 from ingest.writers import save
@@ -72,6 +73,23 @@ def test_the_header_and_the_separator_are_not_taken_from_the_prose(tmp_path, kin
         ("Fai", "A"),
         ("One", "B"),
     ]
+
+
+def test_rs_own_files_keep_their_dates_and_quotation_marks(tmp_path):
+    found = read(Path(__file__).with_name("written-by-r.RData"))  # a tibble with a POSIXct column, and a vector
+    assert (found.dates, found.texts) == (["1850-03-04", "2000-02-13"], ["Café “one”, said he.", 'Two\nlines "q".'])
+    written = '"year"\t"text"\n"1"\t1850\t"A \\"word\\""\n"2"\t1860\t"B"\n'
+    assert table(tmp_path, written, "a.tsv").texts == ['A "word"', "B"]
+
+
+def test_values_of_a_field_do_not_differ_by_what_cannot_be_seen(tmp_path):
+    found = table(tmp_path, "year,who,text\n1850,Ann\xa0Lee\0,a\n1860,\x1b[32mAnn Lee\x1b[0m,b\n")
+    assert found.fields == [{"who": "Ann Lee"}] * 2
+
+
+def test_a_table_of_labels_beside_the_texts_is_no_text(tmp_path):
+    found = read(save(tmp_path, {"index.csv": "document,year\na.txt,1850\nb.txt,1860\n", "1900.txt": ONE}))
+    assert (found.texts, found.counted("Files that are not texts")) == ([ONE], 1)
 
 
 def test_stray_quotation_marks_in_tsv_swallow_no_rows(tmp_path):

@@ -18,6 +18,7 @@ def made(date):
 EDITION = source("<bibl><author>Old</author><editor>New</editor><date>1914</date></bibl>")
 HEADERS = {
     "a download": (source("<url>x</url><date>2022-03-01</date>", "<date>1953-05-06</date>"), "1953-05-06"),
+    "a download in words": (source("<p>Of <date>1850</date>, retrieved <date>1840</date></p>"), "1850"),
     "an access": (source('<bibl><date type="accessed">2022</date><date>1850</date></bibl>'), "1850"),
     "a birth": (source("<bibl><author>A <date>1749-1832</date></author><date>1808</date></bibl>"), "1808"),
     "a journal's editor": (source("<bibl><editor>An Editor</editor><date>1823</date></bibl>"), "1823"),
@@ -76,6 +77,11 @@ BODIES = {
 def test_the_body_gives_the_authors_words(tmp_path, body):
     save(tmp_path, {"in/1900.xml": tei_file("", body)})
     assert sentences_of(encode(tmp_path, tmp_path / "in")) == BODIES[body]
+
+
+def test_a_declared_encoding_is_believed_unless_the_file_was_saved_anew(tmp_path):
+    text = '<?xml version="1.0" encoding="ISO-8859-15"?>' + tei_file("", "<p>Œuf</p>")
+    assert read(save(tmp_path, {"1900.xml": text.encode("latin9"), "1901.xml": text})).texts == ["Œuf", "Œuf"]
 
 
 def test_a_dtd_is_never_opened(tmp_path):

@@ -25,7 +25,8 @@ _GAPS |= {"br": "\n"} | dict.fromkeys(("td", "th", "img", "html", "head", "body"
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w.-]{0,30}:)?([a-zA-Z][\w-]{0,30})((?:\s[^<>]{0,2000})?/?)>")
 _UNSEEN_START = re.compile(r"<(?:!--|\?xml|!doctype|(script|style)\b[^<>]{0,500}>)", re.IGNORECASE)
 _REMARKS = (
-    "applause|laughter|laughs|cheers|cheering|booing|boos|inaudible|crosstalk|interruptions?|interjections?|hear, hear"
+    "applause|laughter|laughs|cheers|cheering|booing|boos|inaudible|indistinct|music|crosstalk"
+    "|interruptions?|interjections?|hear, hear"
     "|beifall|heiterkeit|zurufe?|zwischenrufe?|lachen|unruhe|widerspruch|applaudissements|rires|exclamations"
     "|aplausos|risas|rumores|applausi|applaus|gelach|applåder|oklaski|potlesk|аплодисменты"
 )
@@ -81,8 +82,16 @@ def without_markup(text: str) -> str:
     return text
 
 
+def _plain_field(value: str) -> str:
+    """Fields group texts, so a value must not differ from its like by a no-break space or a NUL."""
+    return " ".join(_TERMINAL_CODE.sub("", value).replace("\0", "").split())
+
+
 def clean(record: Record, report: Report) -> None:
     """Leave only the text in a record. A placeholder leaves nothing."""
+    for name, value in record.metadata.items():
+        if not value.isprintable():
+            record.metadata[name] = _plain_field(value)
     text = record.content
     if not isinstance(text, str) or record.tokenized:
         return

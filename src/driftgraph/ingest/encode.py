@@ -6,11 +6,12 @@ word ids with the documents in order of date and content, so that the order of t
 
 import json
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from hashlib import blake2b
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ from driftgraph.ingest import scanner
 from driftgraph.ingest.corpus import END, FIELD_PREFIX
 from driftgraph.ingest.languages import segmented_documents
 from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Document, Form, Report
+from driftgraph.ingest.records import Document, Form, Report, form_of
 from driftgraph.ingest.tokenizer import Tokens, tokenize
 from driftgraph.ingest.vocabulary import Normalizer, Vocabulary, build_vocabulary
 from driftgraph.parallel import Spread, thread_map
@@ -80,16 +81,16 @@ def _first_pass(
 ) -> tuple[pd.DataFrame, list[Form], np.ndarray]:
     def work(batch: list[Document]) -> tuple[Tokens, pd.DataFrame, np.ndarray]:
         tokens = tokenize([document.record for document in batch], language)
-        return tokens, _describe(batch, tokens), np.bincount(tokens.numbers, minlength=len(tokens.forms))
+        return tokens, _describe(batch, tokens), np.bincount(tokens.numbers, minlength=len(tokens.labels))
 
-    known: dict[Form, int] = {}
+    known: dict[str, int] = defaultdict(count().__next__)  # a label gets its number when it is first asked for
     counts = np.zeros(0, np.int64)
     tables = []
     with ExitStack() as stack:
         text = stack.enter_context(ArrayWriter(folder / "text.npy", np.uint8))
         raw = {name: stack.enter_context(ArrayWriter(folder / "raw" / name, dtype)) for name, dtype in _RAW.items()}
         for tokens, table, batch_counts in spread(work, batches(documents, language, report)):
-            renumbered = np.array([known.setdefault(form, len(known)) for form in tokens.forms], np.int32)
+            renumbered = np.fromiter(map(known.__getitem__, tokens.labels), np.int32, len(tokens.labels))
             counts = np.pad(counts, (0, len(known) - len(counts)))
             counts[renumbered] += batch_counts
             tokens.numbers = renumbered[tokens.numbers]
@@ -100,11 +101,11 @@ def _first_pass(
             advance(len(tokens.numbers))
             if raw["numbers"].size > MAX_TOKENS:
                 raise InputError(f"The texts are over the limit of {MAX_TOKENS:,} tokens. Choose some with --where.")
-    return pd.concat(tables, ignore_index=True), list(known), counts
+    return pd.concat(tables, ignore_index=True), list(map(form_of, known)), counts
 
 
-def _join(words: np.ndarray, starts: np.ndarray, lengths: np.ndarray, first: int, count: int, word: int) -> None:
-    last = first + count - 1
+def _join(words: np.ndarray, starts: np.ndarray, lengths: np.ndarray, first: int, size: int, word: int) -> None:
+    last = first + size - 1
     lengths[first] = min(int(starts[last]) + int(lengths[last]) - int(starts[first]), scanner.MAX_TOKEN_BYTES)
     words[first], words[first + 1 : last + 1] = word, -1
 

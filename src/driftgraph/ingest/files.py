@@ -75,7 +75,8 @@ class Files:
         return list(FORMATS).index(name) if name else _RANKS[source.suffix]
 
     def _of_collection(self, collection: Collection) -> Iterator[tuple[Source, Record]]:
-        groups, damaged, read = self._wanted(collection), [], 0
+        groups, damaged = self._wanted(collection), []
+        files_read = bytes_read = bytes_lost = 0
         for twins in groups:
             has_text = False
             for source in twins:
@@ -86,6 +87,7 @@ class Files:
                 try:
                     for opened, record in self._records(source):
                         started, has_text = True, has_text or not record.is_empty
+                        bytes_read += record.size
                         yield opened, record
                 except (NotTextsError, DamagedError) as error:
                     if started:
@@ -93,13 +95,16 @@ class Files:
                     self.unread.append(str(error))
                     if isinstance(error, DamagedError):
                         damaged.append(error)
+                        bytes_lost += (
+                            Path(source.name).stat().st_size if Path(source.name).is_file() else bytes_read + 1
+                        )
                         self.report.count("Files that cannot be read, left out", str(error).partition(". ")[0])
                     else:
                         self.report.count(SIDE_FILES, source.name)
                 if len(damaged) > max(1, _MOST_DAMAGED * len(groups)):
                     raise InputError(f"{damaged[0]} {len(damaged) - 1} more of the files cannot be read either.")
-            read += has_text
-        if damaged and read < 2:
+            files_read += has_text
+        if damaged and files_read < 2 and bytes_lost >= _MOST_DAMAGED * bytes_read:
             raise damaged[0]
 
     def read(

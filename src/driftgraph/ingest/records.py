@@ -16,7 +16,9 @@ _SIZES = struct.Struct("<4Q")
 
 
 def form_of(label: str) -> Form:
-    form, lemma, tag = label.split("\t")
+    """A label is a form, with its lemma and tag after tabs if it has them."""
+    form, _, rest = label.partition("\t")
+    lemma, _, tag = rest.partition("\t")
     return form, lemma, tag
 
 

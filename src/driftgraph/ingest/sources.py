@@ -122,7 +122,8 @@ class Source:
         if self.given_encoding:
             return self.given_encoding
         sample = self.head.translate(_WITHOUT_CONTROLS) if b"\x1b" in self.head or len(self.head) < 1000 else self.head
-        found = chardet.detect(sample, max_bytes=_HEAD, include_encodings=_ENCODINGS, compat_names=False)
+        known = None if sample.startswith(b"<?xml") else _ENCODINGS  # XML may declare any
+        found = chardet.detect(sample, max_bytes=_HEAD, include_encodings=known, compat_names=False)
         name = found["encoding"]
         if name is None:
             raise NotTextsError(f"{self.name} is a binary file, not text. Save it as plain text, or leave it out.")
@@ -131,7 +132,8 @@ class Source:
         if found["confidence"] < _LEAST_CONFIDENCE or _would_garble(self.head):
             raise InputError(
                 f"The encoding of {self.name} is unclear: it is not valid UTF-8{self._first_stray()}, and reads badly "
-                f"as {name}. Give --encoding utf-8 to read past stray bytes, or name its encoding with --encoding."
+                f"as {name}. Give --encoding utf-8 to read past stray bytes, name its encoding with --encoding, "
+                "or save it as UTF-8."
             )
         return name
 

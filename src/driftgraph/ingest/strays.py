@@ -3,6 +3,7 @@
 One such text would make a period of its own, too thin to study, or stretch the automatic periods until it had company.
 """
 
+import datetime as dt
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -43,17 +44,20 @@ class _Years:
             self.has_days = self.has_days or (date.end - date.start < 0.1 and date.start % 1 != 0)
 
     def is_far(self, year: int, bulk: list[int]) -> bool:
-        """Far means over twice the widest gap in the bulk, and over half its span (thrice, if it has few texts)."""
+        """Far is in the future, or over twice the widest gap in the bulk and half its span (more, with few texts)."""
+        if bulk and bulk[-1] <= dt.date.today().year < year - 1:
+            return True
         if not bulk or (len(bulk) == 1 and not self.has_days):
             return False
         widest = max((later - earlier for earlier, later in pairwise(bulk)), default=0)
-        reach = (0.5 if self.texts.total() >= 20 else 3) * (bulk[-1] - bulk[0])
+        texts = self.texts.total()
+        reach = (0.5 if texts >= 20 else 1 if texts >= 10 else 3) * (bulk[-1] - bulk[0])
         return max(bulk[0] - year, year - bulk[-1]) > max(5, reach, 2 * widest)
 
     def _tail(self, years: Iterable[int]) -> list[int]:
         """The first of these years, as long as they hold next to nothing together."""
         all_texts, all_bytes = self.texts.total(), self.sizes.total()
-        most = max(1, _MOST_STRAYS * all_texts)
+        most = max(1, min(3, all_texts // 20), _MOST_STRAYS * all_texts)
         tail, texts, size = [], 0, 0
         for year in years:
             texts, size = texts + self.texts[year], size + self.sizes[year]

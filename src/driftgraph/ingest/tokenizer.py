@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,12 +21,16 @@ class Tokens:
     """Token `i` is `forms[numbers[i]]`, at `starts[i]` in its document. `gaps` holds the scanner's bits."""
 
     texts: list[bytes]
-    forms: list[Form]
+    labels: list[str]
     numbers: np.ndarray
     starts: np.ndarray
     lengths: np.ndarray
     gaps: np.ndarray
     sizes: np.ndarray
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        return list(map(form_of, self.labels))
 
 
 def _is_abbreviation(form: str, language: str | None) -> bool:
@@ -67,7 +72,7 @@ def _scan(records: Sequence[Record], language: str | None) -> Tokens:
     ends = np.array([not _is_abbreviation(spellings[number], language) for number in distinct.tolist()], bool)
     gaps[dotted[ends[which]]] |= scanner.AFTER_STOP
     starts = starts - np.repeat(bounds[:-1], sizes).astype(np.uint32)
-    return Tokens(texts, [(spelling, "", "") for spelling in spellings], numbers, starts, lengths, gaps, sizes)
+    return Tokens(texts, spellings, numbers, starts, lengths, gaps, sizes)
 
 
 def _collect(annotations: Sequence[Annotation]) -> Tokens:
@@ -82,7 +87,7 @@ def _collect(annotations: Sequence[Annotation]) -> Tokens:
     starts = np.concatenate([annotation.starts for annotation in annotations]).astype(np.uint32)
     lengths = np.concatenate([annotation.lengths for annotation in annotations]).clip(0, scanner.MAX_TOKEN_BYTES)
     texts = [bytes(annotation.text) for annotation in annotations]
-    return Tokens(texts, list(map(form_of, distinct)), numbers, starts, lengths.astype(np.uint8), gaps, sizes)
+    return Tokens(texts, distinct, numbers, starts, lengths.astype(np.uint8), gaps, sizes)
 
 
 def tokenize(records: Sequence[Record], language: str | None = None) -> Tokens:

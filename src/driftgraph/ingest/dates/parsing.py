@@ -144,7 +144,7 @@ def _parse_text(text: str) -> Parsed | None:
         text = unicodedata.normalize("NFKC", text).translate(str.maketrans("−년월일", "-年月日"))
         text = _ERA_YEAR.sub(_era_year, re.sub(r"\d", lambda digit: str(int(digit[0])), text))
         text = re.sub(r"(?<=日)\D.*", "", text)
-    text = " ".join(re.sub(r"[\[\]]", "", text).lower().split()).strip("()?'\"=<>~, ")
+    text = " ".join(re.sub(r"[\[\]\0]", "", text).lower().split()).strip("()?'\"=<>~, ")
     text = re.sub(r"^(?:circa|ca?\.?|about|approx\.?|um|vers|between|from|©) ?(?=\d)", "", text)
     text = re.sub(r"(?<=\d)\.$|(?<=\d{4})\?", "", text)
     if not re.search(r"\d", text) or _OTHER_CALENDAR.search(text):

@@ -27,7 +27,7 @@ _MORE_THAN_A_YEAR = re.compile(r"\d[-_.–]\d|\d{8}|0s|bc")
 _DIGITS = re.compile(r"\d+")
 # Numbers that say what they are: Project Gutenberg's, those of pages and scans, and those inside a hash.
 _NO_YEAR = re.compile(
-    r"(?<![a-z])(?:pg|p|ms)\d+|(?<![a-z])(?:id|nr|img|dsc|page|seq)[-_. ]?\d{1,4}(?![\d-])|^\d+-[08h]$"
+    r"(?<![a-z])(?:pg|p|ms)\d+|(?<![a-z])(?:id|nr|img|dsc|seq)[-_. ]?\d{1,4}(?![\d-])|^\d+-[08h]$"
     r"|(?<![a-z\d])(?=\d*[a-f])(?=(?:[a-f]*\d+[a-f]){2})[\da-f]{8,}(?![a-z\d])|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
 )
 _MOST_OTHER_NUMBERS = 0.2
@@ -117,7 +117,7 @@ class _Names:
         if found.date.start < 0:
             return True
         verdict = self._exact.get((_DIGITS.sub("#", name), found.slot))
-        is_padded = found.whole and len(name) == 3 and name[0] == "0"
+        is_padded = found.whole and name.startswith("0" * max(1, len(name) - 2))
         return not is_padded and (self._alike.get((_shape(name), found.slot), True) if verdict is None else verdict)
 
     def date(self, name: str) -> _Found | None:

@@ -19,6 +19,7 @@ _FOREIGN = re.compile(
     "|parent|media|embed|preview|thumbnail|attach|place|subreddit|channel|count|entit|card|link|journal|crawl"
 )
 _WHOLE_TEXTS = ("extended_tweet.full_text", "note_tweet.text")  # beside a `text` that is cut short
+_ALSO_LABELS = ("document", "article", "body", "speech", "comment", "message", "sentence", "transcript")
 _UNKNOWN = ("0", "-1", "-9", "-99", "-999", "-9999", "999")
 _OTHER_DATES = re.compile("birth|born|death|died|updat|modif|load|retriev|access|scrap|crawl|collect|export")
 _AGREEING = 0.8
@@ -88,6 +89,8 @@ def text_columns(name: str, names: Sequence[Any], sample: Sample, given: str | N
                 f"{name}: the column {best!r} has a usual name for texts, but holds next to nothing, and {longest!r} "
                 "holds more. Name the right one with --text-column."
             )
+        if words[best] <= 2 and plain_name(best) in _ALSO_LABELS:
+            return []
     return [*whole, best, *(column for column in found if column != best)]
 
 

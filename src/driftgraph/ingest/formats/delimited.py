@@ -17,6 +17,9 @@ _DELIMITERS = ",\t;|"
 _HEAD_LINES = 200
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE | re.DOTALL)  # Excel's
 
+_ESCAPED_QUOTE = re.compile(rb'\\"[^",;\t|\r\n]')
+_OPEN_CELL = re.compile(rb'[,;\t|\n]"[^"]*+\Z')
+
 Cells = Iterator[tuple[str, list[str]]]
 
 
@@ -101,16 +104,27 @@ def _with_whole_last_cell(found: Cells, delimiter: str, given: str | None, usual
         yield place, [*row[: width - 1], delimiter.join(row[width - 1 :])] if 0 < width < len(row) else row
 
 
+def _has_escapes(source: Source) -> bool:
+    """R's write.table and Spark put a backslash before a quotation mark. Doubled marks cannot look like that."""
+    found = _ESCAPED_QUOTE.search(source.head) if b"\\" in source.head else None
+    return bool(found and _OPEN_CELL.search(source.head[max(0, found.start() - 100_000) : found.start()]))
+
+
 def cells(source: Source, given: str | None = None, usual: Sequence[str] = (), quoted: bool | None = None) -> Cells:
     """Each row's place and cells."""
     lines = source.lines()
+    if source.head.startswith(b"```"):  # pasted from Markdown
+        lines = ("\n" if line.startswith("```") else line for line in lines)
+    is_escaped = quoted is not False and _has_escapes(source)
+    if is_escaped:
+        lines = (line.replace('\\"', '""') for line in lines)
     head = list(islice(lines, _HEAD_LINES))
     declared = _SEPARATOR_LINE.fullmatch(head[0]) if head else None
     if declared and declared[1] in '"\n\r':
         declared = None
     delimiter = declared[1] if declared else _delimiter(head, given, usual)
     if quoted is None:
-        quoted = delimiter not in "\t|" or _uses_quotes(source, delimiter)
+        quoted = delimiter not in "\t|" or is_escaped or _uses_quotes(source, delimiter)
     skipped = int(bool(declared))
     found = _parse(source, chain(head[skipped:], lines), delimiter, quoted, 1 + skipped)
     return found if quoted else _with_whole_last_cell(found, delimiter, given, usual)

@@ -46,7 +46,7 @@ def _r_dates(seconds_a_unit: int) -> Any:
 
     def convert(numbers: np.ndarray, attributes: object) -> np.ndarray:
         days: np.ndarray = np.ma.filled(np.ma.asarray(numbers, float), np.nan) * seconds_a_unit // 86_400
-        return np.array([UNIX_ORIGIN + dt.timedelta(day) if np.isfinite(day) else None for day in days], object)
+        return np.array([str(UNIX_ORIGIN + dt.timedelta(day)) if np.isfinite(day) else None for day in days], object)
 
     return convert
 

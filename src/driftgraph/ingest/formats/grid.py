@@ -72,8 +72,10 @@ def _differ(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, found: np.nd
 @kernel
 def _gather(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, targets: np.ndarray, out: np.ndarray) -> None:
     for row in range(len(starts)):
-        for offset in range(ends[row] - starts[row]):
-            out[targets[row] + offset] = data[starts[row] + offset]
+        # Unsigned positions spare a test for negative ones at every byte.
+        start, target = np.uint64(starts[row]), np.uint64(targets[row])
+        for offset in range(np.uint64(ends[row] - starts[row])):
+            out[target + offset] = data[start + offset]
 
 
 @cache

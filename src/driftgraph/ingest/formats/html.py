@@ -20,6 +20,7 @@ _UNSEEN = ("head", "script", "style", "noscript", "template", "svg", "iframe", "
 _AROUND = (
     "//nav | //footer | //aside | //header[not(ancestor::article or ancestor::main or ancestor::section)]"
     " | //*[@hidden or @role='navigation' or @role='banner' or @role='contentinfo' or contains(@class, 'pagenum')]"
+    " | //sup[number(translate(., '[]', '')) > 0] | //a[@role='doc-noteref' or contains(@class, 'footnote-')]"
 )
 _BLOCKS = "p div section article blockquote li dt dd td th h1 h2 h3 h4 h5 h6 hr pre figcaption caption address"
 _EDGES = dict.fromkeys(_BLOCKS.split(), markup.BLOCK) | {"br": markup.LINE}

@@ -18,7 +18,9 @@ from driftgraph.ingest.sources import Source
 TWITTER_ARCHIVE = re.compile(r"\s*window\.YTD\.[\w.]+\s*=\s*")
 _LISTS_OF_RESULTS = ("data", "results", "items", "hits", "docs", "records", "articles", "statuses", "children", "rows")
 _LENIENT = json.JSONDecoder(strict=False)
-_SPACE = re.compile(r"[\s,]*")
+# Between values: white space, commas, comments and the fences of Markdown.
+_SPACE = re.compile(r"(?:[\s,]|(?:#|//|```).*)*+")
+_LAST_COMMA = re.compile(r",\s*(?=[}\]],?\Z)")
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _FIRST_VALUES = 20
 _MOST_BROKEN = 0.02
@@ -28,7 +30,7 @@ Values = Iterator[tuple[str, Any]]
 
 def _lenient_values(text: str) -> list[Any]:
     """What Python writes and JSON forbids (NaN, half an emoji, a raw tab), and several values one after another."""
-    values, at = [], 0
+    values, at, text = [], 0, text[:-20] + _LAST_COMMA.sub("", text[-20:].rstrip())
     while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         value, at = _LENIENT.raw_decode(text, at)
         values.append(value)
@@ -80,7 +82,7 @@ def _is_value(line: str) -> bool:
 
 
 def _values(source: Source, report: Report) -> Values:
-    head = list(islice((line for line in source.lines() if not line.isspace()), 3))
+    head = list(islice((line for line in source.lines() if not _SPACE.fullmatch(line)), 3))
     is_line = [line.lstrip().startswith(("{", "[{")) and _is_value(line) for line in head if len(head) > 1]
     if is_line and (is_line[0] or (head[0].strip() != "[" and is_line[1:] == [True, True] and head[0][0] != "[")):
         yield from _line_values(source, report)

@@ -15,6 +15,7 @@ MAX_XML_BYTES = 100 << 20
 BLOCK, LINE, JOIN = "\ufdd1", "\ufdd2", "\ufdd3"
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*>")
+_SPACES = re.compile("   *")  # not " {2,}": a literal start is searched for much faster
 _JOINED = re.compile(f"{JOIN}[ {LINE}{JOIN}]*")
 
 
@@ -96,8 +97,7 @@ def tidy(marked: str) -> str:
     if JOIN in text:
         *broken, last = _JOINED.split(text)
         text = "".join([*(part.rstrip(f" {LINE}").removesuffix("-").removesuffix("¬") for part in broken), last])
-    while "  " in text:  # several times as fast as a regular expression, which stops at every space
-        text = text.replace("  ", " ")
+    text = _SPACES.sub(" ", text)
     blocks = (block.strip(f" {LINE}") for block in text.split(BLOCK))
     return "\n\n".join("\n".join(filter(None, map(str.strip, block.split(LINE)))) for block in blocks if block)
 

@@ -18,7 +18,7 @@ _CONLLU = re.compile(rb"# ?(?:global\.columns|newdoc|sent_id)\b|1(?:\t[^\t\n]{1,
 _CONVERSIONS = {
     ".doc .odt .pages .wpd .wps .tex": "Save it as .docx or .txt",
     ".numbers .sas7bdat .xpt .por .feather .arrow .sqlite .db .mdb .accdb .sql .pkl .pickle": "Export it as CSV",
-    ".7z .rar .lz4 .z": "Unpack it and give the folder",
+    ".7z .rar .lz4 .z .zip .tar .tgz": "Unpack it and give the folder",
     ".jpg .jpeg .png .tif .tiff .jp2 .djvu": "Run OCR on it and give the text",
     ".mobi .azw .azw3 .fb2": "Convert it to EPUB or .txt",
     ".eml .mbox .msg .pst .warc .ris .bib .yaml .yml": "Convert it to CSV with a text and a date in each row",

@@ -11,7 +11,7 @@ from driftgraph.ingest.formats.columns import DateColumns, Nested
 from driftgraph.ingest.formats.table import Row, cell_text, find_columns, plain_name
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record, Report
-from driftgraph.ingest.refusals import NotTextsError
+from driftgraph.ingest.refusals import DamagedError, NotTextsError
 
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 8 << 20
 _DEEPEST = 4
@@ -101,12 +101,12 @@ class _Layout:
         return None
 
     def no_texts(self) -> InputError:
-        """Prose with dates is surely meant to be read, and then the user has to say which column it is."""
+        """Prose with dates may well be meant to be read, so it is not passed over as lightly as a side file."""
         names = list(self.fields)
         has_prose = any(columns.words_a_row(self.sample, column) >= 20 for column in names)
         is_meant = has_prose and not self.options.text_column and find_columns(names, None, table.DATE_NAMES)
         message = columns.missing_column(self.name, "text", self.options.text_column, names)
-        return InputError(message) if is_meant else NotTextsError(message)
+        return DamagedError(message) if is_meant else NotTextsError(message)
 
     def date_without_column(self, named: Parsed | None) -> str | None:
         """None lets the rows take the date in their file's name, and "" leaves them undated."""

@@ -24,6 +24,7 @@ _STATEMENTS = {
     "settingDesc": "<settingDesc>",
     "origDate itself": "<origDate>",
 }
+_FETCHED = re.compile("download|retrieved|accessed|harvested|digiti[sz]ed|abgerufen|heruntergeladen|consulté", re.I)
 _WRITTEN = ("written", "print", "premiere")
 _FIRST_DIGITAL_YEAR = 1970
 
@@ -89,6 +90,9 @@ def _is_edition(date: etree._Element) -> bool:
 
 def _is_download(date: etree._Element) -> bool:
     parent = date.getparent()
+    before = date.getprevious()
+    if _FETCHED.search(((parent.text if before is None else before.tail) or "")[-200:]):
+        return True
     return parent.tag == "sourceDesc" and any(each.tag in ("url", "ptr", "ref", "filetype") for each in parent)
 
 
