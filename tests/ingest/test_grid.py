@@ -70,7 +70,7 @@ def test_blocks_of_any_size_give_the_tokens_as_written(name, documents, block):
                 annotation.add(form, lemma, "N", gap(form, glued))
             annotation.end_sentence()
         expected.append(parts(Annotation.from_bytes(annotation.to_bytes())))
-    with tempfile.TemporaryDirectory() as folder, patch.object(grid, "BLOCK_CHARACTERS", block):
+    with tempfile.TemporaryDirectory() as folder, patch.object(grid, "BLOCK_BYTES", block):
         path = save(Path(folder), {name: "".join(write(1900 + at, each) for at, each in enumerate(documents))})
         found = list(read_documents([path / name], Reading(columns=roles), Report()))
     assert [parts(document.record.content) for document in found] == expected

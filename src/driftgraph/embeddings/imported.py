@@ -12,6 +12,7 @@ import numpy as np
 
 from driftgraph.embeddings.pickles import load_gensim, load_words
 from driftgraph.errors import InputError
+from driftgraph.ingest.archives import DECOMPRESSORS
 from driftgraph.ingest.dates import date_in_name
 from driftgraph.ingest.documents import Input, is_path
 from driftgraph.ingest.records import Report
@@ -19,6 +20,8 @@ from driftgraph.ingest.sources import Source, files_of, single_source
 
 ODD_WORDS = "Rows of vector files whose word or numbers cannot be read, left out"
 _SUFFIXES = (".vec", ".w2v", ".glove", ".bin", ".kv", ".model", ".wv", ".wordvectors", ".ft", ".gensim")
+_ENDINGS = ("-w.npy", *(suffix + packing for suffix in _SUFFIXES for packing in ("", *DECOMPRESSORS)))
+_TEXT_ENDINGS = tuple(".txt" + packing for packing in ("", *DECOMPRESSORS))
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _MOST_DIMENSIONS = 10_000
 _LONGEST_WORD = 10_000
@@ -37,8 +40,7 @@ class VectorSet:
 
 
 def _is_vector_text(file: Path) -> bool:
-    with file.open("rb") as opened:
-        start = opened.read(1 << 16) if file.suffix == ".txt" else single_source(file).head[: 1 << 16]
+    start = single_source(file).head[: 1 << 16]
     rows = [line.split() for line in start.splitlines()[1:4] if line.strip()]
     try:
         return bool(rows) and all(
@@ -48,19 +50,15 @@ def _is_vector_text(file: Path) -> bool:
         return False
 
 
-def _has_vector_name(file: Path) -> bool:
-    return file.name.endswith("-w.npy") or single_source(file).suffix in _SUFFIXES
-
-
 def vector_files(inputs: Sequence[Input], report: Report | None = None) -> list[Path]:
     """The vector files among the inputs, or none if the inputs are texts. Undated files beside them are left out."""
     paths = [Path(str(each)) for each in inputs] if all(map(is_path, inputs)) else []
     files = [file for path in paths for file in files_of(path) if not file.stem.upper().startswith(("README", "LICEN"))]
     files = [file for file in files if file.suffix not in (".pkl", ".npy", ".npz") or file.name.endswith("-w.npy")]
-    texts = [file for file in files if ".txt" in file.name and single_source(file).suffix == ".txt"]
-    as_text = {file for file in texts if _is_vector_text(file)} if any(map(_is_vector_text, texts[:3])) else set()
-    vectors = [file for file in files if file in as_text or (file.suffix != ".txt" and _has_vector_name(file))]
-    others = sorted(set(files) - set(vectors))
+    texts = [file for file in files if file.name.lower().endswith(_TEXT_ENDINGS)]
+    as_text = set(filter(_is_vector_text, texts)) if any(map(_is_vector_text, texts[:3])) else set()
+    vectors = [file for file in files if file.name.lower().endswith(_ENDINGS) or (as_text and file in as_text)]
+    others = sorted(set(files) - set(vectors)) if vectors else []
     if not vectors or (len(vectors) == 1 and len(others) > 1 and vectors[0] not in paths):
         return []
     if mixed := [file for file in others if file in paths or (date_in_name(file.name) and file.suffix != ".log")]:

@@ -189,6 +189,19 @@ class Source:
                     raise self._too_long()
                 yield line
 
+    def utf8_blocks(self, at_least: int) -> Iterator[bytes]:
+        """`lines(at_least)` in UTF-8. A file that is so already is only checked."""
+        if self.encoding != "utf-8" or b"\r" in self.head or self.head.startswith(codecs.BOM_UTF8):
+            yield from map(str.encode, self.lines(at_least))
+            return
+        with self.binary() as file:
+            while block := file.read(at_least) + file.readline(MAX_LINE + 1 - at_least):
+                if len(block) > MAX_LINE:
+                    raise self._too_long()
+                if not block.isascii() and _STRAY in block.decode(errors="driftgraph"):
+                    block = self.decoded(block, file.tell()).encode()
+                yield block.replace(b"\r\n", b"\n") if b"\r" in block else block
+
     def decoded(self, line: bytes, position: int) -> str:
         """One of `utf8_lines`, which ends `position` bytes into the file."""
         return self._mended(line.decode(errors="driftgraph"), max(position, len(self.head))).removeprefix("\ufeff")
@@ -209,6 +222,7 @@ def collect(path: Path, encoding: str | None, archives: Archives, left_out: Left
     top, depth, collection = folder.resolve().name, len(folder.parts), Collection()
 
     def add(name: str, relative: PurePath, opener: Callable[[], Any]) -> None:
+        name = name.encode(errors="replace").decode()  # on Linux a name need not be valid text
         if relative in collection.sources:  # an archive beside the folder that it was unpacked into
             left_out("Archived files that are there twice, left out", name)
         else:

@@ -51,7 +51,7 @@ def text_of(cell: Any) -> str:
         return cell
     if not isinstance(cell, list | tuple):
         return cell_text(cell)
-    parts = [text_of(part.get("text")) if isinstance(part, dict) else cell_text(part) for part in cell]
+    parts = [cell_text(part.get("text") if isinstance(part, dict) else part) for part in cell]
     is_tokens = not any(" " in part for part in parts) and all(len(part) < 40 for part in parts)
     return (" " if is_tokens else "\n\n").join(parts)
 

@@ -16,7 +16,7 @@ from driftgraph.ingest.sources import Source
 
 _STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _USED = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "MISC")
-_DECLARED = re.compile(r"#\s*global\.columns\s*=(.*)")
+_DECLARED = re.compile(rb"#\s*global\.columns\s*=(.*)")
 _ABOUT_A_SENTENCE = ("sent_id", "text =", "text_", "newpar", "s_", "global.")
 _PASSED_OVER = tuple(f"# {start}" for start in _ABOUT_A_SENTENCE)
 
@@ -111,9 +111,9 @@ class _Reader:
 
     def records(self) -> Iterator[Record]:
         names, line = list(_STANDARD), 1
-        for block in blocks(self.source, "\n\n"):
+        for block in blocks(self.source, b"\n\n"):
             if line == 1 and (declared := _DECLARED.match(block)):
-                names = declared[1].split()
+                names = declared[1].decode().split()
                 if "FORM" not in names:
                     raise InputError(f"{self.source.name} names no column FORM in its first line. Add the words.")
             grid = Grid(block, [names.index(name) for name in _USED if name in names], line)

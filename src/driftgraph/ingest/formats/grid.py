@@ -10,7 +10,7 @@ from driftgraph.ingest.records import Annotation
 from driftgraph.ingest.sources import Source
 from driftgraph.simd import kernel
 
-BLOCK_CHARACTERS = 2 << 20
+BLOCK_BYTES = 1 << 20
 _TAB, _NEWLINE, _SPACE = b"\t\n "
 _WHOLE, _START, _ANYWHERE = range(3)
 
@@ -149,9 +149,8 @@ class Column:
 class Grid:
     """A block of whole lines. Only the `wanted` columns are found; any other is blank."""
 
-    def __init__(self, block: str, wanted: Sequence[int], first_line: int) -> None:
-        encoded = block.encode() if block.endswith("\n") else (block + "\n").encode()
-        data = np.frombuffer(encoded, np.uint8)
+    def __init__(self, block: bytes, wanted: Sequence[int], first_line: int) -> None:
+        data = np.frombuffer(block if block.endswith(b"\n") else block + b"\n", np.uint8)
         count = np.count_nonzero(data == _NEWLINE)
         self._roles = {column: role for role, column in enumerate(sorted({at for at in wanted if at >= 0}))}
         role_of = np.full(max(self._roles, default=0) + 1, -1)
@@ -173,14 +172,14 @@ class Grid:
         return blank
 
 
-def blocks(source: Source, boundary: str = "\n") -> Iterator[str]:
+def blocks(source: Source, boundary: bytes = b"\n") -> Iterator[bytes]:
     """The file in blocks that end at a `boundary`, where it has one."""
-    rest = ""
-    for block in source.lines(BLOCK_CHARACTERS):
-        block = rest + block
-        cut = block.rfind(boundary) + len(boundary) if len(block) >= BLOCK_CHARACTERS else 0
-        block, rest = (block[:cut], block[cut:]) if cut >= len(boundary) else (block, "")
-        yield block
+    rest = b""
+    for block in source.utf8_blocks(BLOCK_BYTES):
+        cut = block.rfind(boundary) + len(boundary) if len(block) >= BLOCK_BYTES else 0
+        cut = cut if cut >= len(boundary) else len(block)
+        yield rest + block[:cut]
+        rest = block[cut:]
     if rest:
         yield rest
 

@@ -23,7 +23,7 @@ _AROUND = (
     " | //sup[number(translate(., '[]', '')) > 0] | //a[@role='doc-noteref' or contains(@class, 'footnote-')]"
 )
 _BLOCKS = "p div section article blockquote li dt dd td th h1 h2 h3 h4 h5 h6 hr pre figcaption caption address"
-_EDGES = dict.fromkeys(_BLOCKS.split(), markup.BLOCK) | {"br": markup.LINE}
+_EDGES = markup.Edges(dict.fromkeys(_BLOCKS.split(), markup.BLOCK) | {"br": markup.LINE})
 _DATE_NAMES: tuple[str, ...] = (
     "article:published_time",
     "datepublished",
@@ -35,9 +35,11 @@ _DATE_NAMES += ("dcterms.issued", "dc.date", "pubdate", "date")
 _LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{4,40})"')
 
 
-def _parse(page: str) -> etree._Element:
+def _parse(name: str, page: str) -> etree._Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(markup.without_controls(page).encode() or b" ", parser)
+    if any(error.level_name == "FATAL" and error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        raise DamagedError(f"{name} nests its elements too deeply to be read whole. Save its text as .txt.")
     return etree.Element("html") if root is None else root
 
 
@@ -50,7 +52,7 @@ def _text(root: etree._Element) -> str:
     main = articles if len(articles) == 1 else root.findall(".//main")[:1] or [root]
     for element in root.iter("pre"):
         element.text = markup.without_controls(element.text or "").replace("\n", markup.LINE)
-    return markup.running_text(main, _EDGES)
+    return _EDGES.running_text(main)
 
 
 def _published(root: etree._Element) -> tuple[str, str] | None:
@@ -78,13 +80,15 @@ def _book(source: Source) -> str:
         except UnicodeError as error:
             raise DamagedError(f"{source.name} is locked by DRM, or damaged. Save its text as .txt.") from error
     # To an HTML parser, XHTML's <title/> and <script/> would swallow the rest of the page.
-    return "\n\n".join(_text(_parse(re.sub(r"<(?:title|script)\b[^<>]{0,500}/>", "", page))) for page in pages)
+    return "\n\n".join(
+        _text(_parse(source.name, re.sub(r"<(?:title|script)\b[^<>]{0,500}/>", "", page))) for page in pages
+    )
 
 
 def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
     if source.suffix == ".epub" or options.input_format == "epub":
         return prose.records(source, _book(source), report)
-    root = _parse(source.text(_MAX_BYTES))
+    root = _parse(source.name, source.text(_MAX_BYTES))
     published = _published(root)
     if published and source.named_date and "DC" in published[0].upper():
         published = None  # Dublin Core often dates the page's making, and the user's own name for it knows better

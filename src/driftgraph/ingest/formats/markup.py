@@ -16,6 +16,8 @@ BLOCK, LINE, JOIN = "\ufdd1", "\ufdd2", "\ufdd3"
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*>")
 _SPACES = re.compile("   *")  # not " {2,}": a literal start is searched for much faster
+_AFTER_LINE = re.compile(r"\n[\n ]+")
+_XSLT = "http://www.w3.org/1999/XSL/Transform"
 _JOINED = re.compile(f"{JOIN}[ {LINE}{JOIN}]*")
 
 
@@ -98,22 +100,21 @@ def tidy(marked: str) -> str:
         *broken, last = _JOINED.split(text)
         text = "".join([*(part.rstrip(f" {LINE}").removesuffix("-").removesuffix("¬") for part in broken), last])
     text = _SPACES.sub(" ", text)
-    blocks = (block.strip(f" {LINE}") for block in text.split(BLOCK))
-    return "\n\n".join("\n".join(filter(None, map(str.strip, block.split(LINE)))) for block in blocks if block)
+    if LINE in text:
+        text = _AFTER_LINE.sub("\n", text.replace(LINE, "\n")).replace(" \n", "\n")
+    return "\n\n".join(filter(None, map(str.strip, text.split(BLOCK))))
 
 
-def marked_text(element: etree._Element, edges: Mapping[str, str], pieces: list[str]) -> None:
-    """Add the text of `element` to `pieces`, with the mark that `edges` has for a tag on both its sides."""
-    for event, inner in etree.iterwalk(element, ("start", "end")):
-        if mark := edges.get(inner.tag):
-            pieces.append(mark)
-        if text := inner.text if event == "start" else inner is not element and inner.tail:
-            pieces.append(text)
+class Edges:
+    """The mark that stands on both sides of an element with each tag. libxslt puts them in, faster than Python can."""
 
+    def __init__(self, marks: Mapping[str, str]) -> None:
+        templates = "".join(
+            f'<x:template match="{tag}"><x:text>{mark}</x:text><x:apply-templates/><x:text>{mark}</x:text></x:template>'
+            for tag, mark in marks.items()
+        )
+        sheet = f'<x:stylesheet version="1.0" xmlns:x="{_XSLT}"><x:output method="text" encoding="utf-8"/>{templates}'
+        self._transform = etree.XSLT(etree.fromstring(sheet + "</x:stylesheet>"))
 
-def running_text(elements: Iterable[etree._Element], edges: Mapping[str, str]) -> str:
-    pieces: list[str] = []
-    for element in elements:
-        marked_text(element, edges, pieces)
-        pieces.append(BLOCK)
-    return tidy("".join(pieces))
+    def running_text(self, elements: Iterable[etree._Element]) -> str:
+        return tidy(BLOCK.join(str(self._transform(element)) for element in elements))

@@ -42,12 +42,13 @@ _BLOCKS = (
     "dateline",
 )
 DIVISIONS = ("div", *(f"div{depth}" for depth in range(8)))
-_EDGES = dict.fromkeys((*_BLOCKS, *DIVISIONS, "salute", "signed", "trailer"), BLOCK)
-_EDGES |= dict.fromkeys(("l", "lb", "pb", "cb"), LINE) | {"join": JOIN, "space": " "}
+_MARKS = dict.fromkeys((*_BLOCKS, *DIVISIONS, "salute", "signed", "trailer"), BLOCK)
+_MARKS |= dict.fromkeys(("l", "lb", "pb", "cb"), LINE) | {"join": JOIN, "space": " "}
+_EDGES = markup.Edges(_MARKS)
 _UNCHOSEN = ("sic", "abbr", "reg")
 _REMARK = re.compile("interjection|applause|reaction|comment")
 _WHOLE_WORDS = re.compile("word|line|page|paragraph|span|chunk")
-_STRAY_LOSS = re.compile(rf"{LOST}(?<!\w{LOST}){LOST}*(?![\w{LOST}])")
+_STRAY_LOSS = re.compile(rf"{LOST}(?<![\w{LOST}]{LOST}){LOST}*+(?![\w{LOST}])")
 _UNTAGGED_WORD = re.compile(r"(\s*)(\w+(?:['’-]\w+)*|[^\w\s])")
 _LEAST_TAGGED = 0.5
 
@@ -83,7 +84,7 @@ def prepare(body: etree._Element) -> None:
 
 
 def _plain(parts: Sequence[etree._Element]) -> str:
-    text = markup.running_text(parts, _EDGES)
+    text = _EDGES.running_text(parts)
     return _STRAY_LOSS.sub("", text) if LOST in text else text
 
 
@@ -100,7 +101,7 @@ class _Tokens:
 
     def _untagged(self, text: str | None) -> None:
         if text and not text.isspace():
-            for space, form in _UNTAGGED_WORD.findall(text):
+            for space, form in _UNTAGGED_WORD.findall(text.rstrip()):
                 self.annotation.add(form, before=" " if space or (form[0].isalnum() and not self.is_glued) else "")
                 self.is_glued = False
                 if form in ".!?":
@@ -120,7 +121,7 @@ class _Tokens:
                 self.annotation.end_sentence()
 
     def walk(self, element: etree._Element) -> None:
-        is_block = _EDGES.get(element.tag) == BLOCK
+        is_block = _MARKS.get(element.tag) == BLOCK
         if is_block:
             self.annotation.end_sentence()
         self._untagged(element.text)

@@ -74,15 +74,15 @@ def column_numbers(spec: str, header: list[str]) -> dict[str, int]:
     return columns
 
 
-def _blocks(source: Source) -> Iterator[str]:
+def _blocks(source: Source) -> Iterator[bytes]:
     """The file's lines with tabs between their cells, also if it is CSV."""
     if source.suffix != ".csv":
         for block in blocks(source):
-            yield block.replace("\0", "")  # COHA's files are strewn with these
+            yield block.replace(b"\0", b"")  # COHA's files are strewn with these
         return
     lines = ("\t".join(" ".join(cell.split()) for cell in row) + "\n" for _, row in delimited.cells(source))
     while block := "".join(islice(lines, 50_000)):
-        yield block
+        yield block.encode()
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,8 @@ class TokenBlock:
 
 def token_blocks(source: Source, spec: str | None) -> Iterator[TokenBlock]:
     found = _blocks(source)
-    first = next(found, "")
-    head = first[:20_000].split("\n")[:200]
+    first = next(found, b"")
+    head = first[:20_000].decode(errors="ignore").split("\n")[:200]
     spec = spec or layout_of([line for line in head[:-1] or head if line.strip()])
     if spec is None:
         raise InputError(f"{source.name}: say which column holds what, as in --columns form=1,lemma=2,pos=3.")

@@ -16,15 +16,16 @@ from driftgraph.ingest.records import Annotation, Record, Report
 from driftgraph.ingest.sources import Source
 from driftgraph.ingest.wordclass import UNIVERSAL_TAGS
 
-_TAG = re.compile(r"<([/?!]?)([\w.:-]+)([^\t]*)>\s*$")
+_TAG = re.compile(r"<([/?!]?)([\w.:-]++)([^\t]*)>\s*+$")
 _ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]+)=(?:"([^"]*)"|'([^']*)')""")
-_ENTITY = re.compile(r"&#?\w{1,10};")
+_ENTITY = re.compile(rb"&#?\w{1,10};")
 # Korp and the Corpus Workbench name the columns in a comment.
-_DECLARED = re.compile(r"<!-- *(?:#vrt positional-attributes|Positional attributes): *([^>]*?) *-->")
+_DECLARED = re.compile(r"<!-- *(?:#vrt positional-attributes|Positional attributes): *([^>]{0,2000}?) ?-->")
 _DECLARED_ROLES = {"form": ("word", "form"), "lemma": ("lemma", "baseform", "lempos"), "pos": ("upos", "pos", "tag")}
 _DOCUMENTS = ("text", "doc", "speech")
 _SENTENCES = ("s", "sentence", "p", "paragraph")
 _SENTENCE_TAGS = tuple(f"<{name}{end}" for name in _SENTENCES for end in "> ") + tuple(f"</{n}>" for n in _SENTENCES)
+_DIGITS = re.compile(r"\d")
 _SAMPLE = 60_000
 _ENOUGH_ROWS = 200
 
@@ -79,17 +80,17 @@ def _layout(source: Source, start: str, options: Reading) -> _Layout:
     return layout
 
 
-def _unescaped(block: str) -> str:
+def _unescaped(block: bytes) -> bytes:
     """Entities in the tokens' lines. A "<" that would start a line has a space put before it, to make no tag."""
 
-    def plain(found: re.Match[str]) -> str:
-        start = block.rfind("\n", max(0, found.start() - 5000), found.start()) + 1
-        text = html.unescape(found[0])
-        if block[start] == "<" or not text.isprintable():
+    def plain(found: re.Match[bytes]) -> bytes:
+        start = block.rfind(b"\n", max(0, found.start() - 5000), found.start()) + 1
+        text = html.unescape(found[0].decode())
+        if block.startswith(b"<", start) or not text.isprintable():
             return found[0]
-        return " <" if text == "<" and start == found.start() else text
+        return b" <" if text == "<" and start == found.start() else text.encode()
 
-    return _ENTITY.sub(plain, block) if "&" in block else block
+    return _ENTITY.sub(plain, block) if b"&" in block else block
 
 
 def _first_of_set(lemma: Column) -> Column:
@@ -141,7 +142,7 @@ class _Reader:
             del self.opened[names.index(name) :]
         elif not kind and not rest.endswith("/") and name != "date":
             attributes = {key: html.unescape(one or other) for key, one, other in _ATTRIBUTE.findall(rest)}
-            date = self._date(attributes) if attributes else ""
+            date = self._date(attributes) if _DIGITS.search(rest) else ""
             is_same_day = name in _SENTENCES and self.opened and self.opened[-1][::2] == (name, date)
             if (name in _DOCUMENTS or date) and not is_same_day:
                 yield from self._finished(run, tokens_before)
@@ -179,7 +180,7 @@ class _Reader:
         line, layout, run = 1, None, None
         for block in blocks(self.source):
             if layout is None:
-                layout = _layout(self.source, block[:_SAMPLE], self.options)
+                layout = _layout(self.source, block[:_SAMPLE].decode(errors="ignore"), self.options)
                 self.report.understand(
                     "token columns " + ", ".join(f"{r}={at + 1}" for r, at in layout.columns.items())
                 )
