@@ -145,6 +145,8 @@ PATHS = {
     "folders of days": {"sn83/1903/11/01/ed-1/ocr.txt": "1903-11-01", "1904/02/a.txt": "1904-02"},
     "the day of a scan": {"1850/scan 2019-03-04.txt": "1850", "1860/scan 2019-03-05.txt": "1860"},
     "early years": {"800.txt": "800", "1100.txt": "1100", "-200.txt": "200 BC"},
+    "labelled folders": {"year=1995/doc_1234.txt": "1995", "year=2005/doc_1777.txt": "2005"},
+    "a year in a title": {"1984 (1949).txt": "1949"},
     "hashes": {"a3f1990c7be2.txt": None, "IMG_2001.txt": None},
     "one odd name": {"talk_1990.txt": "1990", "talk_2000.txt": "2000", "notes_2.txt": None, "Vol. 3, 1995": "1995"},
 }

@@ -123,6 +123,13 @@ def test_folders_given_one_by_one_still_outrank_serial_numbers(tmp_path):
     assert "date from the names of folders" in found.report.understood
 
 
+def test_names_that_leave_doubt_are_asked_about(tmp_path):
+    with pytest.raises(InputError, match="either may be meant"):
+        read(save(tmp_path / "a", {"batch_1995/doc_1234.txt": "One.", "batch_2005/doc_1777.txt": "Two."}))
+    with pytest.raises(InputError, match="--text-column"):
+        read(save(tmp_path / "b", {"saved_2023.txt": "AU\tAB\tPY\nLee\tOne two.\t1850\nYu\tThree four.\t1900\n"}))
+
+
 def test_metadata_finds_files_by_any_column_in_any_normal_form(tmp_path):
     files = {
         unicodedata.normalize("NFD", "texts/Brontë.txt"): "One.",

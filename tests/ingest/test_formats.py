@@ -54,8 +54,18 @@ def test_any_corpus_is_read_back_from_any_format(name, documents):
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.jsonl", "text", "tei5", "conllu", "vertical", "lines", "columns"])
-def test_every_format_gives_the_same_study(tmp_path, name, texts, options, reference):
+def test_every_format_in_any_order_gives_the_same_corpus(tmp_path, name, texts):
     path, reading = write(texts[["year", "text"]].iloc[::-1], name, tmp_path)
+    found, expected = encode(tmp_path, path, **reading), encode(tmp_path, texts)
+    assert np.array_equal(found.tokens, expected.tokens)
+    pd.testing.assert_frame_equal(found.words[["key", "text", "count"]], expected.words[["key", "text", "count"]])
+    pd.testing.assert_frame_equal(
+        found.documents[["start", "end", "size"]], expected.documents[["start", "end", "size"]]
+    )
+
+
+def test_annotated_texts_give_the_same_study_as_plain_ones(tmp_path, texts, options, reference):
+    path, reading = write(texts[["year", "text"]].iloc[::-1], "conllu", tmp_path)
     with driftgraph.run(tmp_path / "toy", path, **options, **reading) as study:
         columns = ["word", "score", "q", "verdict", "count"]
         pd.testing.assert_frame_equal(study.changes(None)[columns], reference.changes(None)[columns])

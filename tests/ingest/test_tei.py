@@ -55,6 +55,12 @@ def test_dated_entries_are_documents_unless_they_are_a_novels(tmp_path):
     assert read(save(tmp_path, {"a.xml": tei_file(made("<date>1897</date>"), entries)})).dates == ["1897"]
 
 
+def test_an_anthologys_texts_and_entries_that_open_with_a_date_are_dated(tmp_path):
+    texts = '<text><front><docDate when="1790"/></front><body><p>One.</p></body></text>'
+    texts += '<text><body><div><p> <date when="1835"/>Two, of <date when="1066"/>.</p></div></body></text>'
+    assert read(save(tmp_path, {"a.xml": f"<TEI><text><group>{texts}</group></text></TEI>"})).dates == ["1790", "1835"]
+
+
 BODIES = {
     '<p xml:id="a">One.</p><p xml:id="a">Two.</p><p xml:id="3"/>': ["one", "two"],
     '<p>The old <w lemma="mill">mills</w> stood there.</p>': ["the old mills stood there"],

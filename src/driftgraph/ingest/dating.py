@@ -195,3 +195,6 @@ def dated(records: Iterable[tuple[str, Record]], options: Reading, report: Repor
             yield from documents(waiting)
             waiting, waiting_bytes = [], 0
     yield from documents(waiting)
+    plain = [date for date, kind in column.known.values() if kind == "years"]
+    if plain and not column.kinds["written"] and 12 < max(plain).start < 100:
+        report.count("Inputs whose years are all under 100, taken as they stand", f"the last is {max(plain).label}")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from driftgraph.errors import InputError
+from driftgraph.ingest.dates import Parsed
 from driftgraph.ingest.dates.paths import NamedDate
 from driftgraph.ingest.formats import FORMATS, parlamint
 from driftgraph.ingest.formats.recognition import advice, format_of, reader_of
@@ -107,6 +108,18 @@ class Files:
         if damaged and files_read < 2 and bytes_lost >= _MOST_DAMAGED * bytes_read:
             raise damaged[0]
 
+    def _accepted(self, named: NamedDate, place: str) -> Parsed:
+        self.report.understand(f"date from the names of {'folders' if named.in_folder else 'files'}")
+        if named.rival:
+            dates = f"{named.parsed.either.label}, not {named.rival.label}"
+            if named.is_unclear:
+                raise InputError(
+                    f"{place} has one year in its name and another in its folder's, and either may be meant. Name the "
+                    "folders by their years alone if those are the dates, or give --metadata TABLE or --date."
+                )
+            self.report.count("Texts with two dates in their paths", f"{place}: {dates}")
+        return named.parsed
+
     def read(
         self, collection: Collection, is_single: bool, table: MetadataTable | None
     ) -> Iterator[tuple[str, Record]]:
@@ -121,10 +134,7 @@ class Files:
             if tables:
                 describe(tables, source, record, place, self.report)
             if record.date is None and (named := self.dates.get(source.name)):
-                record.date = named.parsed
-                self.report.understand(f"date from the names of {'folders' if named.in_folder else 'files'}")
-                if named.overrules:
-                    self.report.count("Texts whose file and folder suggest different years, dated by the folder", place)
+                record.date = self._accepted(named, place)
             yield place, record
 
 

@@ -48,7 +48,7 @@ class _Years:
         if bulk and bulk[-1] <= dt.date.today().year < year - 1:
             return True
         if not bulk or (len(bulk) == 1 and not self.has_days):
-            return False
+            return bool(bulk) and year < 1000 < bulk[0]  # one year shows no spread, and needs a second for a study
         widest = max((later - earlier for earlier, later in pairwise(bulk)), default=0)
         texts = self.texts.total()
         reach = (0.5 if texts >= 20 else 1 if texts >= 10 else 3) * (bulk[-1] - bulk[0])

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePath
 
@@ -30,6 +30,7 @@ _NO_YEAR = re.compile(
     r"(?<![a-z])(?:pg|p|ms)\d+|(?<![a-z])(?:id|nr|img|dsc|seq)[-_. ]?\d{1,4}(?![\d-])|^\d+-[08h]$"
     r"|(?<![a-z\d])(?=\d*[a-f])(?=(?:[a-f]*\d+[a-f]){2})[\da-f]{8,}(?![a-z\d])|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
 )
+_ONLY_A_LABEL = re.compile(r"(?:(?:year|date|decade|period|jahr|annee|y)[-_= ]?)?")
 _MOST_OTHER_NUMBERS = 0.2
 
 
@@ -41,6 +42,7 @@ class _Found:
     slot: int
     bare: bool
     whole: bool
+    rival: Date | None = None
 
     @property
     def date(self) -> Date:
@@ -49,9 +51,12 @@ class _Found:
 
 @dataclass(frozen=True, slots=True)
 class NamedDate:
+    """`rival` is another date in the path, which was passed over. If `is_unclear`, it may as well be the right one."""
+
     parsed: Parsed
     in_folder: bool
-    overrules: bool = False
+    rival: Date | None = None
+    is_unclear: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -70,7 +75,8 @@ def _dates_in(name: str) -> tuple[_Found, ...]:
         if re.fullmatch(r"\d{4}_\d{4}", match[0]) and parsed.either.end - parsed.either.start > 100:
             continue  # a year and a serial number
         slot, taken = len(_DIGITS.findall(name, 0, match.start())), match.end()
-        found.append(_Found(parsed, slot, written.lstrip("-").isdecimal() and len(written) <= 5, match[0] == name))
+        is_whole = bool(_ONLY_A_LABEL.fullmatch(name[: match.start()] + name[match.end() :]))
+        found.append(_Found(parsed, slot, written.lstrip("-").isdecimal() and len(written) <= 5, is_whole))
     return tuple(found)
 
 
@@ -125,7 +131,17 @@ class _Names:
         dates = [found for found in _dates_in(name) if not found.bare or self._is_year(name, found)]
         days = [found for found in dates if found.date.end - found.date.start < 0.01]
         # But a later full date is the day of a download: "speech_1950_2023-01-05".
-        return days[0] if days and days[0].date.start < dates[0].date.end else dates[0] if dates else None
+        if days and days[0].date.start < dates[0].date.end:
+            return days[0]
+        years = [found for found in dates if found.bare and found.date != dates[0].date]
+        if not (years and dates[0].bare):
+            return dates[0] if dates else None
+        best = next((found for found in years if f"({found.date.label})" in name), None)  # "1984 (1949)"
+        return best or replace(dates[0], rival=years[0].date)
+
+    def is_series(self, name: str, found: _Found) -> bool:
+        """Whether other names differ from this one only in their numbers."""
+        return (_DIGITS.sub("#", name), found.slot) in self._exact
 
 
 def _folder_date(parts: tuple[str, ...], names: dict[tuple[str, ...], _Names]) -> _Found | None:
@@ -135,7 +151,7 @@ def _folder_date(parts: tuple[str, ...], names: dict[tuple[str, ...], _Names]) -
     if not dated:
         return None
     at, found = dated[-1]
-    for depth in (2, 1) if found.whole and found.bare else ():
+    for depth in (2, 1) if parts[at].isdecimal() else ():
         below = parts[at + 1 : at + 1 + depth]
         is_calendar = len(below) == depth and all(re.fullmatch(r"0[1-9]|[1-3]\d", part) for part in below)
         parsed = parse_date("-".join([parts[at], *below])) if is_calendar else None
@@ -144,12 +160,12 @@ def _folder_date(parts: tuple[str, ...], names: dict[tuple[str, ...], _Names]) -
     return found
 
 
-def _weigh(own: _Found | None, folder: _Found | None, folders_differ: bool) -> NamedDate | None:
+def _weigh(own: _Found | None, folder: _Found | None, folders_differ: bool, is_series: bool) -> NamedDate | None:
     if own and folder and own.bare and 0 <= own.date.start < 1000:
         own = None  # 2001/350.txt
     if not (own and folder):
         found = own or folder
-        return NamedDate(found.parsed, in_folder=not own) if found else None
+        return NamedDate(found.parsed, in_folder=not own, rival=found.rival) if found else None
     inner, outer = own.date, folder.date
     if inner.start < outer.end and outer.start < inner.end:
         is_finer = outer.end - outer.start < inner.end - inner.start
@@ -157,8 +173,10 @@ def _weigh(own: _Found | None, folder: _Found | None, folders_differ: bool) -> N
     # A folder that is only a date, beside others like it, was made to say when. "corpus_2019" was not.
     is_later = inner.start > outer.end + 1
     if folder.whole and folders_differ and (own.bare or is_later):
-        return NamedDate(folder.parsed, in_folder=True, overrules=True)
-    return NamedDate(own.parsed, in_folder=False)
+        return NamedDate(folder.parsed, in_folder=True, rival=inner)
+    if folders_differ and own.bare and is_series and abs(inner.start - outer.start) > 10:
+        return NamedDate(own.parsed, in_folder=False, rival=outer, is_unclear=True)  # batch_1995/doc_1777
+    return NamedDate(own.parsed, in_folder=False, rival=own.rival)
 
 
 def dates_of_paths(paths: Sequence[PurePath]) -> list[NamedDate | None]:
@@ -176,4 +194,8 @@ def dates_of_paths(paths: Sequence[PurePath]) -> list[NamedDate | None]:
     folders = {parts: _folder_date(parts, folder_names) for parts in distinct}
     differ = len({found.date for found in folders.values() if found}) > 1
     file_names = _Names(set(stems))
-    return [_weigh(file_names.date(stem), folders[parts], differ) for stem, parts in zip(stems, parents, strict=True)]
+    owns = [file_names.date(stem) for stem in stems]
+    return [
+        _weigh(own, folders[parts], differ, bool(own and folders[parts] and file_names.is_series(stem, own)))
+        for own, stem, parts in zip(owns, stems, parents, strict=True)
+    ]

@@ -21,7 +21,7 @@ FORMATS = {
     "stata": Format("frames", (".dta",), is_table=True),
     "spss": Format("frames", (".sav", ".zsav"), is_table=True),
     "r": Format("frames", (".rds", ".rda", ".rdata"), is_table=True),
-    "conllu": Format("conllu", (".conllu", ".conllup")),
+    "conllu": Format("conllu", (".conllu", ".conllup", ".cupt")),
     "vertical": Format("vertical", (".vert", ".vrt")),
     "tokens": Format("tokens", (".wlp",)),
     "tei": Format("tei", (".xml", ".tei")),

@@ -47,7 +47,12 @@ def _by_columns(source: Source, name: str, options: Reading) -> str:
         return "vertical"
     if name == "text" and delimited.recognizes(head, options):
         return "csv"
-    return "tokens" if name == "text" and tokens.layout_of(head[:60]) else name
+    if name == "text" and tokens.layout_of(head[:60]):
+        return "tokens"
+    # Columns under titles are no running text, even if no title is known.
+    widths = {line.strip().count("\t") for line in head if len(line) < 5000}
+    has_titles = len(head) > 2 and not re.search(r"\d|[.!?] *(\t|$)", head[0])
+    return "csv" if name == "text" and has_titles and len(widths) == 1 and min(widths) > 1 else name
 
 
 def format_of(source: Source, options: Reading) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from driftgraph.ingest.formats import markup, parlamint, tei_text
-from driftgraph.ingest.formats.tei_dates import Dating, entry_date, header_date
+from driftgraph.ingest.formats.tei_dates import Dating, dating, entry_date, header_date
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record, Report
 from driftgraph.ingest.refusals import NotTextsError
@@ -42,13 +42,19 @@ def _entries(element: etree._Element) -> Iterator[tuple[etree._Element, Dating]]
             yield division, date
 
 
+def _member_of_group(body: etree._Element) -> list[tuple[etree._Element, Dating]]:
+    """A text of an anthology, if its own title page dates it."""
+    dates = (dating(each, "each text's <docDate>") for each in body.xpath("parent::text[parent::group]/front//docDate"))
+    return [(body, date) for date in dates if date][:1]
+
+
 def _size(element: etree._Element) -> int:
     return len(etree.tostring(element, method="text", encoding="utf-8", with_tail=False))
 
 
 def _dated_entries(bodies: list[etree._Element], own: Dating | None) -> list[tuple[etree._Element, Dating]]:
     """The entries, if they make up the text. The letters in a novel have dates too, but its header knows better."""
-    entries = [entry for body in bodies for entry in _entries(body)]
+    entries = [entry for body in bodies for entry in list(_entries(body)) or _member_of_group(body)]
     if not entries or sum(_size(entry) for entry, _ in entries) < _LEAST_IN_ENTRIES * sum(map(_size, bodies)):
         return []
     if own and own.is_stated:

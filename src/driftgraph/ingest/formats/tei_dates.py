@@ -150,4 +150,5 @@ def entry_date(division: etree._Element) -> Dating | None:
                 is_subject = found and child.tag == "head" and found.date.end - found.date.start > 0.1
                 if found and not is_subject and (date.attrib or found.date.start >= 1000):
                     return found
-    return None
+    opening = division.xpath("p[1]/node()[self::* or normalize-space()][1][self::date[@when]]")
+    return dating(opening[0], "each entry's <date>") if opening else None

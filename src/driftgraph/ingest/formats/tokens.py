@@ -81,8 +81,8 @@ def _blocks(source: Source) -> Iterator[bytes]:
             yield block.replace(b"\0", b"")  # COHA's files are strewn with these
         return
     lines = ("\t".join(" ".join(cell.split()) for cell in row) + "\n" for _, row in delimited.cells(source))
-    while block := "".join(islice(lines, 50_000)):
-        yield block.encode()
+    while block := "".join(islice(lines, 50_000)).encode():
+        yield block
 
 
 @dataclass(frozen=True)
