@@ -52,6 +52,7 @@ def _arrow(table: pd.DataFrame, kinds: Mapping[str, str], vectors: np.ndarray | 
 class EmbeddedGraph(Graph):
     def __init__(self, path: Path, study: str, read_only: bool = True) -> None:
         self.path, self.study = path, study
+        self._running, self._idle = 0, threading.Condition()
         self._open(read_only)
 
     def _open(self, read_only: bool, memory: int = _MEMORY) -> None:
@@ -63,25 +64,44 @@ class EmbeddedGraph(Graph):
                 f"{self.path} cannot be opened ({error}). Run `driftgraph analyze` to rebuild it."
             ) from error
 
-    def _run(self, cypher: str, **parameters: Any) -> Any:
+    @contextmanager
+    def _result(self, cypher: str, parameters: Mapping[str, Any]) -> Iterator[Any]:
+        """A result lies in the database's memory, so `close` waits until the block has read it."""
+        with self._idle:
+            self._running += 1
         try:
             if not hasattr(self._local, "connection"):
                 self._local.connection = ladybug.Connection(self._database)
-            return self._local.connection.execute(cypher, bound(cypher, {"study": self.study, **parameters}))
+            with self._local.connection.execute(cypher, bound(cypher, {"study": self.study, **parameters})) as result:
+                yield result
         except RuntimeError as error:
-            raise DatabaseError(f"The graph {self.path} failed: {error}. Check that the disk has room.") from error
+            remedy = "" if self._database.read_only else " Check that the disk has room."
+            raise DatabaseError(f"The graph {self.path} failed: {str(error).rstrip('.')}.{remedy}") from error
+        finally:
+            with self._idle:
+                self._running -= 1
+                self._idle.notify_all()
+
+    def _run(self, cypher: str, **parameters: Any) -> None:
+        with self._result(cypher, parameters):
+            pass
+
+    def _arrow_of(self, cypher: str, parameters: Mapping[str, Any]) -> pa.Table:
+        with self._result(cypher, parameters) as result:
+            return result.get_as_arrow(1 << 16)
 
     def rows(self, cypher: str, **parameters: Any) -> list[dict[str, Any]]:
-        rows = self._run(cypher, **parameters).rows_as_dict().get_all()
+        with self._result(cypher, parameters) as result:
+            rows = result.rows_as_dict().get_all()
         # Ladybug gives a sum of integers as a Decimal.
         return [{name: int(cell) if isinstance(cell, Decimal) else cell for name, cell in row.items()} for row in rows]
 
     def table(self, cypher: str, **parameters: Any) -> pd.DataFrame:
-        return self._run(cypher, **parameters).get_as_arrow(1 << 16).to_pandas()
+        return self._arrow_of(cypher, parameters).to_pandas()
 
     def columns(self, match: str, expressions: Mapping[str, str], **parameters: Any) -> dict[str, np.ndarray]:
         returned = ", ".join(f"{expression} AS {name}" for name, expression in expressions.items())
-        table = self._run(f"{match} RETURN {returned}", **parameters).get_as_arrow(1 << 16)
+        table = self._arrow_of(f"{match} RETURN {returned}", parameters)
         return {
             name: column.combine_chunks().flatten().to_numpy().reshape(len(column), -1)
             if pa.types.is_list(column.type)
@@ -154,4 +174,6 @@ class EmbeddedGraph(Graph):
         return Address(self.study, path=str(self.path.resolve()))
 
     def close(self) -> None:
-        self._database.close()
+        with self._idle:
+            self._idle.wait_for(lambda: not self._running)
+            self._database.close()
