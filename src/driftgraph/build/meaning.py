@@ -97,7 +97,7 @@ def _real_turnover(table: pd.DataFrame, sieve: Sieve, design: Design, changes: p
 @dataclass(frozen=True)
 class MeaningStage(Stage):
     KIND: ClassVar = "meaning"
-    VERSION: ClassVar = 1
+    VERSION: ClassVar = 2
 
     corpus: str
     design: str

@@ -95,8 +95,8 @@ def verdict_sentence(told: Mapping[str, Any]) -> str:
     figures = "" if told["score"] is None else f" Score {told['score']:.1f}"
     figures += f", q {q_text(told['q'])}." if figures and told["q"] is not None else "." * bool(figures)
     if told.get("kind") in LOOKALIKES and told["changed_at"] is not None:
-        moved = f"{word} moved {_timing(told)}, but as {_AS_WHAT[told['kind']]}: that is no change of meaning."
-        return moved + figures
+        moved = f"{word} {'seems to have moved' if verdict == 'too-little-data' else 'moved'} {_timing(told)}"
+        return f"{moved}, but as {_AS_WHAT[told['kind']]}: that is no change of meaning.{figures}"
     if verdict == "stable":
         return f"{word} is stable: there is enough text to show a sizeable change, and there is none.{figures}"
     if verdict == "too-little-data":

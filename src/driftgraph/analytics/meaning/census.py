@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.analytics.meaning.sieve import Reason, Sieve
-from driftgraph.analytics.meaning.uses import Uses
-from driftgraph.arrays import ranges
+from driftgraph.analytics.meaning.uses import Uses, even_places
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.parallel import slices, thread_map
 
@@ -39,13 +38,10 @@ def census(sieve: Sieve, words: np.ndarray) -> Census:
     corpus = sieve.corpus
 
     def count(rows: slice) -> np.ndarray:
-        first, total = corpus.use_bounds[words[rows]], np.diff(corpus.use_bounds)[words[rows]]
-        taken = np.minimum(total, _USES_A_WORD)
-        owner = np.repeat(np.arange(len(taken)), taken)
-        nth = ((ranges(0 * taken, taken) + 0.5) * (total / taken)[owner]).astype(np.int64)
-        reason = sieve.judge(Uses.at(corpus, corpus.uses[first[owner] + nth], owner)).reason
-        counts = np.bincount(owner * len(Reason) + reason, minlength=len(taken) * len(Reason))
-        return counts.reshape(-1, len(Reason)) / taken[:, None]
+        places, owner = even_places(corpus, words[rows], _USES_A_WORD)
+        reason, size = sieve.judge(Uses.at(corpus, places, owner)).reason, len(words[rows])
+        counts = np.bincount(owner * len(Reason) + reason, minlength=size * len(Reason)).reshape(size, len(Reason))
+        return counts / counts.sum(axis=1, keepdims=True).clip(1)
 
     shares = thread_map(count, slices(len(words), _WORDS_A_BLOCK))
     return Census(np.concatenate([np.empty((0, len(Reason))), *shares]), sieve.debris.is_letter[words])

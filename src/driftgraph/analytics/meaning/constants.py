@@ -24,14 +24,15 @@ LEAST_TURN = 0.005  # the same, where nothing else changes. Planted
 LEAK = 0.15  # the share of a lookalike's turn that the uses left behind are taken to keep. Read
 UNRELATED = 0.05  # the mean cosine of an old and a new use at which the score is halved. Read
 DOUBTFUL_WEIGHT = 0.5  # of the score of a word that was not sifted, or whose rest may be chance. Convention
-PASSING_WEIGHT = 0.3  # of the score of an episode, and of what a lookalike leaves. Convention
+EPISODE_WEIGHT = 0.6  # of the score of a change that did not last. Read
+LEFT_OVER_WEIGHT = 0.3  # of the score of what a lookalike leaves, if that is no sense. Convention
 WIDENING_WEIGHT = 2.0  # in `degree`. Judged
 
 # Lookalikes
 SWAMPED = 0.75  # a word with this share of one side's uses set aside has no sense to judge. Convention
 LEAST_GAIN = 0.1  # a lookalike's share of the uses must differ by so much between the sides ... Convention
 RETAINED = 0.5  # ... and under this share of the distance be left without it. Convention
-PLAIN_GAIN = 0.3  # the first, for a word that was not measured again. Convention
+PLAIN_GAIN = 0.3  # or else by so much, where what is left is no sense. Convention
 FIXED = 0.85  # nor has one with this share of a side's uses in one phrase. Read
 TWIN_FIT = 0.85  # a twin that fits so well shows a misreading ... Read
 LOOSE_FIT, SMALL_SHARE = 0.65, 0.45  # ... or so well, for so few of the uses that the fit is noisy ... Planted

@@ -64,14 +64,11 @@ def is_void(signs: Signs) -> np.ndarray:
 
 def main_reason(signs: Signs) -> np.ndarray:
     """The Reason that accounts for most of each word's change, or Reason.NONE."""
-    tally, every = signs.tally, np.arange(len(signs))
+    tally = signs.tally
     gain = tally.gain * _PRECEDENCE
-    explains = np.where(
-        np.isnan(signs.retained),
-        gain.max(axis=1) >= PLAIN_GAIN,
-        ((gain.max(axis=1) >= LEAST_GAIN) & (signs.retained < RETAINED)) | (gain.max(axis=1) >= RETAINED),
-    )
-    commonest = Reason.NAME + tally.share[every, tally.set_aside.argmax(axis=1), Reason.NAME :].argmax(axis=1)
+    explains = (gain.max(axis=1) >= PLAIN_GAIN) | ((gain.max(axis=1) >= LEAST_GAIN) & (signs.retained < RETAINED))
+    swamping = tally.share * (tally.read * (tally.set_aside >= SWAMPED))[:, :, None]
+    commonest = Reason.NAME + swamping.sum(axis=1)[:, Reason.NAME :].argmax(axis=1)
     return np.select(
         [is_misread(signs), tally.set_aside.max(axis=1) >= SWAMPED, is_void(signs), explains & ~signs.is_sense],
         [Reason.MISREADING, commonest, Reason.PHRASE, gain.argmax(axis=1)],

@@ -4,12 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
+from driftgraph.analytics.meaning.titles import titles
 from driftgraph.analytics.meaning.uses import Uses, total_in
 from driftgraph.ingest.corpus import Corpus
-from driftgraph.ingest.surface import Case
+from driftgraph.ingest.surface import Case, Mark
 
 _STRETCHES, _SAMPLE_A_STRETCH = 24, 1000
 _NOUN_CAPITALS = 0.1  # of the words in a sentence are lone capitals: 0.02 to 0.04 in English, 0.16 to 0.2 in German
+_LEAST_CAPITALS = 0.005  # with fewer, the text was lower-cased, or its script has none
 _SAMPLED_PAIRS = 1_000_000
 _BARE = 0.3  # a German noun follows an article or adjective in well over this share of its uses, a name in less
 _NEARBY, _BURST, _RECURRING = 1000, 10, 0.4  # so many of a name's uses have, within so many words, a burst of others
@@ -32,6 +34,7 @@ class Capitals:
 
         lone = (sample.case(0) == Case.CAPITALIZED) & (sample.case(-1) == Case.LOWER) & (sample.case(1) == Case.LOWER)
         self._marks_nouns = share(lone) >= _NOUN_CAPITALS
+        self._are_missing = share(sample.case(0) != Case.LOWER) < _LEAST_CAPITALS
         self._marks_nothing = share(sample.case(0) != Case.LOWER) >= 0.5
 
     def _stretch(self, uses: Uses) -> np.ndarray:
@@ -43,6 +46,13 @@ class Capitals:
     def mark_nothing(self, uses: Uses) -> np.ndarray:
         """Whether the texts around each use are all in capitals, as telegrams and inscriptions are."""
         return self._marks_nothing[self._stretch(uses)]
+
+    def are_missing(self, uses: Uses) -> np.ndarray:
+        return (self._are_missing | self._marks_nothing)[self._stretch(uses)]
+
+    @cached_property
+    def is_title(self) -> np.ndarray:
+        return titles(self._corpus)
 
     def recurs(self, uses: Uses) -> np.ndarray:
         """Whether the word comes again near each use, far more often than by chance. A person's name does."""
@@ -88,5 +98,7 @@ def is_name(uses: Uses, capitals: Capitals) -> np.ndarray:
         recurs = _share_nearby(uses, capitals.recurs(uses), capital) >= _RECURRING
         titled = capitals.is_capitalized[uses.neighbor(-1)] & uses.touches(-1)
         named = capital & (~nouns_too | (bare & recurs) | titled)
-    acronym = (uses.case(0) == Case.UPPER) & capital
-    return acronym | np.where(inside, named, capital & (_share_nearby(uses, named, inside) >= 0.5))
+    plainly = (uses.case(0) == Case.UPPER) & capital  # an acronym
+    if (uncased := capitals.are_missing(uses)).any():
+        plainly |= uncased & capitals.is_title[uses.neighbor(-1)] & (uses.gap(-1) | Mark.STOP == Mark.STOP)
+    return plainly | np.where(inside, named, capital & (_share_nearby(uses, named, inside) >= 0.5))

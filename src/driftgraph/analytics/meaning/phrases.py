@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.meaning.uses import Uses, group_of, total_in
+from driftgraph.analytics.meaning.uses import Uses, total_in
 
 OFFSETS = (-1, 1, -2, 2)
 INFORMATIVE = 1e-3  # a word with a smaller share of all tokens is taken to carry content
@@ -30,7 +30,7 @@ def collocations(
     neighbor are elsewhere written as one word.
     """
     neighbors = np.column_stack([uses.neighbor(offset) for offset in OFFSETS])
-    groups, share = [group_of(uses.owner, words) for words in neighbors.T], np.zeros(neighbors.shape)
+    groups, share = [uses.with_neighbor(offset) for offset in OFFSETS], np.zeros(neighbors.shape)
     for side in sides:
         counts = np.column_stack([total_in(group, among & side) for group in groups])
         share = np.maximum(share, (counts - _BY_CHANCE) / total_in(uses.owner, among & side).clip(1)[:, None])

@@ -7,6 +7,7 @@ import numpy as np
 
 from driftgraph.analytics.meaning.constants import CANDIDATE_USES, ENOUGH_Z, GLANCED_USES
 from driftgraph.analytics.meaning.foreign import Passages
+from driftgraph.analytics.meaning.grammar import content_weights
 from driftgraph.analytics.meaning.kinds import Signs
 from driftgraph.analytics.meaning.sampling import Drawn, draw, even_rates, side_rates
 from driftgraph.analytics.meaning.sieve import Reason, Sieve, Sifted
@@ -16,6 +17,7 @@ from driftgraph.analytics.meaning.uses import Uses, total_in
 from driftgraph.analytics.usage.measure import Block, Estimates, Prepared, measure_block
 from driftgraph.analytics.usage.rows import Table
 from driftgraph.analytics.usage.sampling import chance
+from driftgraph.ingest.corpus import END
 
 _TESTED_PASSAGES = 80  # on each side of each word
 
@@ -25,6 +27,7 @@ class Reading(Table):
     """A row for each word."""
 
     signs: Signs  # in which no word `is_sense` yet
+    content: np.ndarray  # from 1 for a content word down to 0.4 for a function word
     cleaned: Estimates  # without the lookalikes, or as they were for a word that was only glanced at
 
 
@@ -49,7 +52,11 @@ def _signs(tallied: Tally, twins: Sequence[Twin], retained: np.ndarray) -> Signs
 
 def unread(estimates: Estimates) -> Reading:
     """For uses that are taken as they are."""
-    return Reading(_signs(Tally.blank(len(estimates)), [Twin()] * len(estimates), np.ones(len(estimates))), estimates)
+    return Reading(
+        _signs(Tally.blank(len(estimates)), [Twin()] * len(estimates), np.ones(len(estimates))),
+        np.ones(len(estimates)),
+        estimates,
+    )
 
 
 class Reader:
@@ -68,7 +75,7 @@ class Reader:
         read = Uses.read(self.sieve.corpus, drawn.places)
         side = drawn.period >= estimates.change.split[read.owner]
         tallied = tally(read, self.sieve.judge(read, side), side, drawn.stands_for, np.zeros(len(side)), len(uses))
-        return Reading(_signs(tallied, [Twin()] * len(uses), np.full(len(uses), np.nan)), estimates)
+        return Reading(_signs(tallied, [Twin()] * len(uses), np.full(len(uses), np.nan)), np.ones(len(uses)), estimates)
 
     def read(self, uses: Sequence[np.ndarray], estimates: Estimates) -> Reading:
         """Sift as many uses of each word as it takes, and measure them again with their weights."""
@@ -92,7 +99,9 @@ class Reader:
         tallied = tally(read, sifted, side, drawn.stands_for, foreign, len(uses))
         later = np.split(side, np.cumsum([len(places) for places in drawn.places])[:-1])
         twins = [self._twin(*each) for each in zip(lists, later, strict=True)]
-        return Reading(_signs(tallied, twins, retained), replace(cleaned, counts=counts))
+        words = np.array([self.prepared.tokens[places[0]] if len(places) else END for places in uses])
+        content = content_weights(self.prepared.space, self.sieve.frequency, words)
+        return Reading(_signs(tallied, twins, retained), content, replace(cleaned, counts=counts))
 
     def _twin(self, sifted: Sifted, later: np.ndarray) -> Twin:
         words = self.prepared.tokens[sifted.places]

@@ -20,9 +20,10 @@ from driftgraph.analytics.meaning.constants import (
     CLEAR_LEVEL,
     CLEAR_TURN,
     DOUBTFUL_WEIGHT,
+    EPISODE_WEIGHT,
     GLANCED_USES,
+    LEFT_OVER_WEIGHT,
     LOOKALIKES,
-    PASSING_WEIGHT,
     RETAINED,
 )
 from driftgraph.analytics.meaning.degree import Degree, degree, turn
@@ -64,6 +65,24 @@ class Meanings(Table):
     shift: np.ndarray  # the score of the contexts as they are
 
 
+@dataclass(frozen=True)
+class _Left:
+    """What is left of each word's change without the lookalikes."""
+
+    estimates: Estimates
+    judgement: Judgement  # where nothing is left, that of the contexts as they are
+    void: np.ndarray  # nothing is left
+    holds: np.ndarray  # it was measured again, and is still beyond chance
+    redates: np.ndarray  # it has a date of its own
+    passing: np.ndarray  # it is an episode
+    sure: np.ndarray  # its turn
+    content: np.ndarray  # from 1 for a content word down toward 0 for a function word
+
+    @property
+    def is_clear(self) -> np.ndarray:
+        return self.sure * self.content >= CLEAR_TURN
+
+
 def _ranks(values: np.ndarray) -> np.ndarray:
     return np.argsort(np.argsort(-values, kind="stable"))
 
@@ -90,7 +109,7 @@ def _read(
     moved: np.ndarray,
     advance: Advance,
 ) -> Reading:
-    """Read the words `close`, and glance at the others that `moved`."""
+    """Read the words `close`, and glance at the others that may have `moved`."""
     ways = {reader.read: (close, wanted_uses(estimates)), reader.glance: (moved & ~close, 2 * GLANCED_USES)}
     tasks: list[tuple[Callable[..., Reading], np.ndarray]] = []
     for way, (chosen, cost) in ways.items():
@@ -104,13 +123,40 @@ def _read(
     return unread(estimates).replaced(np.concatenate(rows), Reading.concatenate(parts)) if parts else unread(estimates)
 
 
-def _judgement(described: Judgement, raw: Judgement, left: Judgement, kind: np.ndarray, sure: np.ndarray) -> Judgement:
+def _left_of(
+    reading: Reading, estimates: Estimates, raw: Judgement, close: np.ndarray, lexical: np.ndarray, reference: Reference
+) -> _Left:
+    cleaned, void = reading.cleaned, is_void(reading.signs) | (close & ~reading.cleaned.change.testable)
+    judgement = judge(cleaned, lexical, reference).replaced(np.flatnonzero(void), raw[void])
+    holds = close & ~void & raw.moved & judgement.moved
+    # All the uses date a change better than a sample does, unless the lookalikes took part in it.
+    redates = holds & ((reading.signs.retained < RETAINED) | (cleaned.change.split != estimates.change.split))
+    passing = np.where(redates, cleaned.timing.shape, estimates.timing.shape) == "episode"
+    sure, content = sure_turn(cleaned, estimates), np.minimum(lexical, reading.content)
+    return _Left(cleaned, judgement, void, holds, redates, passing, sure, content)
+
+
+def _tested(described: Judgement, raw: Judgement, left: _Left, kind: np.ndarray) -> Judgement:
     """Sifting never makes a finding surer: the uses were chosen for reading because they differed."""
-    verdict = np.where(np.isin(raw.verdict, ("changed", "drifting")), left.verdict, raw.verdict)
-    q = np.maximum(left.q, raw.q)
-    clear = (verdict == "changed") | ((sure >= CLEAR_TURN) & (q <= CLEAR_LEVEL))
+    p, q = np.maximum(left.judgement.p, raw.p), np.maximum(left.judgement.q, raw.q)
+    verdict = np.where(np.isin(raw.verdict, ("changed", "drifting")), left.judgement.verdict, raw.verdict)
+    clear = (verdict == "changed") | (left.is_clear & (q <= CLEAR_LEVEL))
     verdict = np.select([clear & (kind == "sense"), clear], ["changed", "drifting"], verdict)
-    return replace(described, p=np.maximum(left.p, raw.p), q=q, verdict=verdict)
+    return replace(described, p=p, q=q, verdict=verdict)
+
+
+def _score(left: _Left, scale: Scale, lookalike: np.ndarray, close: np.ndarray, imposed: np.ndarray) -> np.ndarray:
+    """The first case that holds gives a word's weight. A sense that a user vouches for is no mere topic."""
+    cases = [
+        (imposed == "sense", 1.0),
+        (left.void | (lookalike & (~close | (imposed != ""))), 0.0),
+        (lookalike | (imposed == "topic"), LEFT_OVER_WEIGHT),
+        (~left.holds, DOUBTFUL_WEIGHT),
+        (left.passing, EPISODE_WEIGHT),
+    ]
+    weight = np.select([holds for holds, _ in cases], [weight for _, weight in cases], 1)
+    sure = np.where(imposed == "sense", np.maximum(left.sure, scale.topical), left.sure)
+    return scale.score(left.judgement.score, sure, left.estimates, left.content) * weight + 0.0  # never -0.0
 
 
 def review(
@@ -132,45 +178,23 @@ def review(
     scale, raw = standard.scale, judge(estimates, lexical, standard.reference)
     promise = scale.score(raw.score, sure_turn(estimates, estimates), estimates, lexical)
     close = _candidates(raw, promise, (imposed != "") | _has_exclusions(reader, uses))
-    reading = _read(reader, uses, estimates, close, raw.moved, advance) if reader else unread(estimates)
-
+    reading = _read(reader, uses, estimates, close, raw.dated, advance) if reader else unread(estimates)
     overruled = np.flatnonzero((imposed == "sense") & is_void(reading.signs))
     reading = reading.replaced(overruled, unread(estimates[overruled]))
+    left = _left_of(reading, estimates, raw, close, lexical, standard.reference)
 
-    # 1. What is left without the lookalikes. Where that is nothing, the test is that of the contexts as they are.
-    cleaned, void = reading.cleaned, is_void(reading.signs) | ~reading.cleaned.change.testable
-    left = judge(cleaned, lexical, standard.reference).replaced(np.flatnonzero(void), raw[void])
-    sure, holds = sure_turn(cleaned, estimates), close & ~void & raw.moved & left.moved
-    # All the uses date a change better than a sample does, unless the lookalikes took part in it.
-    redated = holds & ((reading.signs.retained < RETAINED) | (cleaned.change.split != estimates.change.split))
-    passing = np.where(redated, cleaned.timing.shape, estimates.timing.shape) == "episode"
-
-    # 2. Its kind. A word that may have moved by chance has none, unless it is plainly a lookalike.
-    signs = replace(reading.signs, is_sense=holds & ~passing & scale.is_sense(sure, cleaned, lexical))
+    # A word that may have moved by chance has no kind, unless it is nothing but a name or debris.
+    is_sense = left.holds & scale.is_sense(left.sure, left.estimates, left.content)
+    signs = replace(reading.signs, is_sense=is_sense & (~left.passing | left.is_clear))
     kind = np.where(imposed == "", classify(signs), imposed)
     lookalike = np.isin(kind, LOOKALIKES)
-    kindless = ~raw.moved & ~lookalike & (imposed == "")
-    kind[kindless] = None
-
-    # 3. Its score.
-    weight = np.select(
-        [
-            imposed == "sense",
-            void & close,
-            lookalike & (~close | (imposed != "")),
-            lookalike | passing | (imposed == "topic"),
-            ~holds,
-        ],
-        [1, 0, 0, PASSING_WEIGHT, DOUBTFUL_WEIGHT],
-        1,
-    )
-    sure = np.where(imposed == "sense", np.maximum(sure, scale.topical), sure)
-    score = scale.score(left.score, sure, cleaned, lexical) * weight
-
-    rows = np.flatnonzero(redated & ~lookalike)
-    described = estimates.replaced(rows, replace(cleaned[rows], counts=estimates.counts[rows]))
-    judgement = replace(_judgement(raw.replaced(rows, left[rows]), raw, left, kind, sure * lexical), score=score)
-    reasons = company(kind, turn(cleaned.sides), passing, holds, names)
+    reasons = company(kind, turn(left.estimates.sides), left.passing, left.holds, names)
     reasons = with_lookalikes(reasons, reader.sieve.corpus, signs, names) if reader else reasons
-    reasons[kindless], reasons[imposed != ""] = None, OVERRULED
+    kindless = ~raw.moved & ~(lookalike & left.void & (kind != "phrase")) & (imposed == "")
+    kind[kindless], reasons[kindless], reasons[imposed != ""] = None, None, OVERRULED
+
+    rows = np.flatnonzero(left.redates & ~lookalike)
+    described = estimates.replaced(rows, replace(left.estimates[rows], counts=estimates.counts[rows]))
+    judgement = _tested(raw.replaced(rows, left.judgement[rows]), raw, left, kind)
+    judgement.score = _score(left, scale, lookalike, close, imposed)
     return Meanings(described, judgement, kind, reasons, degree(estimates.sides), raw.score)

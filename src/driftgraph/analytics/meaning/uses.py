@@ -1,12 +1,13 @@
 """Some uses of several words, side by side, so that one pass over the arrays serves them all."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from driftgraph.arrays import ranges
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.surface import REACH, Mark, Surface, read_surface
 
@@ -27,6 +28,15 @@ def total_in(group: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
     return np.bincount(group, values)[group]
 
 
+def even_places(corpus: Corpus, words: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Up to `most` places of each word id, evenly from first to last, and for each the row of its word."""
+    first, total = corpus.use_bounds[words], corpus.use_bounds[words + 1] - corpus.use_bounds[words]
+    taken = np.minimum(total, most)
+    owner = np.repeat(np.arange(len(words)), taken)
+    nth = (2 * ranges(0 * taken, taken) + 1) * total[owner] // (2 * taken[owner])
+    return corpus.uses[first[owner] + nth].astype(np.int64), owner
+
+
 @dataclass(frozen=True)
 class Uses:
     """A row for each use. `owner` says which of the lists of places it came from."""
@@ -36,6 +46,7 @@ class Uses:
     document: np.ndarray
     context: np.ndarray  # CONTEXT_REACH word ids on each side of the use's own, with END past its sentence
     surface: Surface
+    _pairs: dict[int, np.ndarray] = field(default_factory=dict)
 
     @classmethod
     def read(cls, corpus: Corpus, lists: Sequence[np.ndarray]) -> Self:
@@ -66,6 +77,12 @@ class Uses:
         """Whether any word would have a capital so many places away: it opens a sentence, line, speech or quotation."""
         before = self.surface.gaps[:, OWN + offset - 1]
         return (self.neighbor(offset - 1) < 0) | (before & (Mark.LINE | Mark.STOP | Mark.COLON | Mark.QUOTE) > 0)
+
+    def with_neighbor(self, offset: int) -> np.ndarray:
+        """The uses of one owner with the same word so many places to the right share a number."""
+        if offset not in self._pairs:
+            self._pairs[offset] = group_of(self.owner, self.neighbor(offset))
+        return self._pairs[offset]
 
     @cached_property
     def in_document(self) -> np.ndarray:
