@@ -40,8 +40,8 @@ def story(told: Mapping[str, Any]) -> None:
             "uses": f"{point['count']:,}",
             "per million": f"{point['per_million']:,.0f}",
             "old use ... new use": track,
-            "nearest neighbors": neighbors.get(point["period"]),
         }
+        | ({"nearest neighbors": neighbors.get(point["period"])} if neighbors else {})
         for point, track in zip(told["trajectory"], _track(told["trajectory"]), strict=True)
     ]
     table(rows or [{"period": period, "nearest neighbors": words} for period, words in neighbors.items()])

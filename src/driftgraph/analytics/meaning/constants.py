@@ -18,6 +18,7 @@ DESCRIBED = 200  # the top words get a few context words for their old and their
 # Sense or topic
 SHARED_PRODUCT = 0.02  # added to mean products of contexts, which are 0 for a word with no typical context. Read
 TOPICAL_TURN = 2.0  # a topic turns a word's contexts by up to so many times the root of the usual turn. Read
+TIMES_THE_NOISE = 3.0  # and chance by so many times its noise. Planted
 SENSE_TURN = 0.25  # so much is taken for a sense even where topics do more. Read
 CLEAR_TURN, CLEAR_LEVEL = 0.35, 0.01  # a sense with so much, at such a q, is `changed` however others drift. Read
 LEAST_TURN = 0.005  # the same, where nothing else changes. Planted
@@ -25,7 +26,8 @@ LEAK = 0.15  # the share of a lookalike's turn that the uses left behind are tak
 UNRELATED = 0.05  # the mean cosine of an old and a new use at which the score is halved. Read
 DOUBTFUL_WEIGHT = 0.5  # of the score of a word that was not sifted, or whose rest may be chance. Convention
 EPISODE_WEIGHT = 0.6  # of the score of a change that did not last. Read
-LEFT_OVER_WEIGHT = 0.3  # of the score of what a lookalike leaves, if that is no sense. Convention
+UNLIKELY_WEIGHT = 0.3  # of the score of a word that did not move beyond chance, or of what a lookalike leaves. Planted
+LOOKALIKE_WEIGHT = 0.1  # of its unsifted score, which a lookalike keeps in case its kind is wrong. Planted
 WIDENING_WEIGHT = 2.0  # in `degree`. Judged
 
 # Lookalikes

@@ -22,9 +22,10 @@ from driftgraph.analytics.meaning.constants import (
     DOUBTFUL_WEIGHT,
     EPISODE_WEIGHT,
     GLANCED_USES,
-    LEFT_OVER_WEIGHT,
+    LOOKALIKE_WEIGHT,
     LOOKALIKES,
     RETAINED,
+    UNLIKELY_WEIGHT,
 )
 from driftgraph.analytics.meaning.degree import Degree, degree, turn
 from driftgraph.analytics.meaning.kinds import classify, is_void
@@ -71,6 +72,7 @@ class _Left:
 
     estimates: Estimates
     judgement: Judgement  # where nothing is left, that of the contexts as they are
+    sifted: np.ndarray  # it was read closely
     void: np.ndarray  # nothing is left
     holds: np.ndarray  # it was measured again, and is still beyond chance
     redates: np.ndarray  # it has a date of its own
@@ -133,7 +135,7 @@ def _left_of(
     redates = holds & ((reading.signs.retained < RETAINED) | (cleaned.change.split != estimates.change.split))
     passing = np.where(redates, cleaned.timing.shape, estimates.timing.shape) == "episode"
     sure, content = sure_turn(cleaned, estimates), np.minimum(lexical, reading.content)
-    return _Left(cleaned, judgement, void, holds, redates, passing, sure, content)
+    return _Left(cleaned, judgement, close, void, holds, redates, passing, sure, content)
 
 
 def _tested(described: Judgement, raw: Judgement, left: _Left, kind: np.ndarray) -> Judgement:
@@ -145,18 +147,20 @@ def _tested(described: Judgement, raw: Judgement, left: _Left, kind: np.ndarray)
     return replace(described, p=p, q=q, verdict=verdict)
 
 
-def _score(left: _Left, scale: Scale, lookalike: np.ndarray, close: np.ndarray, imposed: np.ndarray) -> np.ndarray:
+def _score(left: _Left, scale: Scale, kind: np.ndarray, unsifted: np.ndarray, imposed: np.ndarray) -> np.ndarray:
     """The first case that holds gives a word's weight. A sense that a user vouches for is no mere topic."""
+    lookalike = np.isin(kind, LOOKALIKES)
     cases = [
         (imposed == "sense", 1.0),
-        (left.void | (lookalike & (~close | (imposed != ""))), 0.0),
-        (lookalike | (imposed == "topic"), LEFT_OVER_WEIGHT),
+        (left.void | (lookalike & ~left.sifted) | np.isin(imposed, LOOKALIKES), 0.0),
+        (~np.isin(kind, ("sense", "topic")) | (imposed == "topic"), UNLIKELY_WEIGHT),
         (~left.holds, DOUBTFUL_WEIGHT),
         (left.passing, EPISODE_WEIGHT),
     ]
     weight = np.select([holds for holds, _ in cases], [weight for _, weight in cases], 1)
     sure = np.where(imposed == "sense", np.maximum(left.sure, scale.topical), left.sure)
-    return scale.score(left.judgement.score, sure, left.estimates, left.content) * weight + 0.0  # never -0.0
+    score = scale.score(left.judgement.score, sure, left.estimates, left.content) * weight + 0.0  # never -0.0
+    return np.where(lookalike & (imposed == ""), np.maximum(score, LOOKALIKE_WEIGHT * unsifted), score)
 
 
 def review(
@@ -196,5 +200,5 @@ def review(
     rows = np.flatnonzero(left.redates & ~lookalike)
     described = estimates.replaced(rows, replace(left.estimates[rows], counts=estimates.counts[rows]))
     judgement = _tested(raw.replaced(rows, left.judgement[rows]), raw, left, kind)
-    judgement.score = _score(left, scale, lookalike, close, imposed)
+    judgement.score = _score(left, scale, kind, promise, imposed)
     return Meanings(described, judgement, kind, reasons, degree(estimates.sides), raw.score)

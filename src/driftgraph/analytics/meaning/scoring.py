@@ -14,6 +14,7 @@ from driftgraph.analytics.meaning.constants import (
     LEAST_TURN,
     SENSE_TURN,
     SHARED_PRODUCT,
+    TIMES_THE_NOISE,
     TOPICAL_TURN,
     UNRELATED,
 )
@@ -63,12 +64,13 @@ class Scale:
         return np.maximum(sure, self.departure(sure, estimates)) * lexical >= min(self.topical, SENSE_TURN)
 
     def score(self, shift: np.ndarray, sure: np.ndarray, estimates: Estimates, lexical: np.ndarray) -> np.ndarray:
-        """10 sqrt(shift * widening) * d² / (d² + topical²) * 0.05 / (across + 0.05), with d = departure * lexical.
+        """10 sqrt(shift * widening) * d² / (d² + topical² + (3 noise)²) * 0.05 / (across + 0.05)
 
-        `shift` is the score of the contexts, which says how surely they moved.
+        `shift` is the score of the contexts, which says how surely they moved, and d is departure * lexical.
         """
         departure = self.departure(sure, estimates).clip(0) * lexical
-        beyond_topics = (departure**2 + (self.topical / 10) ** 2) / (departure**2 + self.topical**2)  # 0 makes ties
+        usual = np.hypot(self.topical, TIMES_THE_NOISE * np.nan_to_num(_noise(estimates)))
+        beyond_topics = (departure**2 + (usual / 10) ** 2) / (departure**2 + usual**2)  # never 0, which makes ties
         unrelated = UNRELATED / (np.nan_to_num(estimates.sides.across[:, 0]).clip(0) + UNRELATED)
         surely = np.sign(shift) * np.sqrt(np.abs(shift) * self._widening(estimates).clip(0.5, 2))
         return 10 * surely * beyond_topics * unrelated
