@@ -1,6 +1,7 @@
 """Damage files of every format at random, and list each input that gives a traceback or takes over five CPU seconds."""
 
 import argparse
+import os
 import random
 import shutil
 import signal
@@ -9,6 +10,9 @@ import tempfile
 import time
 import traceback
 from pathlib import Path
+
+# The kernels do not check their indexes unless told to, and their cache does not tell the two builds apart.
+os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(Path(tempfile.gettempdir(), "driftgraph-checked"))}
 
 import numpy as np
 

@@ -134,6 +134,12 @@ def test_nested_fields_go_by_their_own_names_and_rows_may_differ(tmp_path):
     assert (found.fields[0], found.dates[-1], found.texts[-1]) == ({"genre": "news"}, "1860", TWO)
 
 
+def test_objects_keyed_by_ids_do_not_make_fields_without_end(tmp_path):
+    rows = [{"year": 1850, "text": ONE, "pictures": {f"id{at}": {"width": 1}}} for at in range(6000)]
+    found = table(tmp_path, lines(*rows), "a.jsonl")
+    assert (len(found.texts), len(set().union(*found.fields))) == (6000, 298)
+
+
 def test_twitters_archive_is_json_after_its_first_words(tmp_path):
     archive = "window.YTD.tweets.part0 = " + json.dumps([{"tweet": {"full_text": ONE, "created_at": "2018"}}], indent=1)
     assert table(tmp_path, archive, "tweets.js").texts == [ONE]

@@ -19,6 +19,7 @@ from driftgraph.ingest.tokenizer import tokenize
     ("text", "language", "expected"),
     [
         ("The inter-\nnational\r\norder. It’s the 21st!", None, ["the international order", "it's the 21st"]),
+        ("inter-\t\n\tnational", None, ["international"]),
         ("Co-operation, co-operation, cooperation", None, ["co-operation co-operation co-operation"]),
         ("Mr. Li left the U.S.A. in 1999. Then 2°C", None, ["mr li left the u.s.a in", "then"]),
         ("Waſſer, Mu\u0308he und STRASSE\n\nEnde", "de", ["wasser mühe und strasse", "ende"]),
@@ -76,13 +77,17 @@ def test_unsegmented_text_names_its_remedy(tmp_path, monkeypatch):
         encode(tmp_path, [(1900, "これは分かち書きされていない日本語の文です" * 3)])
 
 
+def test_control_characters_are_no_tokens_of_a_tokenized_text():
+    assert tokenize([Record("a" + "\0" * 999 + " b", tokenized=True)]).labels == ["a", "b"]
+
+
 @given(st.text(st.characters(codec="utf-8") | st.sampled_from(" \n-'.aé1"), max_size=80))
 def test_tokens_are_ordered_slices_of_the_text(text):
     tokens, end = tokenize([Record(text)]), 0
     for number, start, length in zip(tokens.numbers, tokens.starts.tolist(), tokens.lengths.tolist(), strict=True):
         assert start >= end
         end = start + length
-        assert tokens.texts[0][start:end].decode() == tokens.forms[number][0] != ""
+        assert tokens.texts[0][start:end].decode().replace("\t", " ") == tokens.forms[number][0] != ""
 
 
 @given(st.lists(st.text("abzéüñøжλ", min_size=1, max_size=8), max_size=12), st.sampled_from([" ", "\n", ", ", " — "]))

@@ -92,7 +92,7 @@ def _first_pass(
         for tokens, table, batch_counts in spread(work, batches(documents, language, report)):
             renumbered = np.fromiter(map(known.__getitem__, tokens.labels), np.int32, len(tokens.labels))
             counts = np.pad(counts, (0, len(known) - len(counts)))
-            counts[renumbered] += batch_counts
+            np.add.at(counts, renumbered, batch_counts)
             tokens.numbers = renumbered[tokens.numbers]
             for name, writer in raw.items():
                 writer.append(getattr(tokens, name))

@@ -187,7 +187,7 @@ def scan(
         newlines = lines = stops = word_end = 0
         while at < end:
             kind, after = _decode(text, at, end, kinds)
-            if kind in (LETTER, DIGIT) or (tokenized[document] and kind not in (SPACE, NEWLINE)):
+            if kind in (LETTER, DIGIT) or (tokenized[document] and kind not in (SPACE, NEWLINE) and text[at] > _BLANK):
                 if tokenized[document]:
                     while after < end and text[after] > _BLANK:
                         after += 1

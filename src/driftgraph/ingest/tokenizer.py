@@ -57,7 +57,7 @@ def _scan(records: Sequence[Record], language: str | None) -> Tokens:
         texts = [text.replace(b"\r\n", b"\n") for text in texts]
         joined = b"".join(texts)
     text, bounds = np.frombuffer(joined, np.uint8), np.cumsum([0, *map(len, texts)])
-    room = len(text) // 2 + len(texts)
+    room = len(text) // 2 + len(texts)  # a token and the gap after it take two bytes or more
     starts, lengths, gaps = np.empty(room, np.uint32), np.empty(room, np.uint8), np.empty(room, np.uint8)
     sizes = np.empty(len(texts), np.int64)
     tokenized = np.array([record.tokenized for record in records])
@@ -66,6 +66,9 @@ def _scan(records: Sequence[Record], language: str | None) -> Tokens:
     starts, lengths, gaps = starts[:count], lengths[:count], gaps[:count]
 
     numbers, spellings = _numbered(joined, starts, lengths)
+
+    if b"\t" in joined:  # one may follow a hyphen at the end of a line, and in a label it would start the lemma
+        spellings = [spelling.replace("\t", " ") for spelling in spellings]
 
     dotted = np.flatnonzero(gaps & scanner.AFTER_DOT)
     distinct, which = np.unique(numbers[dotted], return_inverse=True)

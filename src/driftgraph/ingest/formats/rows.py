@@ -16,7 +16,7 @@ from driftgraph.ingest.refusals import DamagedError, NotTextsError
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 8 << 20
 _DEEPEST = 4
 _MOST_NESTED_FIELDS = 100  # a larger object is a table of its own, such as the counts of words
-_MOST_COLUMNS = 5000
+_MOST_COLUMNS, _MOST_WITH_NESTED = 5000, 300
 _RESERVED = frozenset((*table.TEXT_NAMES, *table.DATE_NAMES))
 
 
@@ -52,6 +52,7 @@ class _Layout:
         self.name, self.options, self.report = name, options, report
         self.sample = [row for _, row in head]
         self.fields: dict[Any, str] = {}
+        self._taken: set[Any] = set()
         self.texts: list[Any] = []
         self.dates = DateColumns()
         self._take_in(column for row in self.sample for column in row)
@@ -59,17 +60,27 @@ class _Layout:
 
     def _take_in(self, names: Iterable[Any]) -> list[Any]:
         """Name each new column as a field. A nested one goes by its last part, if that is free and not misleading."""
-        new = [column for column in dict.fromkeys(names) if column not in self.fields]
-        if len(self.fields) + len(new) > _MOST_COLUMNS:
+        unseen = [column for column in dict.fromkeys(names) if column not in self.fields]
+        self._taken.update(unseen)
+        new = []
+        for column in unseen:
+            if not isinstance(column, Nested) or plain_name(column.leaf) in _RESERVED or self._is_given(column):
+                self.fields[column] = str(column).strip()
+            elif len(self.fields) < _MOST_WITH_NESTED:
+                self.fields[column] = str(column) if column.leaf in self._taken else column.leaf
+                self._taken.add(self.fields[column])
+            else:  # objects that are keyed by ids would bring new fields without end
+                self._taken.discard(column)
+                self.report.understand(f"nested fields past the first {_MOST_WITH_NESTED} are not kept")
+                continue
+            new.append(column)
+        if len(self.fields) > _MOST_COLUMNS:
             raise NotTextsError(f"{self.name} has over {_MOST_COLUMNS:,} columns, the limit. Keep those that matter.")
-        taken = {*self.fields.values(), *new}
-        for column in new:
-            is_free = (
-                isinstance(column, Nested) and column.leaf not in taken and plain_name(column.leaf) not in _RESERVED
-            )
-            self.fields[column] = column.leaf if is_free else str(column).strip()
-            taken.add(self.fields[column])
         return new
+
+    def _is_given(self, column: Nested) -> bool:
+        given = (self.options.text_column, self.options.date_column)
+        return any(name and find_columns((column, column.leaf), name, ()) for name in given)
 
     def _choose(self) -> None:
         names, options = list(self.fields), self.options
@@ -144,7 +155,10 @@ def records(
         metadata = {
             fields[column]: value
             for column, cell in row.items()
-            if column != date_column and column != text_column and (column != "text" or options.text_column)
+            if column in fields
+            and column != date_column
+            and column != text_column
+            and (column != "text" or options.text_column)
             if (value := cell.strip() if isinstance(cell, str) else cell_text(cell))
         }
         yield Record(columns.text_of(row.get(text_column)), date, metadata, place)
