@@ -22,8 +22,9 @@ class _Commands(click.Group):
         # Collecting while libraries load, and once more at exit, would be a fifth of a short command's time.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
-        if isinstance(sys.stdout, io.TextIOWrapper):  # a console that lacks a letter must not stop the command
-            sys.stdout.reconfigure(errors="backslashreplace")
+        # A file or pipe gets UTF-8 on Windows too, and a console that lacks a letter must not stop the command.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
         try:
             with show_progress():
                 return super().invoke(ctx)
