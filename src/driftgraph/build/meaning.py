@@ -83,13 +83,14 @@ def _real_turnover(table: pd.DataFrame, sieve: Sieve, design: Design, changes: p
     ids, tokens = design.words["id"].to_numpy()[rows], np.array([period.tokens for period in periods])
     splits = pd.Index([period.name for period in periods]).get_indexer(table["period"])
 
-    def is_respelled(word: int, split: int, new: bool, count: int) -> bool:
+    def is_respelled(places: np.ndarray, split: int, new: bool, count: int) -> bool:
         lacks = (np.arange(len(periods)) < split) == new
-        apart = design.timeline.of_document[corpus.document_at(written_apart(corpus, word))]
-        return bool(lacks[apart].sum() / tokens[lacks].sum() >= _WRITTEN_APART * count / tokens[~lacks].sum())
+        period = design.timeline.of_document[corpus.document_at(places)]
+        return bool(lacks[period].sum() / tokens[lacks].sum() >= _WRITTEN_APART * count / tokens[~lacks].sum())
 
     found = census(sieve, ids)
-    respelled = np.fromiter(map(is_respelled, ids, splits, table["kind"] == "new", table["count"]), bool)
+    apart = written_apart(corpus, ids)
+    respelled = np.fromiter(map(is_respelled, apart, splits, table["kind"] == "new", table["count"]), bool)
     misread = changes["kind"].iloc[rows].isin(("formula", "misreading")).to_numpy()
     return table.assign(likely_name=found.is_name)[~(found.is_debris | respelled | misread)]
 

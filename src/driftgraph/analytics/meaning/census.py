@@ -10,6 +10,7 @@ from driftgraph.ingest.corpus import Corpus
 from driftgraph.parallel import slices, thread_map
 
 _USES_A_WORD, _WORDS_A_BLOCK = 20, 1500
+_LEAST_PART = 3  # uses
 _MOSTLY = 0.5
 _NEARLY_ALWAYS = 0.85
 
@@ -47,12 +48,18 @@ def census(sieve: Sieve, words: np.ndarray) -> Census:
     return Census(np.concatenate([np.empty((0, len(Reason))), *shares]), sieve.debris.is_letter[words])
 
 
-def written_apart(corpus: Corpus, word: int) -> np.ndarray:
-    """The places where a word is written as two, as "police station" is for "police-station"."""
-    key, found = corpus.words["key"].iloc[word], [np.empty(0, np.int64)]
-    for cut in range(2, len(key) - 1):
-        if (first := corpus.word_id(key[:cut])) is not None and (second := corpus.word_id(key[cut:])) is not None:
-            sizes = np.diff(corpus.use_bounds[[first, first + 1, second, second + 1]])[::2]
-            starts = corpus.places_of(first) if sizes[0] <= sizes[1] else corpus.places_of(second) - 1
-            found.append(starts[(corpus.tokens[starts] == first) & (corpus.tokens[starts + 1] == second)])
-    return np.sort(np.concatenate(found))
+def written_apart(corpus: Corpus, words: np.ndarray) -> list[np.ndarray]:
+    """For each word id, the places where it is written as two, as "police station" is for "police-station"."""
+    keys, counts = corpus.words["key"].tolist(), np.diff(corpus.use_bounds)
+    id_of = {keys[word]: word for word in np.flatnonzero(counts >= _LEAST_PART).tolist()}
+
+    def adjacent(first: int, second: int) -> np.ndarray:
+        starts = corpus.places_of(first) if counts[first] <= counts[second] else corpus.places_of(second) - 1
+        return starts[(corpus.tokens[starts] == first) & (corpus.tokens[starts + 1] == second)]
+
+    def apart(key: str) -> np.ndarray:
+        parts = [(key[:cut], key[cut:]) for cut in range(1, len(key))]
+        found = [adjacent(id_of[left], id_of[right]) for left, right in parts if left in id_of and right in id_of]
+        return np.sort(np.concatenate([np.empty(0, np.int64), *found]))
+
+    return [apart(keys[word]) for word in words.tolist()]

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from driftgraph.analytics.meaning.uses import even_places, group_of, total_in
+from driftgraph.analytics.usage.rows import opens
 from driftgraph.arrays import spread_out
 from driftgraph.ingest.corpus import END, Corpus
 
 _COMMONEST, _COMMONER, _MOST_TWINS = 4000, 2, 6
 _TWIN_USES, _ANY_USES = 800, 1500
 _LEAST_USES, _LEAST_SHARE = 8, 0.1
-_NEARNESS = np.array([0.7, 1, 0, 1, 0.7])  # two words on each side
+_REACH, _SLOTS, _NEARNESS = 2, np.array([-2, -1, 1, 2]), np.array([0.7, 1, 1, 0.7])
 _COMMON = 0.02  # a neighbor with this share of all tokens counts half
 
 
@@ -64,17 +65,17 @@ class Twins:
     def _products(self, lists: list[np.ndarray]) -> np.ndarray:
         """The products of the lists' distributions of neighbors, from pairs of different documents."""
         places, owner = np.concatenate(lists), np.repeat(np.arange(len(lists)), [len(each) for each in lists])
-        context = self._corpus.contexts(places, len(_NEARNESS) // 2)
+        context = self._corpus.contexts(places, _REACH)[:, _SLOTS + _REACH]
         weight = (_NEARNESS / np.sqrt(self._frequency[context] + _COMMON)).ravel()
-        _, feature = np.unique((context * len(_NEARNESS) + np.arange(len(_NEARNESS))).ravel(), return_inverse=True)
-        opens = np.diff(owner * len(self._corpus.tokens) + self._corpus.document_at(places), prepend=-1) != 0
-        by_list, by_document = (
-            csr_array((weight, (np.repeat(rows, len(_NEARNESS)), feature))) for rows in (owner, np.cumsum(opens) - 1)
-        )
-        own = np.bincount(owner[opens], by_document.power(2).sum(axis=1))
-        own_pairs = np.bincount(owner[opens], np.bincount(np.cumsum(opens) - 1) ** 2)
+        feature = group_of((context * len(_SLOTS) + np.arange(len(_SLOTS)) + len(_SLOTS)).ravel())
+        row, size = np.repeat(owner, len(_SLOTS)), int(feature.max()) + 1
+        sums = np.bincount(row * size + feature, weight, len(lists) * size).reshape(len(lists), size)
+        # What each document's uses contribute among themselves.
+        document = np.cumsum(opens(owner, self._corpus.document_at(places)))
+        in_document = total_in(group_of(np.repeat(document, len(_SLOTS)), feature), weight)
+        own, own_pairs = np.bincount(row, weight * in_document), np.bincount(owner, total_in(document))
         pairs = np.outer(np.bincount(owner), np.bincount(owner)) - np.diag(own_pairs)
-        return ((by_list @ by_list.T).toarray() - np.diag(own)) / pairs.clip(1)
+        return (sums @ sums.T - np.diag(own)) / pairs.clip(1)
 
     def best(self, word: int, sides: tuple[np.ndarray, np.ndarray]) -> Twin:
         """The twin that best accounts for what one side's uses have and the other's lack. Places are sorted.
@@ -85,7 +86,7 @@ class Twins:
         twins = self.spelled_like(word) if min(map(len, sides)) >= _LEAST_USES else []
         if not twins:
             return Twin()
-        samples = [spread_out(self._corpus.places_of(twin), _TWIN_USES) for twin in twins]
+        samples = [even_places(self._corpus, np.array([twin]), _TWIN_USES)[0] for twin in twins]
         products, found = self._products([*sides, self._any, *samples]), [Twin()]
         for side in (0, 1):
             given = [1 - side, 2]
