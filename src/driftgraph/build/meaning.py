@@ -98,7 +98,7 @@ def _real_turnover(table: pd.DataFrame, sieve: Sieve, design: Design, changes: p
 @dataclass(frozen=True)
 class MeaningStage(Stage):
     KIND: ClassVar = "meaning"
-    VERSION: ClassVar = 2
+    VERSION: ClassVar = 3
 
     corpus: str
     design: str

@@ -183,7 +183,8 @@ def review(
     promise = scale.score(raw.score, sure_turn(estimates, estimates), estimates, lexical)
     close = _candidates(raw, promise, (imposed != "") | _has_exclusions(reader, uses))
     reading = _read(reader, uses, estimates, close, raw.dated, advance) if reader else unread(estimates)
-    overruled = np.flatnonzero((imposed == "sense") & is_void(reading.signs))
+    # If a user calls a change a sense, and it goes with the lookalikes, then those were none.
+    overruled = np.flatnonzero((imposed == "sense") & (is_void(reading.signs) | (reading.signs.retained < RETAINED)))
     reading = reading.replaced(overruled, unread(estimates[overruled]))
     left = _left_of(reading, estimates, raw, close, lexical, standard.reference)
 
