@@ -30,9 +30,10 @@ def explorer(study_of: Callable[[Request], Study], is_app: bool = False) -> Fast
 
 
 def warm(study: Study) -> None:
-    """Load what the first word's page needs, while the reader is still on the findings."""
+    """Load what the other pages need, while the reader is still on the findings."""
     with suppress(DriftgraphError):
         for word in study.changes(1)["word"]:
             study.word(word)
             for name in ("network", "map"):
                 study.figure(name, word).render("svg", linked=True)
+        study.trends()

@@ -23,7 +23,7 @@ class _Files(StaticFiles):
 
     def file_response(self, full_path: Any, *arguments: Any, **named: Any) -> Response:
         response = super().file_response(full_path, *arguments, **named)
-        response.headers["Content-Type"] = MEDIA[Path(full_path).suffix]
+        response.headers["Content-Type"] = MEDIA.get(Path(full_path).suffix, "application/octet-stream")
         return response
 
 

@@ -42,12 +42,10 @@ def test_from_an_empty_folder_and_a_spreadsheet_to_a_finding_labels_and_a_saved_
         page.open(app.site + page.address + SETTINGS)
         assert (page.violations(), page.field("Name of the study").get_property("value")) == ([], "Letters")
 
-        page.click("button", "Build the study").one(".steps")
+        page.click("button", "Build the study").one(".steps li")
         page.browser.refresh()
-        page.one(".steps li")
-        page.one("h1, a", "^Open the study$|^Letters$")
-        until(lambda: app.get("/api/jobs").json()[0]["state"] == "done")
-        page.click("a", "^Open the study$|^Findings$").one(".ranking tbody tr", "mouse.*sense.*→.*1930")
+        page.one(".steps .done", "Training")
+        page.click("a", "Open the study").one(".ranking tbody tr", "mouse.*sense.*→.*1930")
         assert [path.name for path in shelf.iterdir()] == ["Letters"]
 
         page.click(".ranking a", "^mouse$").click("a", "Label its senses").one(".use mark")
@@ -74,7 +72,7 @@ def test_a_build_can_be_cancelled_and_leaves_its_files_to_try_again(page, tmp_pa
     with app_on(tmp_path) as app:
         page.open(app.site).run(_DROP, "texts.csv", studies.small_texts().to_csv(index=False))
         page.one(".facts", "texts64")
-        page.click("button", "Build the study").one(".steps")
+        page.click("button", "Build the study").one(".steps li")
         page.click("button", "^Cancel$").one("main", "It was cancelled")
         assert [path.name for path in tmp_path.iterdir()] == [UPLOADS]
         page.click("a", "Back to the files").one(".files", "texts.csv")
@@ -84,6 +82,25 @@ def test_a_build_can_be_cancelled_and_leaves_its_files_to_try_again(page, tmp_pa
 def shelf(reference, tmp_path):
     shutil.copytree(reference.folder.path, tmp_path / "toy")
     return tmp_path
+
+
+def test_a_kind_is_overruled_and_a_phrase_excluded_on_the_spot(page, shelf):
+    with app_on(shelf) as app:
+        page.open(f"{app.site}/studies/toy/").click("button", "Correct mouse").one("dialog", "Its kind")
+        assert page.violations() == []
+        page.field("Phrase or pattern").send_keys("no such words\n")
+        page.one("dialog .error", "Nothing in the texts")
+        if page.browser.name == "firefox":  # each browser makes one of the two, since each takes seconds
+            page.field("Phrase or pattern").clear()
+            page.field("Phrase or pattern").send_keys("the mouse\n")
+            page.one("#notices", "Done. Excluding")
+            reported = "excluded the uses in “the mouse”"
+        else:
+            page.click("dialog button", "^name$").click(".tabs button", "^Names 1$").one(".ranking tbody tr", "mouse")
+            assert page.address == "/studies/toy/?kind=name"
+            reported = "classed “mouse” as name"
+        page.click("nav a", "The study").one(".prose", reported)
+        page.one("td button", "Undo")
 
 
 def finished(app, job):

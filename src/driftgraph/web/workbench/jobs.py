@@ -34,6 +34,7 @@ class Job:
     study: str
     title: str
     form: str | None
+    can_be_cancelled: bool
     state: State = "waiting"
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -89,8 +90,12 @@ class Jobs:
 
     def submit(self, study: Path, order: Order, form: str | None = None, then: Callable[[], None] | None = None) -> Job:
         """`then` is called if the order succeeds."""
-        job = Job(secrets.token_hex(8), study.name, order.title, form)
+        job = Job(secrets.token_hex(8), study.name, order.title, form, order.CAN_BE_CANCELLED)
         with self._lock:
+            # Another try takes the place of one that failed.
+            self._jobs = {
+                name: each for name, each in self._jobs.items() if each.is_active or each.study != job.study or not form
+            }
             self._jobs[job.id] = job
             self._queues.setdefault(study.name, ThreadPoolExecutor(1)).submit(self._run, job, study, order, then)
         return job

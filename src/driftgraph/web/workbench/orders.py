@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -10,7 +10,8 @@ from driftgraph.api import Study, demo, run
 
 
 class _Order(Struct, tag=True, frozen=True):
-    pass
+    # A correction is kept before it is measured, so stopping halfway would not take it back.
+    CAN_BE_CANCELLED: ClassVar[bool] = True
 
 
 class Build(_Order, frozen=True):
@@ -75,6 +76,7 @@ class Tag(_Order, frozen=True):
 
 
 class Overrule(_Order, frozen=True):
+    CAN_BE_CANCELLED: ClassVar[bool] = False
     word: str
     kind: str | None
 
@@ -88,6 +90,7 @@ class Overrule(_Order, frozen=True):
 
 
 class Exclude(_Order, frozen=True):
+    CAN_BE_CANCELLED: ClassVar[bool] = False
     query: str
     undo: bool
 

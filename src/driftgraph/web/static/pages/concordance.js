@@ -35,7 +35,7 @@ function lines(found, sort = "date") {
     head: { "aria-sort": sort === key && "ascending" },
   });
   const columns = [
-    { ...sorted("date", "date"), class: "date", cell: (row) => row.date },
+    { ...sorted("date", "date"), class: "date", cell: ({ date }) => date.split(/(?<=\d{4})(?=-\d\d(?:-|$))/).map((part, at) => (at ? el("span", {}, part) : part)) },
     { ...sorted("before", "left"), class: "left", cell: side("left") },
     { title: "keyword", class: "keyword", cell: keyword },
     { ...sorted("after", "right"), class: "right", cell: side("right") },

@@ -9,12 +9,13 @@ import { described, opening } from "./panel.js";
 const FORMATS = [["svg", "SVG"], ["pdf", "PDF"], ["png", "PNG"]];
 const [NARROWEST, WIDEST, STEP] = [280, 1600, 20];
 const PAUSE = 200;
-let queue = Promise.resolve();
+const lanes = [Promise.resolve(), Promise.resolve()];
 
-// The service draws one at a time, so those at the top of a page are asked for first.
+// The service draws one at a time, so those at the top of a page are asked for first. With two under way,
+// it draws the next while the last is put on the page.
 function inTurn(work) {
-  const result = queue.then(() => new Promise((resume) => setTimeout(resume))).then(work);
-  queue = result.catch(() => {});
+  const result = lanes.shift().then(() => new Promise((resume) => setTimeout(resume))).then(work);
+  lanes.push(result.catch(() => {}));
   return result;
 }
 

@@ -22,7 +22,7 @@ export async function followJob(id, seen) {
 
 // The page takes up the study's new version when the job is done.
 export async function watch(job) {
-  const cancel = el("button", { onclick: () => endJob(job).catch(complain) }, "Cancel");
+  const cancel = job.can_be_cancelled && el("button", { onclick: () => endJob(job).catch(complain) }, "Cancel");
   const notice = notify([el("span", { class: "spinner" }), `${job.title}… `, cancel], { lasting: true });
   try {
     const ended = await followJob(job.id, () => true);

@@ -76,7 +76,7 @@ const senseButtons = (session) => session.state.senses.map(({ name, labels }, at
     at < NUMBERED && key(at + 1), el("i", { class: `swatch color-${at % 6}` }), name, el("small", {}, labels)));
 
 export default async function labelPage(word) {
-  const [use, senses, status, side, history] = ["use", "choices", "", "stack", ""].map((name) => el("div", { class: name || null }));
+  const [use, senses, status, side, history] = [el("div", { class: "use" }), el("div", { class: "choices" }), el("div"), el("div"), el("div")];
   const name = el("input", { required: true, maxlength: 80, autocomplete: "off", placeholder: "a few words" });
   const session = new Session(word, () => {
     put(use, useCard(session.use));
@@ -111,13 +111,11 @@ export default async function labelPage(word) {
   document.addEventListener("keydown", onkeydown);
 
   const page = el("div", { class: "labelling", tabindex: -1 },
-    el("div", { class: "stack" },
-      el("section", { class: "card", "aria-label": "The use to label" }, use, senses,
-        el("form", { class: "new-sense", onsubmit: addSense }, labelled([key("N"), " A new sense"], name), el("button", {}, "Add and label")),
-        el("div", { class: "foot" },
-          el("span", { class: "pager" }, el("button", { onclick: keys.s }, key("S"), " Skip"), el("button", { onclick: keys.u }, key("U"), " Undo")), status)),
-      history),
-    side);
+    el("section", { class: "card", "aria-label": "The use to label" }, use, senses,
+      el("form", { class: "new-sense", onsubmit: addSense }, labelled([key("N"), " A new sense"], name), el("button", {}, "Add and label")),
+      el("div", { class: "foot" },
+        el("span", { class: "pager" }, el("button", { onclick: keys.s }, key("S"), " Skip"), el("button", { onclick: keys.u }, key("U"), " Undo")), status)),
+    side, history);
   return [
     el("div", { class: "heading" },
       el("h1", {}, "The senses of ", el("a", { href: wordAddress(word), ...ownText() }, word)),
