@@ -25,10 +25,13 @@ from driftgraph.results.dynamics import Negative
 from driftgraph.results.dynamics import dynamics as dynamics_of
 from driftgraph.results.forecast import Forecast
 from driftgraph.results.forecast import forecast as forecast_of
+from driftgraph.results.gap import Gap
+from driftgraph.results.gap import gap as gap_of
 from driftgraph.results.info import Info
 from driftgraph.results.info import info as info_of
 from driftgraph.results.lookup import fitting
-from driftgraph.results.word import Story, positions, story
+from driftgraph.results.query_story import QueryStory, is_stored, story
+from driftgraph.results.word import positions
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.answers import (
     TABLE_FILES,
@@ -70,7 +73,8 @@ class PagedDynamics(VarSummary):
     negative: Page[Negative]
 
 
-class SummarizedStory(Story):
+class SummarizedStory(QueryStory):
+    is_stored: Annotated[bool, About("Whether it is one of the study's words, and was not measured just now.")]
     summary: str
     about_senses: Annotated[dict[str, str], About("A sentence on the senses of each kind.")]
 
@@ -140,17 +144,18 @@ def changes(
     kind: Choice = None,
     names: bool = True,
     words: Several = None,
+    where: Several = None,
     between: Annotated[list[str] | None, Query(min_length=2, max_length=2)] = None,
 ) -> Response:
     """Words by how much they changed. `trajectory` is each period's place between the old use and the new."""
 
     def answer(snapshot: Snapshot) -> Response:
         def shown(rows: pd.DataFrame) -> pd.DataFrame:
-            trajectories = [None if between else positions(snapshot, word) for word in rows["word"]]
+            trajectories = [None if between or where else positions(snapshot, word) for word in rows["word"]]
             return rows.assign(trajectory=trajectories, since=list(map(phrases.since, records(rows))))
 
         def chosen(kind: str | None) -> pd.DataFrame:
-            table = changes_of(snapshot, None, between, words, names, verdict, kind)
+            table = changes_of(snapshot, None, between, words, names, verdict, kind, where)
             if (sort, descending) != ("score", True):  # the ranking's own order
                 table = table.sort_values(sort, ascending=not descending, kind="stable")
             return fitting(snapshot, table, search)
@@ -192,13 +197,26 @@ def forecast(source: Source, word: Choice = None, method: Choice = None) -> Resp
 
 
 @api.get("/words/{word:path}", response_model=SummarizedStory)
-def word(source: Source, word: str, examples: Annotated[int, Query(ge=0, le=50)] = 3) -> Response:
-    """One word's story, with its verdict as a `summary`."""
-    told = source.ask(story, word, examples)
+def word(
+    source: Source, word: str, examples: Annotated[int, Query(ge=0, le=50)] = 3, where: Several = None
+) -> Response:
+    """The story of a word, phrase or pattern, with its verdict as a `summary`."""
+    told, stored = source.ask(
+        lambda snapshot: (story(snapshot, word, examples, where), is_stored(snapshot, word, where))
+    )
     senses = [{**sense, "summary": sense_sentence(sense)} for sense in told["senses"]]
     kinds = {sense["kind"]: [each for each in senses if each["kind"] == sense["kind"]] for sense in senses}
     about_senses = {kind: senses_sentence(own) for kind, own in kinds.items()}
-    return as_json({**told, "summary": phrases.verdict_sentence(told), "senses": senses, "about_senses": about_senses})
+    sentences = {"summary": phrases.verdict_sentence(told), "senses": senses, "about_senses": about_senses}
+    return as_json({**told, **sentences, "is_stored": stored})
+
+
+def gap(source: Source, **choices: Any) -> Response:
+    """How far apart two groups are in each period: in their common vocabulary, or in one `word`."""
+    return as_json(source.ask(gap_of, **choices))
+
+
+api.get("/gap", response_model=Gap)(taking_arguments_of(gap_of, gap))
 
 
 @api.get("/queries")

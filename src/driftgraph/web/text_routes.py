@@ -11,7 +11,7 @@ from driftgraph.results.concordance import Order, arranged, lines, narrowed
 from driftgraph.results.passage import Passage, companions
 from driftgraph.results.passage import passage as passage_of
 from driftgraph.results.queries import what_matched, with_notes
-from driftgraph.results.sentences import Sentence, sentences
+from driftgraph.results.sentences import Sentence, sentences, without_paths
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.answers import TABLE_FILES, Page, Paging, Source, Text, as_json, router
 from driftgraph.web.signatures import taking_arguments_of
@@ -38,7 +38,7 @@ def concordance(
 
         def shown(some: Matches) -> pd.DataFrame:
             if window.is_file:
-                return lines(snapshot, some).drop(columns="metadata")
+                return without_paths(lines(snapshot, some)).drop(columns="metadata")
             table = sentences(snapshot, some.places, some.lengths)
             table["also"] = companions(snapshot, some.places, choices["near"])
             return with_notes(table, *what_matched(found))

@@ -28,7 +28,7 @@ COLORS = (BLUE, RED, "#009E73", "#CC79A7", ORANGE, "#56B4E9")
 GRAY, MARKERS = "#666666", "osD^vP"
 _PIXELS_AN_INCH = 104  # on a page, which makes the text 13 pixels high
 _NARROW = 4.6  # inches
-_LETTER_WIDTH, _SLANTED_NAME_WIDTH = 0.078, 0.3  # inches
+_LETTER_WIDTH, _GAP, _SLANTED_NAME_WIDTH = 0.076, 0.05, 0.3  # inches
 _ONE_AT_A_TIME = Lock()  # matplotlib's settings are global
 _STYLE: dict[Any, Any] = {
     **{"font.family": [BASE_FONT, "sans-serif"], "font.size": 9, "text.parse_math": False, "text.usetex": False},
@@ -70,7 +70,7 @@ def _use_fonts(figure: Figure) -> None:
 def period_axis(axes: Axes, names: Sequence[str], link: Link | None = None) -> None:
     """Periods along x, as many named as there is room for. With `link`, each leads to its sentences."""
     room = axes.bbox.width / axes.figure.dpi
-    is_level = len(names) * (max(map(len, names), default=0) + 1) * _LETTER_WIDTH <= room
+    is_level = len(names) * (max(map(len, names), default=0) * _LETTER_WIDTH + _GAP) <= room
     shown = range(0, len(names), 1 if is_level else -(-len(names) // max(int(room / _SLANTED_NAME_WIDTH), 1)))
     slant: dict[str, Any] = {} if is_level else {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(shown, [names[at] for at in shown], **slant)

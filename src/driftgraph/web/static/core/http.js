@@ -12,10 +12,10 @@ export async function request(path, values = {}, { method, json, body } = {}) {
   });
 }
 
-export async function successful(response) {
+export async function successful(response, reworded = String) {
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({ detail: `driftgraph failed (${response.status}).` }));
-  throw Object.assign(new Error(detail), { status: response.status });
+  throw Object.assign(new Error(reworded(detail)), { status: response.status });
 }
 
 // For the routes that belong to no study.

@@ -1,5 +1,6 @@
 // The study that is open, and its version. An answer from another version is never shown beside this one's.
 
+import { unflagged } from "../parts/format.js";
 import { base } from "./address.js";
 import { request, successful } from "./http.js";
 
@@ -24,7 +25,7 @@ export async function answer(path, values, options) {
     const response = await request(`${base}/api/${path}`, values, options);
     const version = response.headers.get(VERSION) ?? study.version;
     if (version !== study.version) await refresh();
-    if (version === study.version || options || attempt === ATTEMPTS) return successful(response);
+    if (version === study.version || options || attempt === ATTEMPTS) return successful(response, path === "cypher" ? String : unflagged);
   }
 }
 

@@ -1,12 +1,12 @@
 // The study itself: its texts, its method, its controls, and everything to take away.
 
-import { isApp, withQuery } from "../core/address.js";
+import { choose, isApp, region, withQuery } from "../core/address.js";
 import { el } from "../core/dom.js";
 import { api, study } from "../core/study.js";
-import { downloadLink, saveRows } from "../parts/downloads.js";
+import { downloadLink, saveRows, saveTable } from "../parts/downloads.js";
 import { figure } from "../parts/figure.js";
-import { count, fixed, span, spoken } from "../parts/format.js";
-import { card, cards, facts, glossary, heading, note, section, warnings } from "../parts/layout.js";
+import { count, fixed, span, spoken, unflagged } from "../parts/format.js";
+import { card, cards, facts, glossary, heading, note, notes, section, warnings, wordLink } from "../parts/layout.js";
 import { foot, gauge, table } from "../parts/table.js";
 import { corrections } from "../workbench/corrections.js";
 
@@ -24,7 +24,7 @@ function periods({ periods: rows, corrected, period_reason: reason }) {
     corrected && { title: "texts", class: "number", cell: (row) => count(row.documents) },
     corrected && { title: "words", class: "number", cell: (row) => gauge(count(row.tokens), row.tokens / largest) },
   ];
-  return card("Periods", el("div", { class: "limited" }, table("Periods", columns, rows)), reason && note(reason), foot(saveRows(["periods"], rows)));
+  return card("Periods", el("div", { class: "limited" }, table("Periods", columns, rows)), reason && note(unflagged(reason)), foot(saveRows(["periods"], rows)));
 }
 
 function scanning(rows) {
@@ -41,6 +41,18 @@ function formulae(rows) {
     { title: "last in", cell: (row) => row.last },
   ];
   return rows.length > 0 && card("The commonest formulae", table("Formulae", columns, rows), foot(saveRows(["formulae"], rows)));
+}
+
+async function robustness({ repeat }) {
+  if (!repeat) return el("button", { onclick: () => choose({ repeat: 1 }, { replace: true }) }, "Measure the top words ten more times");
+  const found = await api("robustness");
+  const columns = [
+    { title: "word", cell: (row) => wordLink(row.word) },
+    { title: "verdict", cell: (row) => row.verdict },
+    { title: "held", class: "number", cell: (row) => gauge(`${row.held} of ${row.of}`, row.held / row.of) },
+    { title: "rank", class: "number", cell: (row) => `${row.best_rank} to ${row.worst_rank}` },
+  ];
+  return [table("Robustness", columns, found.items), foot(notes(found), saveTable("robustness"))];
 }
 
 function downloads() {
@@ -68,13 +80,13 @@ export default async function about() {
     warnings(info.warnings),
     section("Methods", "For a paper.", cards(el("div", { class: "card prose" }, el("p", {}, methods)), info.analyzed && downloads())),
     section("The texts", null, cards(periods(info), card("What was understood",
-      el("ul", { class: "understood" }, info.understood.map((line) => el("li", {}, line))),
+      el("ul", { class: "understood" }, info.understood.map((line) => el("li", {}, unflagged(line.replace(/^Understood: /, ""))))),
       glossary(Object.fromEntries(settings.map(([name, value]) => [spoken(name), String(value)])), "Every setting")))),
     info.scanning.length > 0 && section("Their condition", "Garbled text and formulae are set aside before words are ranked.", cards(scanning(info.scanning), formulae(info.formulae))),
-    info.has_texts && info.analyzed && corrections(),
+    info.has_texts && info.analyzed && [corrections(), section("Robustness", "Do the findings hold with other seeds and other period boundaries?", region(["repeat"], robustness))],
     info.analyzed && section("The language as a whole", null,
-      info.findings.map((sentence) => el("p", {}, sentence)),
+      info.findings.map((sentence) => el("p", {}, unflagged(sentence.replace(/, and listed by `.*?`/, "")))),
       cards(figure("changes"), info.periods.length > 2 && el("div", { class: "stack" }, figure("decay"), figure("word-fits")))),
-    section("Glossary", "The columns of each table that can be saved.", Object.entries(columns).map(([name, terms]) => glossary(terms, spoken(name)))),
+    section("Glossary", "The columns of each table that can be saved.", el("div", { class: "glossaries" }, Object.entries(columns).map(([name, terms]) => glossary(terms, spoken(name))))),
   ];
 }

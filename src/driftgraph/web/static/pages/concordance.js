@@ -7,7 +7,7 @@ import { question, select, textField } from "../parts/controls.js";
 import { counted } from "../parts/format.js";
 import { heading, lacking, notes, section } from "../parts/layout.js";
 import { described } from "../parts/panel.js";
-import { marking, passageButton } from "../parts/quotes.js";
+import { citation, marking, passageButton } from "../parts/quotes.js";
 import { fields, periodFilter, whereFilter } from "../parts/subset.js";
 import { pagedFoot, table } from "../parts/table.js";
 
@@ -39,7 +39,7 @@ function lines(found, sort = "date") {
     { ...sorted("before", "left"), class: "left", cell: side("left") },
     { title: "keyword", class: "keyword", cell: keyword },
     { ...sorted("after", "right"), class: "right", cell: side("right") },
-    { title: "source", class: "source", cell: (row) => el("span", { title: row.citation }, row.citation) },
+    { title: "source", class: "source", cell: (row) => el("span", { title: citation(row) }, citation(row)) },
   ];
   return table("Concordance lines", columns, found.items, { class: "kwic", dir: RIGHT_TO_LEFT.test(found.items[0]?.target) && "rtl", onclick: openLine });
 }

@@ -58,7 +58,7 @@ export default function findings() {
   return [
     opening(info),
     cautions(info.warnings),
-    section("What changed", null, ranking()),
+    el("section", {}, ranking()),
     info.has_texts && section("Words that came and went", "They have no old use or no new one, so they are not ranked.", fill(el("div"), turnover)),
   ];
 }

@@ -22,9 +22,10 @@ const REST = "*";
 // For the groups, "changed" and "drifting" say how clearly they differ.
 const VERDICTS = { changed: "differs", drifting: "leans apart", stable: "alike" };
 
-// Until the reader chooses, the field with the fewest values and its two largest groups.
+// Until the reader chooses: the field with the fewest values, unless those are single authors, and its two largest groups.
 function contrastOf(known, chosen) {
-  const field = known.has(chosen.field) ? chosen.field : groupings(known).toSorted((one, other) => known.get(one).size - known.get(other).size)[0];
+  const size = (name) => (name === study.info.unit ? Infinity : known.get(name).size);
+  const field = known.has(chosen.field) ? chosen.field : groupings(known).toSorted((one, other) => size(one) - size(other))[0];
   const { values } = known.get(field);
   const first = chosen.first ?? values[0];
   const second = chosen.second ?? values.find((value) => value !== first);

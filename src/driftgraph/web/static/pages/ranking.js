@@ -20,7 +20,7 @@ function columns(order, found, { between }) {
     { title: el("span", { class: "unseen" }, "rank"), class: "rank", cell: (_, at) => count(found.offset + at + 1) },
     { ...sorting("word", "word", order), class: "headword", cell: (row) => [wordLink(row.word), row.likely_name && el("small", {}, " name?")] },
     corrected && { title: "kind", class: "badges", about: about.kind, cell: (row) => [kindBadge(row.kind), (row.verdict !== "changed" || !row.kind) && verdictBadge(row.verdict)] },
-    found.items.some((row) => shift(row) || row.because) && { title: "old use → new use", class: "change", cell: (row) => [shift(row), row.because && el("small", {}, row.because)] },
+    found.items.some((row) => shift(row) || row.because) && { title: "old use → new use", class: "change", cell: (row) => [shift(row), row.because && el("small", { title: row.because }, row.because)] },
     { ...sorting("from", "changed_at", order), class: "when", about: about.from, cell: (row) => hasMoved(row) && [row.since, el("small", {}, row.shape)] },
     corrected && !between && { title: "trajectory", class: "course", about: about.trajectory, cell: spark },
     { ...sorting("score", "score", order, true), class: "number score", about: about.score, cell: (row) => gauge(fixed(row.score, corrected ? 1 : 2), row.score / highest) },
@@ -66,6 +66,7 @@ export function ranking() {
   const kinds = corrected && Object.fromEntries(Object.entries(KINDS).map(([kind, { meaning }]) => [`kind: ${kind}`, meaning]));
   return [
     el("div", { class: "filters" },
+      el("h2", {}, "What changed"),
       search("Search", "search", "Letters of a word"),
       select("Verdict", "verdict", [["", "any"], ...Object.entries(verdicts).map(([name, size]) => [name, `${spoken(name)} (${count(size)})`])]),
       periods.length > 2 && twoPeriods(),

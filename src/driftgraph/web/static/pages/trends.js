@@ -18,8 +18,17 @@ const CHARTED = 4;
 const KINDS = [{ value: "", label: "Rising" }, { value: "falling", label: "Falling" }, { value: "burst", label: "Bursts" }];
 const yearly = (slope) => (slope == null ? "" : `${slope > 0 ? "+" : ""}${fixed(100 * Math.expm1(slope), 1)}%`);
 
-async function movers({ kind = "rising", where, offset }) {
+// With few sources no trend may be sure. Then those that come closest are given, and said to be that.
+async function moving(kind, where, offset) {
   const found = await api("trends", { kind, where, offset, limit: LIMIT });
+  if (found.total || kind === "burst") return { ...found, kind };
+  const steady = await api("trends", { kind: "steady", where, limit: 10 * LIMIT });
+  const items = steady.items.filter(({ slope }) => slope > 0 === (kind === "rising")).slice(0, LIMIT);
+  return { ...steady, items, total: items.length, kind: "steady" };
+}
+
+async function movers({ kind = "rising", where, offset }) {
+  const found = await moving(kind, where, offset);
   if (!found.total) return lacking(`No word is surely ${kind === "burst" ? "in a burst" : kind}.`);
   function chart(word) {
     choose({ words: word });
@@ -34,12 +43,15 @@ async function movers({ kind = "rising", where, offset }) {
     { title: "uses", class: "number", cell: (row) => count(row.count) },
     { title: el("span", { class: "unseen" }, "chart"), class: "number", cell: (row) => el("button", { class: "link", "aria-label": `Chart ${row.word}`, onclick: () => chart(row.word) }, "Chart") },
   ];
-  return [table("Trends", columns, found.items), pagedFoot(found, "trends", { kind, where }), notes(found)];
+  return [
+    found.kind !== kind && el("p", { class: "warning" }, `No word is surely ${kind}: see q. These come closest.`),
+    table("Trends", columns, found.items), pagedFoot(found, "trends", { kind: found.kind, where }), notes(found),
+  ];
 }
 
 // Until the reader names some words, the chart shows the first of the table.
 async function frequencies({ words, by, where, kind = "rising" }) {
-  const top = async () => (await api("trends", { kind, where, limit: CHARTED })).items.map(({ word }) => word);
+  const top = async () => (await moving(kind, where)).items.slice(0, CHARTED).map(({ word }) => word);
   const queries = words ? terms(words) : await top().catch(() => []);
   if (!queries.length) return lacking("Name some words to see how often they are used.");
   const values = { by: by ?? "year", where };

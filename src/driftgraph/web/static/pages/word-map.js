@@ -7,7 +7,7 @@ import { tabs } from "../parts/controls.js";
 import { figure } from "../parts/figure.js";
 import { note } from "../parts/layout.js";
 import { sentencesLink } from "../parts/panel.js";
-import { sentence } from "../parts/quotes.js";
+import { citation, sentence } from "../parts/quotes.js";
 
 const PAUSE = 40;
 const REACH = 28; // pixels from the pointer
@@ -33,7 +33,7 @@ function reader(word) {
       return [
         el("p", { class: "eyebrow" }, row.date),
         el("blockquote", ownText(), sentence(row)),
-        el("p", {}, el("cite", {}, row.citation)),
+        el("p", {}, el("cite", {}, citation(row))),
         sentencesLink("The wider passage", { word, place }),
       ];
     }), PAUSE);

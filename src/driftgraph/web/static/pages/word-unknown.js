@@ -15,7 +15,7 @@ export async function unknownWord(word, error) {
   ]);
   if (uses?.total) {
     return [
-      heading(word, `“${word}” is used ${counted(uses.total, "time")}, which is too little to tell whether it changed.`),
+      heading(word, `“${word}” is used ${counted(uses.total, "time")}. `, error.message),
       el("div", { class: "card" }, quotes(uses.items), foot(el("a", { href: pageAddress("concordance", { word }) }, "Open in the concordance"))),
     ];
   }

@@ -7,7 +7,7 @@ import { downloadLink } from "../parts/downloads.js";
 import { figure } from "../parts/figure.js";
 import { hasMoved, kindBadge, shift, verdictBadge } from "../parts/finding.js";
 import { capitalized, chance, count, fixed, span, year } from "../parts/format.js";
-import { cards, chips, facts, glossary, note, section } from "../parts/layout.js";
+import { cards, chips, facts, glossary, note, notes, section } from "../parts/layout.js";
 import { complain, notify } from "../parts/notices.js";
 import { sentencesLink } from "../parts/panel.js";
 import { quotes } from "../parts/quotes.js";
@@ -47,6 +47,7 @@ function entry(told) {
     hasMoved(told) && el("p", { class: "headline" }, shift(told)),
     el("p", { class: "lead" }, told.summary),
     told.because && el("p", { class: "because" }, `Why “${told.kind}”: ${told.because}.`),
+    notes(told),
     facts([
       ["uses", count(told.count), about.uses],
       ["score", fixed(told.score, corrected ? 1 : 2), about.score],
@@ -55,10 +56,10 @@ function entry(told) {
     ]),
     el("p", { class: "actions" },
       hasTexts && [link("Concordance", "concordance"), link("Collocates", "collocates")],
-      link("Compare", "compare"),
+      told.is_stored && link("Compare", "compare"),
       citeButton(told),
       analyzed && downloadLink("Report", "report", { words: word }, { class: "button" }),
-      isApp && hasTexts && told.verdict && correctButton(told, "Correct")));
+      isApp && hasTexts && told.is_stored && told.verdict && correctButton(told, "Correct")));
 }
 
 function evidence(told) {
@@ -94,7 +95,7 @@ export default async function wordPage(spelling) {
       section("The evidence", "Click a word for its sentences, and a source for the wider passage.", evidence(told), firstUse(told)),
       section("Every kind of use", null, mapOfUses(told)),
     ],
-    corrected && senses(told),
+    corrected && told.is_stored && senses(told),
     neighbors(told, sides(told)),
     model(told, corrected && isPlaced && figure("frequency", { word })),
     glossary(Object.fromEntries(Object.entries(terms).map(([term, meaning]) => [capitalized(term), meaning])), "What the figures mean"),

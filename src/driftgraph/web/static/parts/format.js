@@ -8,6 +8,8 @@ export const percent = (share) => (share == null ? "" : `${Math.round(100 * shar
 export const chance = (value) => (value != null && value < 0.001 ? "<0.001" : fixed(value, 3));
 export const listed = (items) => items.map((item, at) => (at ? [", ", item] : item));
 export const spoken = (name) => name.replaceAll(/[_-]/g, " ");
+// The service names a setting as the command line does, which means nothing here.
+export const unflagged = (text) => text.replace(/(?<![\w-])--([a-z][a-z-]*[a-z])/g, (_, name) => `“${spoken(name)}”`);
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function size(bytes) {

@@ -12,9 +12,11 @@ const LEVEL = 0.05;
 // `choice` picks the sentences of that period or group.
 export async function keywords(values, choice) {
   const found = await api("keywords", { ...values, limit: SHOWN });
-  const sure = found.items.filter((row) => row.q != null && row.q <= LEVEL && row.log_ratio > 0);
+  const likely = found.items.filter((row) => row.log_ratio > 0);
+  const sure = likely.filter((row) => row.q != null && row.q <= LEVEL);
   return [
-    sure.length ? chips(sure.map(({ word }) => sentencesLink(word, { word, ...choice }))) : note("No word is surely more frequent here."),
+    !sure.length && note("No word is surely more frequent here. These come closest:"),
+    chips((sure.length ? sure : likely).map(({ word }) => sentencesLink(word, { word, ...choice }))),
     foot(notes(found), saveTable("keywords", values)),
   ];
 }

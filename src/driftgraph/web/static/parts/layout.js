@@ -3,11 +3,12 @@
 import { wordAddress } from "../core/address.js";
 import { el } from "../core/dom.js";
 import { ownText } from "../core/study.js";
+import { unflagged } from "./format.js";
 
 export const note = (...text) => el("p", { class: "note" }, text);
-export const notes = (page) => page.notes.map((text) => note(text));
+export const notes = (page) => page.notes.map((text) => note(unflagged(text)));
 export const lacking = (...text) => el("p", { class: "lacking" }, text);
-export const warnings = (texts) => texts.map((text) => el("p", { class: "warning" }, text));
+export const warnings = (texts) => texts.map((text) => el("p", { class: "warning" }, unflagged(text)));
 export const cards = (...content) => el("div", { class: "cards" }, content);
 export const card = (title, ...content) => el("section", { class: "card" }, el("h3", {}, title), content);
 export const heading = (title, ...lead) => el("div", { class: "heading" }, el("h1", {}, title), lead.length > 0 && el("p", { class: "lead" }, lead));

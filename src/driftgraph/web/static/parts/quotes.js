@@ -1,7 +1,7 @@
 // Sentences from the texts, and the wider passage around each.
 
 import { el, fill } from "../core/dom.js";
-import { api, ownText } from "../core/study.js";
+import { api, ownText, study } from "../core/study.js";
 
 const REACHES = [120, 500, 2000];
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
@@ -47,9 +47,15 @@ export function passageButton(row, content, insert, also = row.also) {
   return button;
 }
 
+// With the text's author or outlet, if the study counts by those and the citation lacks it.
+export function citation({ citation: given, metadata }) {
+  const unit = metadata[study.info.unit];
+  return unit && !given.includes(unit) ? `${unit}, ${given}` : given;
+}
+
 function quote(row, also) {
   const text = el("div", {}, el("span", ownText(), sentence(row, also)), " ");
-  const source = el("cite", {}, row.citation);
+  const source = el("cite", {}, citation(row));
   text.append(row.place == null ? source : passageButton(row, source, (shown) => text.appendChild(shown), also));
   return el("li", {}, el("time", {}, row.date), text);
 }

@@ -6,6 +6,7 @@ import { api, periodNames, study } from "../core/study.js";
 import { labelled, options, select } from "./controls.js";
 
 const MOST_GROUPS = 300; // a field with more values names single texts
+const TIMES = /^(year|date|period)$/i;
 let known = { version: null };
 
 // Each field with its number of values, and those that have most text: Map(name -> {size, values}).
@@ -27,7 +28,7 @@ export async function fields() {
   return known.byName;
 }
 
-export const groupings = (byName) => [...byName].filter(([, { size }]) => size > 1 && size <= MOST_GROUPS).map(([name]) => name);
+export const groupings = (byName) => [...byName].filter(([name, { size }]) => size > 1 && size <= MOST_GROUPS && !TIMES.test(name)).map(([name]) => name);
 const conditions = () => [choices().where ?? []].flat();
 
 export function whereFilter(byName) {

@@ -5,7 +5,7 @@ import { el, put } from "../core/dom.js";
 import { api, ownText } from "../core/study.js";
 import { labelled } from "../parts/controls.js";
 import { lacking } from "../parts/layout.js";
-import { passageButton, sentence } from "../parts/quotes.js";
+import { citation, passageButton, sentence } from "../parts/quotes.js";
 import { progress, recent } from "./label-progress.js";
 
 export const title = "Label senses";
@@ -65,7 +65,7 @@ function useCard(use) {
   return [
     el("p", { class: "eyebrow" }, use.date),
     el("blockquote", ownText(), sentence(use)),
-    el("p", {}, el("cite", {}, use.citation), " ", passageButton(use, [key("P"), el("small", {}, " Passage")], (shown) => wider.appendChild(shown))),
+    el("p", {}, el("cite", {}, citation(use)), " ", passageButton(use, [key("P"), el("small", {}, " Passage")], (shown) => wider.appendChild(shown))),
     wider,
   ];
 }

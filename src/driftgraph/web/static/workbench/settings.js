@@ -3,7 +3,7 @@
 import { choices, choose } from "../core/address.js";
 import { el } from "../core/dom.js";
 import { labelled, options } from "../parts/controls.js";
-import { capitalized, spoken } from "../parts/format.js";
+import { capitalized, spoken, unflagged } from "../parts/format.js";
 
 export const SET = "set.";
 const HINTS = { period: ["year", "5", "decade", "25", "50", "century"], language: ["en", "de", "fr", "es", "it", "nl", "la", "ja", "zh"] };
@@ -46,6 +46,6 @@ export function settingField(field, { columns = [], files = [], current = {} }) 
     ? el("select", shared, options([["", name in current ? `as now (${unset})` : offered.flat().includes(unset) ? `usual (${unset})` : unset], ...offered]))
     : el("input", { ...shared, placeholder: unset, autocomplete: "off", list: hints.length > 0 && `${idOf(field)}-hints`, ...(limits && { type: "number", min: limits[0], max: limits[1] }) });
   control.value = choices(SET)[name] ?? "";
-  const said = help.replace(/ ?\[default: .*\]/, "").replaceAll("`", "").replace(/--([a-z-]+)/g, "“$1”") + (form === "repeated" ? " Separate several with semicolons." : "");
+  const said = unflagged(help.replace(/ ?\[default: .*\]/, "").replaceAll("`", "")) + (form === "repeated" ? " Separate several with semicolons." : "");
   return [labelled(labelOf(field), control, said), hints.length > 0 && el("datalist", { id: `${idOf(field)}-hints` }, options(hints))];
 }
