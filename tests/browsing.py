@@ -10,13 +10,14 @@ import pytest
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.action_chains import ActionChains
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
 PROGRAMS = {
     "chromium": (("chromium", "chromium-browser", "google-chrome"), "chromedriver"),
     "firefox": (("firefox", "firefox-esr"), "geckodriver"),
 }
 DESKTOP, PHONE = (1280, 900), (390, 800)
-_PATIENCE = 90
+_PATIENCE = float(os.environ.get("BROWSER_PATIENCE", 90))  # seconds
 _QUIET = ("headless", "disable-background-networking", "disable-component-update", "disable-quic", "no-first-run")
 _RECORD_FAULTS = """() => {
     const note = (fault) => sessionStorage.setItem("faults", `${sessionStorage.getItem("faults") ?? ""}${fault}\\n`);
@@ -28,6 +29,9 @@ _MATCHING = """
     const [css, text] = arguments, said = (node) => node.textContent.replace(/\\s+/g, " ").trim();
     const fits = (node) => text == null || said(node).match(text) || node.getAttribute("aria-label")?.match(text);
     return [...document.querySelectorAll(css)].filter((node) => node.checkVisibility() && fits(node));"""
+_MIDDLE = """
+    const { x, y, width, height } = arguments[0].getBoundingClientRect();
+    return [Math.round(x + width / 2), Math.round(y + height / 2)];"""
 _VIOLATIONS = """
     const done = arguments[0], isSerious = ({ impact }) => ["serious", "critical"].includes(impact);
     axe.run({ resultTypes: ["violations"] }).then(({ violations }) =>
@@ -122,7 +126,13 @@ class Page:
         def clicked():
             element = self.one(css, text)
             self.run("arguments[0].scrollIntoView({block: 'center'})", element)
-            element.click()
+            if css.startswith("svg"):  # Firefox's driver cannot click a part of a picture, but its pointer can
+                x, y = self.run(_MIDDLE, element)
+                pointing = ActionBuilder(self.browser, duration=0)
+                pointing.pointer_action.move_to_location(x, y).click()
+                pointing.perform()
+            else:
+                element.click()
             return True
 
         until(clicked)

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from browsing import until
+from selenium.webdriver import Keys
 from serving import serving
 from starlette.testclient import TestClient
 
@@ -44,9 +45,9 @@ def test_the_token_is_taken_as_a_header_or_in_the_address_however_it_is_escaped(
 
 def test_signing_in_keeps_the_address_and_another_study(page, guarded, reference):
     page.browser.get(f"{guarded.site}/compare?word=mouse")
-    page.field("Token").send_keys("wrong\n")
+    page.field("Token").send_keys("wrong", Keys.ENTER)
     page.one("[role=alert]", "not this study’s token")
-    page.field("Token").send_keys(f"{TOKEN}\n")
+    page.field("Token").send_keys(TOKEN, Keys.ENTER)
     page.one("h1", "Two words")
     assert page.address == "/compare?word=mouse"
     with serving(reference.folder.path, "--token", "another-token") as other:

@@ -42,7 +42,7 @@ def test_from_the_findings_to_a_word_to_its_sentences_on_each_database(page, on_
     }
     page.click("svg a", "“mouse” in 1940-1949")
     panel_says(page, "1 to 15 of 90")
-    page.open(f"{on_each_database.site}/compare?word=mouse").field("Other word").send_keys("river\n")
+    page.open(f"{on_each_database.site}/compare?word=mouse").field("Other word").send_keys("river", Keys.ENTER)
     page.one("figure svg", "cosine")
     page.click("nav a", "Cypher").one("h1", "Cypher")
     page.choose("Example", "word_tiss").click("button", "^Run$").one(".answer", "Rows: 15")
@@ -93,7 +93,7 @@ def test_a_typed_query_survives_back_and_its_numbers_are_short(page, client):
 
 def test_shipped_queries_take_any_letter_case_and_mistakes_are_named(page, client):
     page.open(f"{client.site}/cypher").choose("Example", "word_tiss").field("$word").clear()
-    page.field("$word").send_keys("Mouse\n")
+    page.field("$word").send_keys("Mouse", Keys.ENTER)
     page.one(".answer", "Rows: 15")
     page.open(f"{client.site}/cypher?query=RETURN+$nothing&run=1").one(".answer .lacking", "nothing")
     page.open(f"{client.site}/cypher?query=MTCH+(n)+RETURN+n&run=1")
@@ -114,7 +114,7 @@ def test_evidence_for_a_new_use_comes_from_its_time_with_both_words_marked(page,
 def test_back_after_the_skip_link_shows_the_page_that_it_names(page, client):
     page.open(f"{client.site}/word/river").press(Keys.TAB, Keys.ENTER)
     assert page.run("return document.activeElement.id") == "page"
-    page.one("[role=search] input").send_keys("mouse\n")
+    page.one("[role=search] input").send_keys("mouse", Keys.ENTER)
     page.one("h1", "^mouse$")
     assert page.back().texts("h1") == ["river"]
     panel_says(page.click("a", "^All sentences from"), "“river”")
@@ -167,7 +167,7 @@ def test_a_point_of_the_map_shows_its_sentence(page, client):
 
 
 def test_the_concordance_aligns_sorts_filters_and_widens(page, client):
-    page.open(f"{client.site}/concordance").field("Query").send_keys("mou*|radar\n")
+    page.open(f"{client.site}/concordance").field("Query").send_keys("mou*|radar", Keys.ENTER)
     page.one("h2", "600 uses")
     page.choose("Period", "1940-1949").choose("Only where", "genre").choose("is", "news").one("h2", "60 uses")
     page.click("th button", "^after$").one("th[aria-sort]", "after")

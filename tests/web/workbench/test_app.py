@@ -6,6 +6,7 @@ import psutil
 import pytest
 import studies
 from browsing import PHONE, until
+from selenium.webdriver import Keys
 from serving import app_on, sense_of
 
 import driftgraph
@@ -25,7 +26,7 @@ def label_by_keyboard(page, uses):
         sense, known = sense_of(page.texts(".use > blockquote")[0]), page.texts(".choices button")
         labels = int(page.texts(".facts dd")[0])
         key = next((button[0] for button in known if sense in button), None)
-        page.press(*([key] if key else ["n", sense, "\n"]))
+        page.press(*([key] if key else ["n", sense, Keys.ENTER]))
         until(lambda before=labels: page.texts(".facts dd")[0] == str(before + 1))
 
 
@@ -88,11 +89,11 @@ def test_a_kind_is_overruled_and_a_phrase_excluded_on_the_spot(page, shelf):
     with app_on(shelf) as app:
         page.open(f"{app.site}/studies/toy/").click("button", "Correct mouse").one("dialog", "Its kind")
         assert page.violations() == []
-        page.field("Phrase or pattern").send_keys("no such words\n")
+        page.field("Phrase or pattern").send_keys("no such words", Keys.ENTER)
         page.one("dialog .error", "Nothing in the texts")
         if page.browser.name == "firefox":  # each browser makes one of the two, since each takes seconds
             page.field("Phrase or pattern").clear()
-            page.field("Phrase or pattern").send_keys("the mouse\n")
+            page.field("Phrase or pattern").send_keys("the mouse", Keys.ENTER)
             page.one("#notices", "Done. Excluding")
             reported = "excluded the uses in “the mouse”"
         else:

@@ -28,6 +28,7 @@ export function senses(told) {
     !all.some(({ kind }) => kind === "induced") && verdict && jobButton("Find its senses", "senses/induce", { word }),
     el("a", { class: "button primary", href: pageAddress(`label/${encodeURIComponent(word)}`) }, "Label its senses"));
   if (!all.length) return isApp && section("Senses", null, lacking("Its senses have not been looked for. Let driftgraph find them, or name them yourself."), actions);
-  const [first, ...others] = kinds.map(([kind, own], at) => ofKind(told, kind, own, at === 0));
-  return section("Senses", null, cards(el("div", { class: "stack" }, figure("senses", { word }), others), first), foot(actions, saveTable("senses", { word })));
+  const isCharted = kinds[0][1].length > 1;
+  const [first, ...others] = kinds.map(([kind, own], at) => ofKind(told, kind, own, isCharted && at === 0));
+  return section("Senses", null, cards(isCharted ? [el("div", { class: "stack" }, figure("senses", { word }), others), first] : [first, others]), foot(actions, saveTable("senses", { word })));
 }

@@ -46,7 +46,7 @@ function entry(told) {
     el("h1", ownText(), word),
     hasMoved(told) && el("p", { class: "headline" }, shift(told)),
     el("p", { class: "lead" }, told.summary),
-    told.because && el("p", { class: "because" }, `Why “${told.kind}”: ${told.because}.`),
+    told.because && el("p", { class: "because" }, `${capitalized(told.because)}.`),
     notes(told),
     facts([
       ["uses", count(told.count), about.uses],

@@ -8,7 +8,9 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const literal = (text) => text.replace(/[.*+?^${}()|[\]\\/]/g, "\\$&");
 
 // The text, with each of these words marked where it stands by itself.
-export function marking(text, words = []) {
+export function marking(text, given = []) {
+  // Without spaces, a particle cannot be told from a syllable of another word. It is marked only if asked for alone.
+  const words = given.length > 1 ? given.filter((word) => !/^\p{sc=Hiragana}$/u.test(word)) : given;
   if (!words.length) return text;
   const patterns = words.map((word) => (UNSPACED.test(word) ? literal(word) : `(?<![\\p{L}\\p{M}])${literal(word)}(?![\\p{L}\\p{M}])`));
   return text.split(new RegExp(`(${patterns.join("|")})`, "iu")).map((part, at) => (at % 2 ? el("mark", { class: "second" }, part) : part));
