@@ -17,7 +17,7 @@ from driftgraph.analytics.meaning.review import Meanings, Standard, review
 from driftgraph.analytics.meaning.scoring import Scale
 from driftgraph.analytics.meaning.sieve import Sieve
 from driftgraph.analytics.queries import find
-from driftgraph.arrays import ranges, release
+from driftgraph.arrays import ranges
 from driftgraph.build import usage
 from driftgraph.build.change_table import change_table
 from driftgraph.build.contrast import EXCLUDED
@@ -113,40 +113,31 @@ class MeaningStage(Stage):
         )
         return cls(corpus, design, evidence, measured, corrections)
 
+    def _imposed(self, corpus: Corpus, ids: pd.Series) -> np.ndarray:
+        if lacking := [word for word in self.corrections.kinds if corpus.word_id(word) not in ids.array]:
+            note(f"Overruled words that the study lacks, kept for later: {', '.join(lacking)}.")
+        return imposed_kinds(corpus, ids, self.corrections.kinds)
+
     def make(self, folder: Folder, into: Path) -> None:
         corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))
-        measured, ids = folder.stage(self.usage), design.words["id"]
-        with task("Telling meaning from lookalikes", len(ids)) as advance:
+        measured, words, timeline = folder.stage(self.usage), design.words, design.timeline
+        with task("Telling meaning from lookalikes", len(words)) as advance:
             sieve = Sieve(corpus, _excluded_places(corpus, self.corrections.excluded))
             reader = Reader(sieve, usage.load_prepared(measured, folder.stage(self.evidence), corpus))
-            uses, estimates = usage.uses_of(corpus, ids), usage.load_estimates(measured)
+            uses, imposed = usage.uses_of(corpus, words["id"]), self._imposed(corpus, words["id"])
+            estimates, lexical = usage.load_estimates(measured), usage.load_lexical(measured)
             standard = Standard.of(estimates, usage.load_reference(measured))
-            imposed = imposed_kinds(corpus, ids, self.corrections.kinds)
-            if lacking := [word for word in self.corrections.kinds if corpus.word_id(word) not in ids.array]:
-                note(f"Overruled words that the study lacks, kept for later: {', '.join(lacking)}.")
-            meanings = review(
-                reader,
-                uses,
-                estimates,
-                usage.load_lexical(measured),
-                standard,
-                imposed=imposed,
-                advance=advance,
-            )
-            table = with_portraits(
-                meaning_table(meanings, design.words["text"], design.timeline.periods), reader, uses, meanings
-            )
-            table.to_parquet(into / "changes.parquet", index=False)
+            meanings = review(reader, uses, estimates, lexical, standard, imposed=imposed, advance=advance)
+            table = with_portraits(meaning_table(meanings, words["text"], timeline.periods), reader, uses, meanings)
             turnover = _real_turnover(pd.read_parquet(measured / "turnover.parquet"), sieve, design, table)
-            turnover.to_parquet(into / "turnover.parquet", index=False)
-            np.save(into / "position.npy", meanings.estimates.trajectory.position)
-            np.save(into / "position_error.npy", meanings.estimates.trajectory.error)
-            np.save(into / EXCLUDED, sieve.excluded)
-            save_json(standard.scale, into / "scale.json")
-            save_json(condition(sieve, design.timeline.of_document), into / "condition.json")
-            self.corrections.save(into)
-            for array in (corpus.tokens, corpus.uses):
-                release(array)
+            save_json(condition(sieve, timeline.of_document), into / "condition.json")
+        table.to_parquet(into / "changes.parquet", index=False)
+        turnover.to_parquet(into / "turnover.parquet", index=False)
+        np.save(into / "position.npy", meanings.estimates.trajectory.position)
+        np.save(into / "position_error.npy", meanings.estimates.trajectory.error)
+        np.save(into / EXCLUDED, sieve.excluded)
+        save_json(standard.scale, into / "scale.json")
+        self.corrections.save(into)
 
 
 def with_meaning(folder: Folder, manifest: Manifest, corrections: Corrections | None = None) -> Manifest:

@@ -153,7 +153,7 @@ def changes(
             table = _ranked(pd.concat([table, queries]))
         table = _only_words(snapshot, table, wanted)
     if not names:
-        table = table[~table["likely_name"]]
+        table = table[~table["likely_name"] & (table["kind"] != "name")]
     if kind:
         table = table[table["kind"] == kind]
     if kind in LOOKALIKES:  # their scores are of what is left without them

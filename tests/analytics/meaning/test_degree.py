@@ -80,6 +80,7 @@ def test_the_degrees_interval_covers_the_truth(cells, new_share):
     assert np.median(found.high - found.low) < 20 / np.sqrt(cells) / 5
 
 
-def test_a_side_with_one_unit_has_no_degree():
+def test_a_side_with_one_unit_has_a_degree_that_could_be_any():
     vectors, weight, _ = drawn(np.random.default_rng(3), 1, 20, 0)
-    assert np.isnan(degree(sides_of(vectors, weight, np.arange(20) >= 19)).value[0])
+    found = degree(sides_of(vectors, weight, np.arange(20) >= 19))
+    assert found.low[0] == 0 < found.value[0] < found.high[0] == 1

@@ -17,7 +17,7 @@ from driftgraph.analytics.usage.sides import Sides
 
 @dataclass
 class Degree(Table):
-    """From 0 to 1, with its 95% interval. NaN where a side has under two units of evidence."""
+    """From 0 to 1, with its 95% interval. NaN where a side has no use, or neither has two units of evidence."""
 
     value: np.ndarray
     low: np.ndarray
@@ -48,6 +48,9 @@ def degree(sides: Sides) -> Degree:
     Annotators grade how unrelated an old and a new use are. That is high if the mean moved, but also for a word that
     always had many senses, and for one that gained a sense too rare to move the mean.
     """
+    # A side with one unit of evidence has no pair of its own. It is taken to be as varied as the other.
+    old, new = (np.where(np.isnan(one), other, one) for one, other in ((sides.old, sides.new), (sides.new, sides.old)))
+    sides = Sides(old, new, sides.across)
     values = (_turns(sides) + (1 - sides.across) + WIDENING_WEIGHT * (sides.old - sides.new)).astype(float) / 2
     value, left_out = values[:, 0], values[:, 1:]
     folds = left_out.shape[1]
