@@ -34,7 +34,8 @@ def test_only_the_new_sense_is_changed_and_each_lookalike_has_its_kind(built, be
     assert found["kind"][list(lookalikes.KINDS)].to_dict() == lookalikes.KINDS
     assert found.index[0] == "mouse" and found.index[found["verdict"] == "changed"].tolist() == ["mouse"]
     assert found["kind"].isna().any() and found["kind"].isna().equals(found["because"].isna())
-    assert (found["changed_at"][list(lookalikes.KINDS)] == 1930).all()
+    assert found["changed_at"]["mouse"] == 1930 and (found["moved_at"][list(lookalikes.KINDS)[1:]] == 1930).all()
+    assert found.loc[found["verdict"] == "stable", ["changed_at", "shape"]].isna().all(axis=None)
 
 
 def test_a_reader_can_check_the_reasons(built):

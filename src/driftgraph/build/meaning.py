@@ -1,7 +1,7 @@
 """The `meaning` stage: the final table of changes, in which lookalikes are set aside and named."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -35,8 +35,14 @@ _WRITTEN_APART = 0.2  # of a compound's rate, where it seems to be missing
 
 
 def meaning_table(meanings: Meanings, texts: Sequence[str] | pd.Series, periods: Sequence[Period]) -> pd.DataFrame:
-    """The columns of the ranking, but for those of `with_portraits`."""
-    return change_table(meanings.estimates, meanings.judgement, texts, periods).assign(
+    """The columns of the ranking, but for those of `with_portraits`.
+
+    A word that is stable without its lookalikes has no date of change. `moved_at` dates the lookalike.
+    """
+    judgement, starts = meanings.judgement, np.array([period.start for period in periods], float)
+    judgement = replace(judgement, dated=judgement.dated & (judgement.verdict != "stable"))
+    return change_table(meanings.estimates, judgement, texts, periods).assign(
+        moved_at=np.where(np.isin(meanings.kind, LOOKALIKES), starts[meanings.estimates.change.split], np.nan),
         kind=pd.array(meanings.kind, "str"),
         because=pd.array(meanings.because, "str"),
         degree=meanings.degree.value,
@@ -98,7 +104,7 @@ def _real_turnover(table: pd.DataFrame, sieve: Sieve, design: Design, changes: p
 @dataclass(frozen=True)
 class MeaningStage(Stage):
     KIND: ClassVar = "meaning"
-    VERSION: ClassVar = 3
+    VERSION: ClassVar = 4
 
     corpus: str
     design: str

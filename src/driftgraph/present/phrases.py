@@ -46,7 +46,8 @@ def q_text(q: Any) -> str:
 
 def since(told: Mapping[Any, Any]) -> str:
     """When a change began. The break of an episode may be its end."""
-    return year_text(told["onset" if told.get("shape") == "episode" and pd.notna(told.get("onset")) else "changed_at"])
+    onset = told.get("onset") if told.get("shape") == "episode" else None
+    return year_text(onset) or year_text(told["changed_at"]) or year_text(told.get("moved_at"))
 
 
 def into_what(told: Mapping[Any, Any]) -> str:
@@ -61,7 +62,7 @@ def _timing(told: Mapping[str, Any]) -> str:
         return f"for a while, from {onset} to {until}" if until not in ("", onset) else f"for a while, in {since(told)}"
     if shape == "gradual" and onset and until:
         return f"gradually, from {onset} to {until}"
-    when = onset or year_text(told["changed_at"])
+    when = onset or since(told)
     span = interval(*(told[name] for name in (("onset_low", "onset_high") if onset else ("earliest", "latest"))))
     timing = {"abrupt": f"abruptly, from {when}", "gradual": f"gradually, around {when}"}.get(shape, f"from {when}")
     return timing + (f" (could be {span})" if span else "")
@@ -94,9 +95,10 @@ def verdict_sentence(told: Mapping[str, Any]) -> str:
         return f"{word} is least like itself across {when}, by {told['score']:.2f}. Without texts, that may be noise."
     figures = "" if told["score"] is None else f" Score {told['score']:.1f}"
     figures += f", q {q_text(told['q'])}." if figures and told["q"] is not None else "." * bool(figures)
-    if told.get("kind") in LOOKALIKES and told["changed_at"] is not None:
+    if told.get("kind") in LOOKALIKES and since(told):
         moved = f"{word} {'seems to have moved' if verdict == 'too-little-data' else 'moved'} {_timing(told)}"
-        return f"{moved}, but as {_AS_WHAT[told['kind']]}: that is no change of meaning.{figures}"
+        rest = " Otherwise it is stable." * (verdict == "stable")
+        return f"{moved}, but as {_AS_WHAT[told['kind']]}: that is no change of meaning.{rest}{figures}"
     if verdict == "stable":
         return f"{word} is stable: there is enough text to show a sizeable change, and there is none.{figures}"
     if verdict == "too-little-data":

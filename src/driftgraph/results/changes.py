@@ -71,6 +71,9 @@ class Change(TypedDict):
     shift: Annotated[float | None, About("How surely its contexts moved, for any reason. It ranks the lookalikes.")]
     effect_low: Annotated[float | None, About("The lower end of the effect's 95% interval.")]
     effect_high: Annotated[float | None, About("The upper end of the effect's 95% interval.")]
+    moved_at: Annotated[
+        float | None, About("For a lookalike: the start of the first period after it came or went.", year=True)
+    ]
     onset: Annotated[float | None, About("When the new use or the episode began, by the texts' own dates.", year=True)]
     onset_low: Annotated[float | None, About("The lower end of the onset's 95% interval.", year=True)]
     onset_high: Annotated[float | None, About("The upper end of the onset's 95% interval.", year=True)]

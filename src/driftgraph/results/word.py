@@ -163,7 +163,8 @@ def _change(snapshot: Snapshot, text: str) -> Change:
 def story(snapshot: Snapshot, word: str, examples: int = 3) -> Story:
     text, graph = snapshot.text(word), snapshot.graph
     change, starts = _change(snapshot, text), [period.start for period in snapshot.periods]
-    split = len(starts) // 2 if change["changed_at"] is None else starts.index(change["changed_at"])
+    dates = [date for date in (change["changed_at"], change["moved_at"]) if date is not None]
+    split = starts.index(dates[0]) if dates else len(starts) // 2
     returned = ", ".join(f"w.{name} AS {name}" for name in names_of(_InGraph))
     (in_graph,) = graph.rows(f"MATCH (w:Word {{study: $study, text: $word}}) RETURN {returned}", word=text)
     neighbors, links = graph.shipped("word_neighbors", word=text), graph.shipped("word_tiss", word=text)

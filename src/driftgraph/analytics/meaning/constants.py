@@ -8,7 +8,7 @@ KINDS = ("sense", "topic", "phrase", "name", "formula", "misreading")
 LOOKALIKES = KINDS[2:]
 
 # How much is read
-CANDIDATES = 1000  # words that are sifted and measured again. Read: that held 90% of the changes of sense
+CANDIDATES = 1000  # words that are sifted and measured again. Read
 CANDIDATE_USES = (700, 4000)  # of each, at least and at most ... Convention
 ENOUGH_Z = 40  # ... and within that, so many that its change is this many times its noise. Planted
 ALWAYS_READ = 100  # the top words are read closely even if they may have moved by chance. Convention
@@ -18,10 +18,10 @@ DESCRIBED = 200  # the top words get a few context words for their old and their
 # Sense or topic
 SHARED_PRODUCT = 0.02  # added to mean products of contexts, which are 0 for a word with no typical context. Read
 TOPICAL_TURN = 2.0  # a topic turns a word's contexts by up to so many times the root of the usual turn. Read
-TIMES_THE_NOISE = 3.0  # and chance by so many times its noise. Planted
+LEAST_TURN = 0.005  # or by so much, where nothing else changes. Planted
+TIMES_THE_NOISE = 3.0  # chance turns them by up to so many times its noise. Planted
 SENSE_TURN = 0.25  # so much is taken for a sense even where topics do more. Read
 CLEAR_TURN, CLEAR_LEVEL = 0.35, 0.01  # a sense with so much, at such a q, is `changed` however others drift. Read
-LEAST_TURN = 0.005  # the same, where nothing else changes. Planted
 LEAK = 0.15  # the share of a lookalike's turn that the uses left behind are taken to keep. Read
 UNRELATED = 0.05  # the mean cosine of an old and a new use at which the score is halved. Read
 DOUBTFUL_WEIGHT = 0.5  # of the score of a word that was not sifted, or whose rest may be chance. Convention
@@ -32,10 +32,10 @@ WIDENING_WEIGHT = 2.0  # in `degree`. Judged
 
 # Lookalikes
 SWAMPED = 0.75  # a word with this share of one side's uses set aside has no sense to judge. Convention
+FIXED = 0.85  # nor has one with this share of a side's uses in one phrase. Read
 LEAST_GAIN = 0.1  # a lookalike's share of the uses must differ by so much between the sides ... Convention
 RETAINED = 0.5  # ... and under this share of the distance be left without it. Convention
 PLAIN_GAIN = 0.3  # or else by so much, where what is left is no sense. Convention
-FIXED = 0.85  # nor has one with this share of a side's uses in one phrase. Read
 TWIN_FIT = 0.85  # a twin that fits so well shows a misreading ... Read
 LOOSE_FIT, SMALL_SHARE = 0.65, 0.45  # ... or so well, for so few of the uses that the fit is noisy ... Planted
 HINTED_FIT, HINT_OF_GARBLE = 0.4, 0.1  # ... or so well, with so much more garbled text on one side. Read
