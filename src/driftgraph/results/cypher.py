@@ -13,7 +13,8 @@ def cypher(
     snapshot: Snapshot, query: str, parameters: Mapping[str, object] | None, max_rows: int, seconds: float
 ) -> pd.DataFrame:
     bound = {"top": 20, "weight": snapshot.default_weight, **(parameters or {})}
-    if query in shipped_queries() and "word" in bound:  # in any letter case, as everywhere else
+    is_shipped = query in shipped_queries() or query in shipped_queries().values()
+    if is_shipped and "word" in bound:  # in any letter case, as everywhere else
         bound["word"] = snapshot.text(str(bound["word"]))
     answer = run_user_query(snapshot.graph.address(), shipped_queries().get(query, query), bound, max_rows, seconds)
     table = pd.DataFrame(answer["rows"], columns=answer["columns"], dtype=object)
