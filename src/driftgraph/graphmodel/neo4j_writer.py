@@ -12,7 +12,7 @@ from driftgraph.parallel import in_order, slices
 
 # What the server's heap must hold at once. It has nothing to do with this machine's cores.
 TRANSACTIONS_AT_ONCE = 4
-_EDGES_A_STATEMENT = 10_000
+_EDGES_A_STATEMENT = 25_000
 _NODES_A_STATEMENT = 5_000
 
 Item = TypeVar("Item")
