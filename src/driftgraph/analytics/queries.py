@@ -11,7 +11,6 @@ from driftgraph.arrays import ranges
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import Corpus, within_sentence
 from driftgraph.ingest.spelling import key_of
-from driftgraph.ingest.surface import REACH, Mark, read_surface
 
 _LONGEST_QUERY, _LONGEST_PHRASE = 2000, 12  # characters, and words
 _WILDCARDS = {"*": ".*", "?": "."}
@@ -78,8 +77,9 @@ def _is_unbroken(corpus: Corpus, places: np.ndarray) -> np.ndarray:
     (starts, lengths), (following, _) = corpus.spans(places), corpus.spans(places + 1)
     unbroken = following <= starts + lengths + 1
     wide = np.flatnonzero(~unbroken)
-    if len(wide):
-        unbroken[wide] = read_surface(corpus, places[wide]).gaps[:, REACH] | Mark.LINE == Mark.LINE
+    offsets = corpus.documents["offset"].to_numpy()[corpus.document_at(places[wide])]
+    gaps = map(corpus.text, (offsets + starts[wide] + lengths[wide]).tolist(), (offsets + following[wide]).tolist())
+    unbroken[wide] = [gap.decode(errors="ignore").isspace() for gap in gaps]
     return unbroken
 
 

@@ -73,10 +73,11 @@ class Bursts:
 
 
 def _null_scores(table: Counts, x: np.ndarray, words: np.ndarray | slice = slice(None)) -> np.ndarray:
-    """[cluster, word]: the scores if the rates do not depend on `x`."""
-    weighted = _sums(table.cluster, table.centered(x))
-    expected = weighted @ _sums(table.stratum, table.share).T @ table.by_stratum[:, words]
-    return (weighted @ table.counts[:, words] - expected).astype(float)
+    """[cluster, word]: the scores if the rates do not depend on `x`, which is centered and is [cell, 1 or word]."""
+    expected = _sums(table.stratum, table.share).T @ table.by_stratum[:, words]
+    residuals = np.subtract(table.counts[:, words], expected, out=expected)
+    residuals *= x.astype(np.float32, copy=False)
+    return (_sums(table.cluster) @ residuals).astype(float)
 
 
 def _p_of(scores: np.ndarray) -> np.ndarray:
@@ -149,7 +150,7 @@ def slopes(table: Counts) -> Slopes:
         half[:] = np.nan
     gain = slope * model.observed - (model.totals * logs).sum(axis=0)
     estimate = Estimate(slope / spread, (slope - half) / spread, (slope + half) / spread)
-    return Slopes(estimate, _p_of(_null_scores(table, x)), gain)
+    return Slopes(estimate, _p_of(_null_scores(table, x[:, None])), gain)
 
 
 def bursts(table: Counts, least_ratio: float) -> Bursts:
@@ -171,10 +172,9 @@ def bursts(table: Counts, least_ratio: float) -> Bursts:
     at = best, np.arange(len(best))
     ratio = (observed[at] / expected[at]) / (rest[at] / expected_rest[at])
 
-    p = np.ones(len(best))
-    for run in np.unique(best[ratio >= least_ratio]):
-        words = np.flatnonzero((best == run) & (ratio >= least_ratio))
-        p[words] = (_p_of(_null_scores(table, inside[run].astype(float), words)) * len(first)).clip(max=1)
+    p, words = np.ones(len(best)), np.flatnonzero(ratio >= least_ratio)
+    contrasts = np.array([table.centered(run.astype(float)) for run in inside], np.float32)
+    p[words] = (_p_of(_null_scores(table, contrasts.T[:, best[words]], words)) * len(first)).clip(max=1)
     return Bursts(values[first[best]], values[last[best]], ratio, p, gains[at])
 
 

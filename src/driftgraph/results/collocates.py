@@ -12,7 +12,7 @@ from driftgraph.analytics.association import log_dice, log_likelihood
 from driftgraph.analytics.queries import Matches
 from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError, TooLittleDataError
-from driftgraph.parallel import slices
+from driftgraph.parallel import slices, thread_map
 from driftgraph.results.arguments import When, Words, row_limit
 from driftgraph.results.counting import count_by_index
 from driftgraph.results.queries import match, what_matched, with_notes
@@ -21,7 +21,7 @@ from driftgraph.storage.snapshot import Snapshot
 
 Side = Literal["both", "left", "right"]
 _WIDEST = 25
-_SLOTS_AT_ONCE = 1 << 21
+_SLOTS_AT_ONCE = 1 << 19
 _LEAST_GAIN = 1.0  # in logDice: twice as typical
 _LEAST_EVIDENCE = 10.83  # the G² of p = 0.001, if uses were independent
 _LEAST_DOCUMENTS = 3
@@ -92,12 +92,16 @@ def _company(found: Matches, part_of_document: np.ndarray, parts: int, window: W
     vocabulary, document = len(found.corpus.words), found.of_documents(np.arange(len(part_of_document)))
     # A block ends where a document does, so that none is counted twice.
     steps = [block.start for block in slices(len(found), _SLOTS_AT_ONCE // window.size)]
-    edges, tables = np.unique([0, *np.searchsorted(document, document[steps]), len(found)]), []
-    for block in map(slice, edges[:-1], edges[1:]) if len(found) else [slice(0)]:
+    edges = np.unique([0, *np.searchsorted(document, document[steps]), len(found)])
+
+    def counted(block: slice) -> pd.DataFrame:
         words = window.words(found[block])
         met, count = np.unique((document[block, None] * vocabulary + words)[words >= 0], return_counts=True)
-        key = part_of_document[met // vocabulary].astype(np.int64) * vocabulary + met % vocabulary
-        tables.append(pd.Series(count).groupby(key).agg(count="sum", documents="size"))
+        in_document, word = np.divmod(met, vocabulary)
+        row, keys = pd.factorize(part_of_document[in_document].astype(np.int64) * vocabulary + word, sort=True)
+        return pd.DataFrame({"count": np.bincount(row, count).astype(np.int64), "documents": np.bincount(row)}, keys)
+
+    tables = list(thread_map(counted, map(slice, edges[:-1], edges[1:]) if len(found) else [slice(0)]))
     pairs = tables[0] if len(tables) == 1 else pd.concat(tables).groupby(level=0).sum()
     slots = np.bincount(pairs.index.to_numpy() // vocabulary, pairs["count"], parts)
     return _Company(pairs, np.bincount(part_of_document[document], minlength=parts), slots)

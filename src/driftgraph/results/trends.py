@@ -1,5 +1,6 @@
 """The words that rise, fall or burst in frequency."""
 
+from functools import cache
 from typing import Annotated, Literal
 
 import numpy as np
@@ -87,7 +88,7 @@ def _measured(snapshot: Snapshot, where: Where, rows: WordRows) -> pd.DataFrame:
     kind = np.select([is_burst, (q <= LEVEL) & (slope.value > 0), q <= LEVEL], ["burst", "rising", "falling"], "steady")
     found = pd.DataFrame({"word": rows.texts, "kind": kind, "slope": slope.value, "low": slope.low, "high": slope.high})
     found = found.assign(q=np.where(is_burst, burst_q, q), count=count, per_million=1e6 * count / table.size.sum())
-    peaks = [steps.name(*run) for run in zip(burst.first[is_burst], burst.last[is_burst], strict=True)]
+    peaks = list(map(cache(steps.name), burst.first[is_burst].tolist(), burst.last[is_burst].tolist()))
     found = found.assign(
         peak=pd.Series(peaks, found.index[is_burst], "str"), peak_ratio=np.where(is_burst, burst.ratio, np.nan)
     )

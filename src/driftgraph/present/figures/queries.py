@@ -16,6 +16,7 @@ from driftgraph.storage.snapshot import Snapshot
 
 _MOST_LINES, _MOST_MARKED = 12, 30
 _ROWS_OF_COLLOCATES = 22
+_DEPTH = 6  # in logDice. Far below the best are the function words of thin periods
 
 
 def _series(table: pd.DataFrame, named_by: list[str]) -> tuple[list[str], dict[str, pd.DataFrame]]:
@@ -119,6 +120,7 @@ def axis(
 
 def collocates(snapshot: Snapshot, word: str, by: Words = "period", where: Where = None) -> Chart:
     table = collocates_of(snapshot, word, by=by, where=where, most=100)
+    table = table[table["log_dice"] >= table["log_dice"].max() - _DEPTH].copy()
     if table.empty:
         raise TooLittleDataError(f"No word stands near “{word}” often enough. Try --by all.")
     table["name"] = (table["group"].fillna("") + " " + table["period"].fillna("")).str.strip().replace("", "all texts")
@@ -126,7 +128,7 @@ def collocates(snapshot: Snapshot, word: str, by: Words = "period", where: Where
     # Every part's first come first, so that a short-lived use is not crowded out.
     chosen = table.iloc[np.argsort(table.groupby("x").cumcount(), kind="stable")]["word"].unique()[:_ROWS_OF_COLLOCATES]
     table = table[table["word"].isin(chosen)]
-    size = 2 ** (table["log_dice"] - table["log_dice"].max())
+    size = 2 ** ((table["log_dice"] - table["log_dice"].max()) / 2)
     order = ((table["x"] * size).groupby(table["word"]).sum() / size.groupby(table["word"]).sum()).sort_values().index
     peak = table.sort_values("log_dice").groupby("word")["period"].last().dropna()
 
@@ -140,7 +142,7 @@ def collocates(snapshot: Snapshot, word: str, by: Words = "period", where: Where
         period_axis(axes, list(names), link if set(names) <= set(snapshot.period_names) else None)
 
     caption = (
-        "The words most typical of the five on each side. A dot's area is in proportion to the Dice coefficient, "
-        f"and the largest has a logDice of {table['log_dice'].max():.1f}."
+        "The words most typical of the five on each side. A dot is half as large for every 2 points of logDice, "
+        f"and the largest has {table['log_dice'].max():.1f}."
     )
     return Chart("Collocates", caption, draw, (5.6, 1.1 + 0.15 * len(order)), (1.45, 0.7, 0.15, 0.05))
