@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from driftgraph.analytics.gaps import FOLDS, FoldSums, distances, gaps
-from driftgraph.analytics.like_with_like import strata_in_time
+from driftgraph.analytics.like_with_like import balancing_weights, strata_in_time
 from driftgraph.analytics.usage.constants import SHARED_LENGTH
 
 WIDTH, DATES = 24, np.arange(5.0)
@@ -81,3 +81,11 @@ def test_a_period_is_cut_into_years_only_where_the_groups_dates_differ():
     assert [len(set(timing.stratum[period == at])) for at in (0, 1)] == [1, 10] and not timing.alternates
     assert strata_in_time(year % 2, period, year, each, np.ones(len(year))).alternates
     assert not strata_in_time(year % 2, period, year, year, np.ones(len(year))).alternates  # one author a year
+
+
+def test_balancing_gives_both_groups_the_same_dates():
+    rng, year = np.random.default_rng(0), np.repeat(np.arange(10), 60)
+    side, sizes = (rng.random(600) < 0.4 + year / 50).astype(int), rng.integers(100, 900, 600)
+    weights = sizes * balancing_weights(side, 0 * year, year, sizes)
+    first, second = (np.average(year[side == each], weights=weights[side == each]) for each in (0, 1))
+    assert first == pytest.approx(second)

@@ -37,7 +37,7 @@ def test_intervals_of_slopes_cover(slope, clusters, confined):
 @pytest.mark.parametrize("confined", [False, True])
 def test_nothing_is_found_where_nothing_moves(confined):
     tables = [table(seed, confined=confined, clumping=0.1) for seed in range(10)]
-    found = [(q_values(np.array([slopes(each).p, bursts(each, 3).p])) <= 0.05).any() for each in tables]
+    found = [min(q_values(p).min() for p in (slopes(each).p, bursts(each, 3).p)) <= 0.05 for each in tables]
     assert sum(found) <= 1
 
 

@@ -51,7 +51,7 @@ def test_trends_find_nothing_on_shuffled_dates(tmp_path, texts):
     shuffled = texts.assign(year=np.random.default_rng(0).permutation(texts["year"]))
     with driftgraph.Study(studies.build(tmp_path / "study", shuffled, analyze=False)) as study:
         found = study.trends(top=None)
-        assert (found["kind"] == "steady").all() and found["q"].min() > 0.05
+        assert (found["kind"] == "unclear").all() and found["q"].min() > 0.05
         with pytest.raises(TooLittleDataError, match="one date"):
             study.trends(where="year=1900")
 

@@ -6,7 +6,7 @@ import numpy as np
 
 _UNEVEN = 3.0  # z of a chi-squared test
 _SOURCES_A_DATE = 4  # with fewer, a date is no more than its sources, which count as clusters already
-_LEAST_KEPT = 0.3  # of the comparison's weight
+_LEAST_KEPT, _MOSTLY_KEPT = 0.3, 0.8  # of the comparison's weight
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,17 @@ def shared_weight(side: np.ndarray, stratum: np.ndarray, sizes: np.ndarray) -> n
     """For each stratum, a b / (a + b) of the two sides' sizes: how much it can say about their difference."""
     first, second = (np.bincount(stratum, sizes * (side == each)) for each in (0, 1))
     return first * second / (first + second).clip(1e-12)
+
+
+def balancing_weights(side: np.ndarray, stratum: np.ndarray, date: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """For each document, the other side's share of the text of its date, which gives both sides the same dates.
+
+    If few dates have both sides, it is that share of its stratum.
+    """
+    finer = np.unique(stratum * (date.max() + 1) + date, return_inverse=True)[1]
+    kept = shared_weight(side, finer, sizes).sum() / shared_weight(side, stratum, sizes).sum()
+    part = finer if kept >= _MOSTLY_KEPT else stratum
+    return 1 - np.bincount(2 * part + side, sizes)[2 * part + side] / np.bincount(part, sizes)[part].clip(1)
 
 
 def strata_in_time(

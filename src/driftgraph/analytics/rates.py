@@ -72,17 +72,39 @@ class Bursts:
     gain: np.ndarray
 
 
-def _null_scores(table: Counts, x: np.ndarray, words: np.ndarray | slice = slice(None)) -> np.ndarray:
-    """[cluster, word]: the scores if the rates do not depend on `x`, which is centered and is [cell, 1 or word]."""
-    expected = _sums(table.stratum, table.share).T @ table.by_stratum[:, words]
-    residuals = np.subtract(table.counts[:, words], expected, out=expected)
-    residuals *= x.astype(np.float32, copy=False)
-    return (_sums(table.cluster) @ residuals).astype(float)
+class _Null:
+    """The clusters' scores if the rates depend on nothing but the stratum.
+
+    Past a usual size, a cluster's own habits outweigh chance, so a larger one is scaled down toward that size.
+    """
+
+    def __init__(self, table: Counts) -> None:
+        sizes = np.bincount(table.cluster, table.size)
+        self._table, self._scale = table, 1 / (1 + 2 * sizes / np.median(sizes))[table.cluster]
+        self._text = np.bincount(table.stratum, table.size * self._scale)
+        self._rates = _sums(table.stratum, self._scale / self._text[table.stratum]) @ table.counts  # [stratum, word]
+        self._sizes = _sums(table.stratum, table.size).T  # [cell, stratum]
+
+    def _contrast(self, x: np.ndarray) -> np.ndarray:
+        table = self._table
+        means = np.bincount(table.stratum, table.size * self._scale * x) / self._text
+        return (self._scale * (x - means[table.stratum])).astype(np.float32)
+
+    def scores(self, x: np.ndarray) -> np.ndarray:
+        """[cluster, word]"""
+        by_cluster = _sums(self._table.cluster, self._contrast(x))
+        return by_cluster @ self._table.counts - by_cluster @ self._sizes @ self._rates
+
+    def scores_of(self, words: np.ndarray, xs: np.ndarray, which: np.ndarray) -> np.ndarray:
+        """The same for some words, each of which has its own row of `xs`."""
+        residuals = self._table.counts.take(words, axis=1) - self._sizes @ self._rates[:, words]
+        residuals *= np.column_stack(list(map(self._contrast, xs))).take(which, axis=1)
+        return _sums(self._table.cluster) @ residuals
 
 
 def _p_of(scores: np.ndarray) -> np.ndarray:
     """A t-test of the clusters' scores. One large score cannot pass it, however many uses it stands for."""
-    clusters = len(scores)
+    clusters, scores = len(scores), scores.astype(float)
     if clusters < _LEAST_CLUSTERS:
         return np.full(scores.shape[1], np.nan)
     return student_tail(scores.mean(axis=0) * np.sqrt(clusters) / scores.std(axis=0, ddof=1).clip(1e-9), clusters - 1)
@@ -150,7 +172,7 @@ def slopes(table: Counts) -> Slopes:
         half[:] = np.nan
     gain = slope * model.observed - (model.totals * logs).sum(axis=0)
     estimate = Estimate(slope / spread, (slope - half) / spread, (slope + half) / spread)
-    return Slopes(estimate, _p_of(_null_scores(table, x[:, None])), gain)
+    return Slopes(estimate, _p_of(_Null(table).scores(x)), gain)
 
 
 def bursts(table: Counts, least_ratio: float) -> Bursts:
@@ -173,8 +195,7 @@ def bursts(table: Counts, least_ratio: float) -> Bursts:
     ratio = (observed[at] / expected[at]) / (rest[at] / expected_rest[at])
 
     p, words = np.ones(len(best)), np.flatnonzero(ratio >= least_ratio)
-    contrasts = np.array([table.centered(run.astype(float)) for run in inside], np.float32)
-    p[words] = (_p_of(_null_scores(table, contrasts.T[:, best[words]], words)) * len(first)).clip(max=1)
+    p[words] = (_p_of(_Null(table).scores_of(words, inside, best[words])) * len(first)).clip(max=1)
     return Bursts(values[first[best]], values[last[best]], ratio, p, gains[at])
 
 

@@ -114,7 +114,7 @@ def trends(found: pd.DataFrame) -> None:
     columns |= {"95% interval": spans(growth, "+.1%"), "q": list(map(q_text, found["q"]))}
     peaks = [f"{row['peak']}: {row['peak_ratio']:,.0f} times as often" if row["peak"] else "" for row in records(found)]
     table(columns | {"uses": numbers(found["count"], ",")} | ({"burst": peaks} if any(peaks) else {}))
-    if (found["kind"] == "steady").all():
+    if (found["kind"] == "unclear").all():
         say("None of these surely rises, falls or bursts.")
     return None
 

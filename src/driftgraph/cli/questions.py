@@ -164,7 +164,7 @@ def frequency(study: "Study", queries: tuple[str, ...], output: Output, **option
 
 @click.command(epilog=example("trends my-study --kind rising", "trends my-study --words 'poverty,human rights'"))
 @study_argument
-@option("--kind", type=click.Choice(["rising", "falling", "burst", "steady"]), help="Only this kind.")
+@option("--kind", type=click.Choice(["rising", "falling", "burst", "unclear"]), help="Only this kind.")
 @words_option
 @where_option
 @top_option

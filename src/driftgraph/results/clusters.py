@@ -86,3 +86,8 @@ def strata_of(snapshot: Snapshot) -> np.ndarray:
         return np.zeros(len(snapshot.document_periods), np.int64)
     units = stored_units(snapshot).units
     return units.stratum[units.cell_at(snapshot.corpus.document_firsts)]
+
+
+def within_of(snapshot: Snapshot) -> str | None:
+    """The fields that make those strata."""
+    return stored_units(snapshot).within if len(snapshot.periods) > 1 else None

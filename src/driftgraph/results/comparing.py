@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.gap_sums import gap_distances
+from driftgraph.analytics.gap_sums import Segments, gap_distances
 from driftgraph.analytics.gaps import FOLDS, gaps
 from driftgraph.analytics.intervals import Estimate, folds_of
 from driftgraph.analytics.meaning.because import SideNames
@@ -73,7 +73,9 @@ class Comparer:
         fold = np.zeros(len(used), np.int64)
         fold[used] = folds_of(deciding.cluster[deciding.cell_of_segment[used]], order, FOLDS)
         with single_threaded_blas():
-            blocks = gap_distances(prepared, uses, period[document], fold, periods)
+            blocks = gap_distances(
+                prepared, uses, Segments(period[document], fold, self.texts.balance[document]), periods
+            )
             found = gaps(blocks, np.array([(each.start + each.end) / 2 for each in snapshot.periods]))
         return GapSeries(len(uses), _intervals(found.by_period), *_intervals(found.slope), *_intervals(found.lead))
 

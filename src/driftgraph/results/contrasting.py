@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from driftgraph.analytics.evidence.grouping import BLOCK, DOCUMENT, Grouping, arrange, choose_grouping
-from driftgraph.analytics.like_with_like import shared_weight, strata_in_time
+from driftgraph.analytics.like_with_like import balancing_weights, shared_weight, strata_in_time
 from driftgraph.analytics.usage.units import Units
 from driftgraph.build.evidence import texts_of
 from driftgraph.errors import InputError, TooLittleDataError
@@ -25,6 +25,7 @@ class Contrasted:
 
     side: np.ndarray
     stratum: np.ndarray
+    balance: np.ndarray  # weights that give both groups the same dates, also where the strata are coarser
     units: Units
     unit: str
     notes: list[str]
@@ -123,4 +124,6 @@ def contrasted(snapshot: Snapshot, contrast: Contrast) -> Contrasted:
         notes.append(f"Texts are compared within each {strata}{finer}.")
     if alone := int(((asked >= 0) & (side < 0)).sum()):
         notes.append(f"Texts with none of the other group to compare them with, left out: {alone:,}.")
-    return Contrasted(side, stratum, arranged.units, arranged.unit, notes)
+    used, balance = side >= 0, np.zeros(len(side))
+    balance[used] = balancing_weights(side[used], stratum[used], date[used], sizes[used])
+    return Contrasted(side, stratum, balance, arranged.units, arranged.unit, notes)

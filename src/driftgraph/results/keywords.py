@@ -9,14 +9,13 @@ from typing_extensions import TypedDict
 from driftgraph.analytics.association import log_likelihood
 from driftgraph.analytics.intervals import q_values
 from driftgraph.analytics.rates import slopes
-from driftgraph.analytics.usage.constants import LEVEL
 from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.formats.table import plain_name
 from driftgraph.results.arguments import When, Words, row_limit, word_list
 from driftgraph.results.clusters import clusters_for, strata_of
 from driftgraph.results.queries import with_notes
-from driftgraph.results.rate_tables import counts_of, standing_out
+from driftgraph.results.rate_tables import counts_of, prominence
 from driftgraph.results.subset import Where, conditions, documents_where, values_of
 from driftgraph.results.word_rows import WordRows
 from driftgraph.storage.snapshot import Snapshot
@@ -79,10 +78,11 @@ def _measured(
     found = found.assign(q=q_values(np.where(used, fit.p, np.nan)), count=count, other_count=other_count)
     found = found.assign(per_million=1e6 * count / size, other_per_million=1e6 * other_count / other_size)
     found["log_likelihood"] = log_likelihood(count, size, other_count, other_size)
-    # The sure keywords, then the others from likeliest to least likely, then the words that are surely rarer there.
-    sign, sure = np.sign(ratio.value), found["q"] <= LEVEL
-    strength = np.where(sure, 1 + standing_out(fit.gain.clip(0), count + other_count), 1 - np.nan_to_num(fit.p, nan=1))
-    found = found.assign(strength=sign * strength)[used].sort_values("strength", ascending=False, kind="stable")
+    # The words that are surely rarer there come last.
+    strength = np.sign(ratio.value) * prominence(
+        rows.texts, fit.gain, count + other_count, fit.p, found["q"].to_numpy()
+    )
+    found = found.assign(strength=strength)[used].sort_values("strength", ascending=False, kind="stable")
     return with_notes(as_table(Keyword, found), " ".join([clusters.note, *notes]))
 
 

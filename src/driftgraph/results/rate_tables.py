@@ -1,9 +1,11 @@
 """The counts of a study's words, in the cells that a regression of their rates needs."""
 
 import numpy as np
+import pandas as pd
 
 from driftgraph.analytics.intervals import folds_of
 from driftgraph.analytics.rates import Counts
+from driftgraph.analytics.usage.constants import LEVEL
 from driftgraph.results.clusters import Clusters
 from driftgraph.results.counting import count_by_reading
 from driftgraph.results.word_rows import WordRows
@@ -34,9 +36,12 @@ def counts_of(snapshot: Snapshot, clusters: Clusters, x: np.ndarray, stratum: np
     return Counts(counts, sizes, x=cells[:, 2], stratum=cells[:, 1].astype(int), cluster=cells[:, 0].astype(int))
 
 
-def standing_out(gain: np.ndarray, count: np.ndarray) -> np.ndarray:
-    """What findings are ranked by: the log-likelihood that they add, over the root of the word's count.
+def prominence(texts: pd.Series, gain: np.ndarray, count: np.ndarray, p: np.ndarray, q: np.ndarray) -> np.ndarray:
+    """What words are listed by, from 0 to 3: the sure findings, then the likely ones, then the others by their p.
 
-    The log-likelihood alone would put "the" first, and the size of the effect alone the rarest words.
+    The first two go by the log-likelihood that they add, over the root of the word's count. The log-likelihood alone
+    would put "the" first, and the size of the effect alone the rarest words. A lone letter is mostly debris.
     """
-    return gain / np.sqrt(count.clip(1))
+    is_letter = ((texts.str.len() == 1) & (texts != texts.str.upper())).to_numpy()
+    size = gain.clip(0) / np.sqrt(count.clip(1)) / np.where(is_letter, 10, 1)
+    return np.select([q <= LEVEL, p <= LEVEL], [3 - 1 / (1 + size), 2 - 1 / (1 + size)], 1 - np.nan_to_num(p, nan=1))

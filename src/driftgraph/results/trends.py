@@ -14,15 +14,15 @@ from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.dates import year_name
 from driftgraph.results.arguments import Words, row_limit, word_list
-from driftgraph.results.clusters import Clusters, clusters_for, strata_of
+from driftgraph.results.clusters import Clusters, clusters_for, strata_of, within_of
 from driftgraph.results.queries import with_notes
-from driftgraph.results.rate_tables import cells_of, counts_of, standing_out
+from driftgraph.results.rate_tables import cells_of, counts_of, prominence
 from driftgraph.results.subset import Where, conditions, dates_of, documents_where
 from driftgraph.results.word_rows import WordRows
 from driftgraph.storage.snapshot import Snapshot
 
-Kind = Literal["rising", "falling", "burst", "steady"]
-KINDS = ("rising", "falling", "burst", "steady")
+Kind = Literal["rising", "falling", "burst", "unclear"]
+KINDS = ("rising", "falling", "burst", "unclear")
 _WIDTHS = (1, 3, 6, 12, 24, 36, 48, 60, 120, 240, 600, 1200, 2400, 6000, 12_000)  # of a step in time, in months
 _MOST_STEPS, _LEAST_STEPS, _MOST_CELLS = 60, 10, 900
 _BURST_RATIO = 3
@@ -32,7 +32,7 @@ class Trend(TypedDict):
     """Words by how their frequency moves. Rising, falling and bursting words take turns, the clearest of each first."""
 
     word: Annotated[str, About("The word.")]
-    kind: Annotated[str, About("`rising`, `falling`, a `burst` that passes, or `steady` if none of those is sure.")]
+    kind: Annotated[str, About("`rising`, `falling`, a `burst` that passes, or `unclear` if none of those is sure.")]
     slope: Annotated[float, About("The change in the natural logarithm of its rate a year: 0.01 is 1% more a year.")]
     low: Annotated[float | None, About("The lower end of the slope's 95% interval.")]
     high: Annotated[float | None, About("The upper end.")]
@@ -72,7 +72,7 @@ class _Steps:
 
 
 def _measured(snapshot: Snapshot, where: Where, rows: WordRows) -> pd.DataFrame:
-    chosen, stratum, within = documents_where(snapshot, where), strata_of(snapshot), snapshot.manifest.outline.within
+    chosen, stratum, within = documents_where(snapshot, where), strata_of(snapshot), within_of(snapshot)
     clusters = clusters_for(snapshot, np.where(chosen, 0, -1), least=8)
     steps = _Steps(snapshot, chosen, clusters, stratum)
     if len(steps.values) < 2:
@@ -81,21 +81,23 @@ def _measured(snapshot: Snapshot, where: Where, rows: WordRows) -> pd.DataFrame:
     if not table.centered(table.x).any():
         raise TooLittleDataError(f"No value of {within} has texts of two dates. Use --within none.")
     line, burst, count = slopes(table), bursts(table, _BURST_RATIO), table.by_stratum.sum(axis=0)
-    q, burst_q = q_values(np.where(count > 0, [line.p, burst.p], np.nan))
+    q, burst_q = (q_values(np.where(count > 0, p, np.nan)) for p in (line.p, burst.p))
 
     passes = (burst.first > steps.values[0]) & (burst.last < steps.values[-1])
     is_burst, slope = (burst_q <= LEVEL) & passes & (burst.gain > line.gain), line.slope
-    kind = np.select([is_burst, (q <= LEVEL) & (slope.value > 0), q <= LEVEL], ["burst", "rising", "falling"], "steady")
+    kind = np.select(
+        [is_burst, (q <= LEVEL) & (slope.value > 0), q <= LEVEL], ["burst", "rising", "falling"], "unclear"
+    )
     found = pd.DataFrame({"word": rows.texts, "kind": kind, "slope": slope.value, "low": slope.low, "high": slope.high})
     found = found.assign(q=np.where(is_burst, burst_q, q), count=count, per_million=1e6 * count / table.size.sum())
     peaks = list(map(cache(steps.name), burst.first[is_burst].tolist(), burst.last[is_burst].tolist()))
     found = found.assign(
         peak=pd.Series(peaks, found.index[is_burst], "str"), peak_ratio=np.where(is_burst, burst.ratio, np.nan)
     )
-    strength = standing_out(np.where(is_burst, burst.gain, line.gain), count)
-    found = found.assign(steady=kind == "steady", strength=np.where(kind == "steady", -line.p, strength))[count > 0]
+    strength = prominence(rows.texts, np.where(is_burst, burst.gain, line.gain), count, line.p, found["q"].to_numpy())
+    found = found.assign(unclear=kind == "unclear", strength=strength)[count > 0]
     turn = found.groupby("kind")["strength"].rank(method="first", ascending=False, na_option="bottom")
-    found = found.assign(turn=turn * len(KINDS) + found["kind"].map(KINDS.index)).sort_values(["steady", "turn"])
+    found = found.assign(turn=turn * len(KINDS) + found["kind"].map(KINDS.index)).sort_values(["unclear", "turn"])
     compared = f" Texts are compared within each {within}." if within else ""
     return with_notes(as_table(Trend, found), clusters.note + compared)
 

@@ -12,7 +12,7 @@ from driftgraph.ingest.formats.table import plain_name
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.storage.stage import digest
 
-_VERSION = 1  # of how groups are compared
+_VERSION = 2  # of how groups are compared
 _INDEX = "index.json"
 
 
