@@ -86,3 +86,10 @@ def test_a_real_change_holds_in_every_repeat(phrased):
 
 def test_shifted_boundaries_stay_in_order(phrased):
     assert [each.start for each in shifted(phrased.snapshot.periods, -0.3)] == [1900, 1907, 1917, 1927, 1937, 1947]
+
+
+def test_queries_are_alike_by_their_contexts(phrased):
+    found = phrased.similarity("cold war", f"{corpora.TOPICS[5][0]}|{corpora.TOPICS[5][1]}")["similarity"]
+    assert found[:3].max() < 0.5 < 0.9 < found[3:].min()
+    with pytest.raises(TooLittleDataError, match="--terms"):
+        phrased.tiss("cold war")

@@ -36,6 +36,12 @@ class WordDirections:
         directions -= usage @ directions
         return cls(space.words, unit_rows(directions), informative, usage)
 
+    def mean_context(self, rows: np.ndarray) -> np.ndarray:
+        """The weighted mean direction of some context words, given by their rows or -1. Zero if there are none."""
+        rows, counts = np.unique(rows[rows >= 0], return_counts=True)
+        weights = counts * self.informative[rows]
+        return weights @ self.directions[rows] / max(weights.sum(), 1e-12)
+
 
 @dataclass(frozen=True)
 class Ruler:

@@ -106,7 +106,13 @@ class Questions(OpenStudy):
         return self.ask(keywords.keywords, field, value, other, words, where, top)
 
     def axis(
-        self, query: str, toward: Words, away: Words | None = None, by: Words = "period", where: Where = None
+        self,
+        query: str,
+        toward: Words,
+        away: Words | None = None,
+        by: Words = "period",
+        where: Where = None,
+        period: When | None = None,
     ) -> pd.DataFrame:
         """How far a query's contexts lean `toward` some words and `away` from others, with a shuffled control."""
-        return self.ask(axis.axis, query, toward, away, by, where)
+        return self.ask(axis.axis, query, toward, away, by, where, period)

@@ -197,6 +197,7 @@ def keywords(study: "Study", field: str, value: str, words: str | None, output: 
 @option("--toward", required=True, metavar="FILE|A,B", help="The words at the high end.")
 @option("--away", metavar="FILE|A,B", help="The words at the low end. Without them, nearness is measured.")
 @by_option("period", "period")
+@period_option
 @where_option
 @output_options
 def axis(study: "Study", query: str, toward: str, away: str | None, output: Output, **options: Any) -> None:

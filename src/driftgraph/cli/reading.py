@@ -116,11 +116,10 @@ def counterpart(study: "Study", word: str, source: str, target: str, top: int | 
 @study_argument
 @click.argument("word")
 @click.argument("other")
-@format_option
-def similarity(study: "Study", word: str, other: str, style: str) -> None:
-    """Follow how alike two words are over time."""
-    table = study.similarity(word, other)
-    emit(style, table, lambda: _views().table(table.drop(columns="start")))
+@output_options
+def similarity(study: "Study", word: str, other: str, output: Output) -> None:
+    """Follow how alike two words or queries are over time."""
+    answer(output, study.similarity(word, other), lambda views: lambda table: views.table(table.drop(columns="start")))
 
 
 @click.command("weak-links", epilog=example("weak-links my-study --weight raw"))

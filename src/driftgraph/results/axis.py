@@ -12,7 +12,7 @@ from driftgraph.analytics.usage.constants import REACH
 from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError, TooLittleDataError, UnknownWordError
 from driftgraph.ingest.corpus import END
-from driftgraph.results.arguments import Words, word_list
+from driftgraph.results.arguments import When, Words, word_list
 from driftgraph.results.clusters import clusters_for
 from driftgraph.results.queries import match, what_matched, with_notes
 from driftgraph.results.subset import InPart, Parts, Where, cut, documents_where
@@ -78,9 +78,10 @@ def axis(
     away: Words | None = None,
     by: Words = "period",
     where: Where = None,
+    period: When | None = None,
 ) -> pd.DataFrame:
     """Without `away`, the value is nearness to the one list."""
-    chosen = documents_where(snapshot, where)
+    chosen = documents_where(snapshot, where, period)
     parts, found = cut(snapshot, by, chosen), match(snapshot, query, chosen)
     (first, first_notes), (second, second_notes) = _pole(snapshot, toward, "--toward"), _pole(snapshot, away, "--away")
     if not len(first) or np.array_equal(first, second):

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from driftgraph.analytics.queries import find
 from driftgraph.errors import TooLittleDataError
 from driftgraph.results.arguments import When
 from driftgraph.storage.snapshot import Snapshot
@@ -12,7 +13,16 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
+def require_vectors(snapshot: Snapshot, word: str) -> None:
+    if snapshot.has_texts and snapshot.find(word) is None and len(find(snapshot.corpus, word)):
+        raise TooLittleDataError(
+            f"This needs a word with vectors of its own, and {word!r} has none. `word` and `collocates` tell of it. "
+            "To give a phrase vectors, build the study with --terms."
+        )
+
+
 def periods_with(snapshot: Snapshot, word: str) -> list[str]:
+    require_vectors(snapshot, word)
     return [snapshot.period_names[at] for at in np.flatnonzero(snapshot.state_of[snapshot.row(word)] >= 0)]
 
 
@@ -29,6 +39,7 @@ def state(snapshot: Snapshot, word: str, period: int) -> int:
 def tiss(snapshot: Snapshot, word: str, weight: str | None = None) -> "nx.Graph":
     from driftgraph.analytics import networks  # networkx is slow to load
 
+    require_vectors(snapshot, word)
     links = snapshot.graph.shipped("word_tiss", word=snapshot.text(word))
     return networks.tiss_graph(periods_with(snapshot, word), links, snapshot.weight(weight))
 
@@ -36,6 +47,7 @@ def tiss(snapshot: Snapshot, word: str, weight: str | None = None) -> "nx.Graph"
 def neighborhood(snapshot: Snapshot, word: str, period: When) -> "nx.Graph":
     from driftgraph.analytics import networks
 
+    require_vectors(snapshot, word)
     text, ordinal = snapshot.text(word), snapshot.period(period)
     own, rows = state(snapshot, word, ordinal), snapshot.graph.shipped("word_neighbors", word=text)
     names = [each["neighbor"] for each in rows if each["period"] == ordinal]

@@ -135,6 +135,7 @@ def frequency(
 
 
 def neighbors(snapshot: Snapshot, word: str) -> Chart:
+    states.require_vectors(snapshot, word)
     table = pd.DataFrame(snapshot.graph.shipped("word_neighbors", word=snapshot.text(word)))
     table["size"] = table["rank"] ** -0.5
     # Every period's nearest come first, so that a short-lived use is not crowded out.
@@ -163,6 +164,7 @@ def neighbors(snapshot: Snapshot, word: str) -> Chart:
 
 
 def network(snapshot: Snapshot, word: str, period: str | float | None = None) -> Chart:
+    states.require_vectors(snapshot, word)
     text = snapshot.text(word)
     name = states.periods_with(snapshot, word)[-1] if period is None else snapshot.period_names[snapshot.period(period)]
     graph = states.neighborhood(snapshot, word, name)
@@ -239,6 +241,7 @@ def similarity(snapshot: Snapshot, word: str, other: str) -> Chart:
         axes.set(ylabel="cosine", ylim=(min(0, table["similarity"].min() - 0.05), 1.03))
         period_axis(axes, table["period"].tolist(), link)
 
-    caption = "How alike the two words are used in each period; 1 means the same. Thin periods have higher values."
+    caption = "How alike the two words are used in each period; 1 means the same. "
+    caption += " ".join(table.attrs.get("notes", ["Thin periods have higher values."]))
     caption += _missing(snapshot, table["period"][table["similarity"].notna()].tolist())
     return Chart(f"“{word}” and “{other}”", caption, draw)
