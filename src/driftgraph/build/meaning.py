@@ -82,9 +82,9 @@ def imposed_kinds(corpus: Corpus, ids: pd.Series, kinds: dict[str, str]) -> np.n
     return np.array([by_id.get(word, "") for word in ids.tolist()], object)
 
 
-def _real_turnover(table: pd.DataFrame, sieve: Sieve, design: Design, changes: pd.DataFrame) -> pd.DataFrame:
-    """Without debris, excluded words, and compounds that were only written another way."""
-    corpus, periods = sieve.corpus, design.timeline.periods
+def _real_turnover(table: pd.DataFrame, reader: Reader, design: Design, changes: pd.DataFrame) -> pd.DataFrame:
+    """Without debris, misspellings, and compounds that were only written another way."""
+    corpus, periods = reader.sieve.corpus, design.timeline.periods
     rows = pd.Index(design.words["text"]).get_indexer(table["word"])
     ids, tokens = design.words["id"].to_numpy()[rows], np.array([period.tokens for period in periods])
     splits = pd.Index([period.name for period in periods]).get_indexer(table["period"])
@@ -94,9 +94,11 @@ def _real_turnover(table: pd.DataFrame, sieve: Sieve, design: Design, changes: p
         period = design.timeline.of_document[corpus.document_at(places)]
         return bool(lacks[period].sum() / tokens[lacks].sum() >= _WRITTEN_APART * count / tokens[~lacks].sum())
 
-    found = census(sieve, ids)
+    found = census(reader.sieve, ids)
     apart = written_apart(corpus, ids)
     respelled = np.fromiter(map(is_respelled, apart, splits, table["kind"] == "new", table["count"]), bool)
+    broken = reader.passages.is_among_letters(ids, reader.sieve.debris.is_letter)
+    respelled |= (broken | np.fromiter(map(reader.twins.is_variant, ids.tolist()), bool)) & ~found.is_name
     misread = changes["kind"].iloc[rows].isin(("formula", "misreading")).to_numpy()
     return table.assign(likely_name=found.is_name)[~(found.is_debris | respelled | misread)]
 
@@ -104,7 +106,7 @@ def _real_turnover(table: pd.DataFrame, sieve: Sieve, design: Design, changes: p
 @dataclass(frozen=True)
 class MeaningStage(Stage):
     KIND: ClassVar = "meaning"
-    VERSION: ClassVar = 4
+    VERSION: ClassVar = 5
 
     corpus: str
     design: str
@@ -135,7 +137,7 @@ class MeaningStage(Stage):
             standard = Standard.of(estimates, usage.load_reference(measured))
             meanings = review(reader, uses, estimates, lexical, standard, imposed=imposed, advance=advance)
             table = with_portraits(meaning_table(meanings, words["text"], timeline.periods), reader, uses, meanings)
-            turnover = _real_turnover(pd.read_parquet(measured / "turnover.parquet"), sieve, design, table)
+            turnover = _real_turnover(pd.read_parquet(measured / "turnover.parquet"), reader, design, table)
             save_json(condition(sieve, timeline.of_document), into / "condition.json")
         table.to_parquet(into / "changes.parquet", index=False)
         turnover.to_parquet(into / "turnover.parquet", index=False)

@@ -10,12 +10,12 @@ from driftgraph.analytics.usage.contexts import ContextSpace
 from driftgraph.simd import padded_rows
 
 
-def kind(sense=False, retained=1.0, fit=0.0, related=False, debris=(0, 0), garbled=(0, 0), **shares):
+def kind(sense=False, retained=1.0, fit=0.0, related=False, debris=(0, 0), rate=(1, 1), **shares):
     tally = Tally.blank(1)
-    tally.read[0], tally.debris, tally.garbled = 200, np.array([debris], float), np.array([garbled], float)
+    tally.read[0], tally.debris = 200, np.array([debris], float)
     for reason, share in shares.items():
         tally.share[0, :, Reason[reason.upper()]] = share
-    return classify(Signs(tally, *(np.array([value]) for value in (7, 0, 0.6, related, fit, retained, sense))))[0]
+    return classify(Signs(tally, *(np.array([value]) for value in (rate, 7, 0, 0.6, related, fit, retained, sense))))[0]
 
 
 @pytest.mark.parametrize(
@@ -35,8 +35,8 @@ def kind(sense=False, retained=1.0, fit=0.0, related=False, debris=(0, 0), garbl
         ("misreading", {"fit": 0.95, "sense": True}),
         ("sense", {"fit": 0.95, "related": True, "sense": True}),
         ("misreading", {"fit": 0.5, "related": True, "debris": (0.3, 0), "sense": True}),
-        ("misreading", {"garbled": (0.5, 0), "debris": (0.5, 0), "sense": True}),
-        ("sense", {"misreading": (0.4, 0), "debris": (0.4, 0), "sense": True}),  # "off ice" is known use by use
+        ("misreading", {"debris": (0.5, 0), "sense": True}),
+        ("sense", {"misreading": (0.4, 0), "debris": (0.4, 0), "rate": (1, 2), "sense": True}),  # "off ice"
     ],
 )
 def test_kinds(expected, signs):
@@ -60,6 +60,14 @@ def test_a_passage_whose_words_all_point_one_way_is_foreign():
     assert passages.alikeness(np.array([100]))[0] == pytest.approx(
         (around @ around.T)[~np.eye(20, dtype=bool)].mean(), abs=1e-5
     )
+
+
+def test_a_word_that_points_the_way_of_stray_letters_is_among_them():
+    vectors = np.random.default_rng(0).normal(size=(100, 32))
+    vectors[:13, 0] += 12
+    passages = Passages(np.arange(100, dtype=np.int32), space_of(vectors))
+    assert passages.is_among_letters(np.array([12, 13]), np.arange(101) < 12).tolist() == [True, False]
+    assert not passages.is_among_letters(np.array([12]), np.arange(101) < 2).any()
 
 
 def test_a_rare_word_among_the_commonest_is_a_function_word():

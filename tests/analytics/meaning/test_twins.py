@@ -24,6 +24,7 @@ def corpus(tmp_path_factory):
         lines = uses(rng, "and", [0], 8) + uses(rng, "the", [1, 2], 8) + uses(rng, "odd", range(10), 30)
         lines += uses(rng, "arid", [3], 2) + uses(rng, "arid", [0], 1 * later)
         lines += uses(rng, "tire", [4], 2) + uses(rng, "tire", [1, 5], 1 * later)
+        lines += uses(rng, "anid", [0], 1)
         rows.append({"year": year, "text": " ".join(lines)})
     return encode(tmp_path_factory.mktemp("twins"), pd.DataFrame(rows))
 
@@ -47,6 +48,11 @@ def test_a_misreading_has_exactly_its_twins_neighbors(corpus):
     assert (arid.word, arid.side, arid.related) == (corpus.word_id("and"), 1, False)
     assert arid.fit > 0.9 and arid.share == pytest.approx(1 / 3, abs=0.05)
     assert tire.fit < 0.65
+
+
+def test_a_variant_has_nothing_but_its_twins_neighbors(corpus):
+    twins = Twins(corpus)
+    assert [twins.is_variant(corpus.word_id(word)) for word in ("anid", "arid", "tire")] == [True, False, False]
 
 
 def test_the_products_are_means_over_pairs_from_different_documents(corpus):

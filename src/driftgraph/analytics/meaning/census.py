@@ -11,7 +11,7 @@ from driftgraph.parallel import slices, thread_map
 
 _USES_A_WORD, _WORDS_A_BLOCK = 20, 1500
 _LEAST_PART = 3  # uses
-_MOSTLY = 0.5
+_MOSTLY, _OFTEN = 0.5, 0.25  # only some misreadings can be told
 _NEARLY_ALWAYS = 0.85
 
 
@@ -31,7 +31,8 @@ class Census:
     @property
     def is_debris(self) -> np.ndarray:
         """Whether it is hardly a word of the running text at all."""
-        return self.is_letter | (self.share[:, [Reason.FORMULA, Reason.MISREADING]].sum(axis=1) >= _MOSTLY)
+        misread = self.share[:, Reason.MISREADING]
+        return self.is_letter | (misread >= _OFTEN) | (misread + self.share[:, Reason.FORMULA] >= _MOSTLY)
 
 
 def census(sieve: Sieve, words: np.ndarray) -> Census:

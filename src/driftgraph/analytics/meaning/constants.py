@@ -9,6 +9,7 @@ LOOKALIKES = KINDS[2:]
 
 # How much is read
 CANDIDATES = 1000  # words that are sifted and measured again. Read
+FARTHEST = 300  # so are so many more, for having turned furthest. Convention
 CANDIDATE_USES = (700, 4000)  # of each, at least and at most ... Convention
 ENOUGH_Z = 40  # ... and within that, so many that its change is this many times its noise. Planted
 ALWAYS_READ = 100  # the top words are read closely even if they may have moved by chance. Convention
@@ -39,4 +40,5 @@ PLAIN_GAIN = 0.3  # or else by so much, where what is left is no sense. Conventi
 TWIN_FIT = 0.85  # a twin that fits so well shows a misreading ... Read
 LOOSE_FIT, SMALL_SHARE = 0.65, 0.45  # ... or so well, for so few of the uses that the fit is noisy ... Planted
 HINTED_FIT, HINT_OF_GARBLE = 0.4, 0.1  # ... or so well, with so much more garbled text on one side. Read
-GARBLED = 0.25  # so much more garbled text shows one by itself. Read
+GARBLED = 0.33  # so much of one side in garbled text shows one by itself ... Read
+OUTGROWN = 1.5  # ... unless the word is so many times as frequent on the other side. Read

@@ -13,6 +13,7 @@ from driftgraph.simd import padded_rows
 
 _AROUND = np.r_[-10:0, 1:11]  # it runs on over the ends of sentences, which in speech are short
 _SAMPLED = 10_000
+_LEAST_LETTERS, _AMONG = 10, 0.6  # a cosine
 _FAR_OUT = 3  # interquartile ranges above the upper quartile (Tukey 1977)
 
 
@@ -32,6 +33,13 @@ class Passages:
             add_multiples(sums, np.ones(len(places)), self._directions, column.astype(np.int64))
         known = (rows > 0).sum(axis=1)
         return (dots(sums, sums) - known) / (known * (known - 1)).clip(1)
+
+    def is_among_letters(self, words: np.ndarray, is_letter: np.ndarray) -> np.ndarray:
+        """Whether each word id points the way that stray letters do, as the pieces that a scanner leaves do."""
+        rows = np.setdiff1d(self._row_of[is_letter], 0)
+        if len(rows) < _LEAST_LETTERS:
+            return np.zeros(len(words), bool)
+        return self._directions[self._row_of[words]] @ unit_rows(self._directions[rows].sum(axis=0)[None])[0] >= _AMONG
 
     def is_foreign(self, places: np.ndarray) -> np.ndarray:
         return self.alikeness(places) > self._limit

@@ -11,6 +11,7 @@ from driftgraph.analytics.meaning.constants import (
     HINTED_FIT,
     LEAST_GAIN,
     LOOSE_FIT,
+    OUTGROWN,
     PLAIN_GAIN,
     RETAINED,
     SMALL_SHARE,
@@ -23,7 +24,7 @@ from driftgraph.analytics.usage.rows import Table
 
 _KIND_OF_REASON = np.array(["topic", "phrase", "name", "formula", "misreading", "phrase"])
 # Whatever a word gains thins out its phrases, so a phrase's share changes with any other's.
-_PRECEDENCE = np.array([0, 1, 1.2, 1.2, 1, 1.2])
+_PRECEDENCE = np.array([0, 1, 1.1, 1.1, 1, 1.1])
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Signs(Table):
     """All that is known of each word."""
 
     tally: Tally
+    rate: np.ndarray  # [word, side]: its uses over the size of that side's text
     twin: np.ndarray  # the id of the commoner word that it may stand for, or END ...
     twin_side: np.ndarray
     twin_share: np.ndarray
@@ -40,19 +42,27 @@ class Signs(Table):
     is_sense: np.ndarray  # what is left is beyond chance, and more than a topic does
 
 
+def _is_outgrown(signs: Signs) -> np.ndarray:
+    """Misreadings add to a word's uses. If it is far commoner on the clean side, something else happened to it."""
+    garbled_side, every = signs.tally.debris.argmax(axis=1), np.arange(len(signs))
+    return signs.rate[every, 1 - garbled_side] >= OUTGROWN * signs.rate[every, garbled_side]
+
+
 def has_twin(signs: Signs) -> np.ndarray:
     fit = signs.twin_fit
-    hinted = (fit >= HINTED_FIT) & (np.ptp(signs.tally.debris, axis=1) >= HINT_OF_GARBLE)
+    hinted = (fit >= HINTED_FIT) & (np.ptp(signs.tally.debris, axis=1) >= HINT_OF_GARBLE) & ~_is_outgrown(signs)
     fits = (fit >= TWIN_FIT) | ((fit >= LOOSE_FIT) & (signs.twin_share <= SMALL_SHARE))
     return (fits & ~signs.twin_related) | hinted
 
 
+def _is_amid_debris(signs: Signs) -> np.ndarray:
+    named = signs.tally.share[:, :, [Reason.NAME, Reason.FORMULA]].sum(axis=2).min(axis=1) >= SWAMPED
+    return (signs.tally.debris.max(axis=1) >= GARBLED) & ~named
+
+
 def is_misread(signs: Signs) -> np.ndarray:
     """Only some misreadings can be told use by use, so enough of them put all the word's change in doubt."""
-    garbled = signs.tally.garbled
-    amid_debris = np.maximum(np.ptp(garbled, axis=1), garbled.min(axis=1)) >= GARBLED
-    named = signs.tally.share[:, :, [Reason.NAME, Reason.FORMULA]].sum(axis=2).min(axis=1) >= SWAMPED
-    return has_twin(signs) | (amid_debris & ~named)
+    return has_twin(signs) | (_is_amid_debris(signs) & ~_is_outgrown(signs))
 
 
 def is_void(signs: Signs) -> np.ndarray:
@@ -62,15 +72,20 @@ def is_void(signs: Signs) -> np.ndarray:
     return is_misread(signs) | (tally.set_aside.max(axis=1) >= SWAMPED) | fixed
 
 
+def has_plain_lookalike(signs: Signs) -> np.ndarray:
+    return (signs.tally.gain * _PRECEDENCE).max(axis=1) >= PLAIN_GAIN
+
+
 def main_reason(signs: Signs) -> np.ndarray:
     """The Reason that accounts for most of each word's change, or Reason.NONE."""
     tally = signs.tally
     gain = tally.gain * _PRECEDENCE
-    explains = (gain.max(axis=1) >= PLAIN_GAIN) | ((gain.max(axis=1) >= LEAST_GAIN) & (signs.retained < RETAINED))
+    explains = has_plain_lookalike(signs) | ((gain.max(axis=1) >= LEAST_GAIN) & (signs.retained < RETAINED))
     swamping = tally.share * (tally.read * (tally.set_aside >= SWAMPED))[:, :, None]
     commonest = Reason.NAME + swamping.sum(axis=1)[:, Reason.NAME :].argmax(axis=1)
+    misread = is_misread(signs) | (_is_amid_debris(signs) & ~signs.is_sense)
     return np.select(
-        [is_misread(signs), tally.set_aside.max(axis=1) >= SWAMPED, is_void(signs), explains & ~signs.is_sense],
+        [misread, tally.set_aside.max(axis=1) >= SWAMPED, is_void(signs), explains & ~signs.is_sense],
         [Reason.MISREADING, commonest, Reason.PHRASE, gain.argmax(axis=1)],
         Reason.NONE,
     )

@@ -37,9 +37,10 @@ def wanted_uses(estimates: Estimates) -> np.ndarray:
     return np.minimum((uses * ENOUGH_Z / np.nan_to_num(estimates.change.z).clip(1)).clip(*CANDIDATE_USES), uses)
 
 
-def _signs(tallied: Tally, twins: Sequence[Twin], retained: np.ndarray) -> Signs:
+def _signs(tallied: Tally, rate: np.ndarray, twins: Sequence[Twin], retained: np.ndarray) -> Signs:
     return Signs(
         tally=tallied,
+        rate=rate,
         twin=np.array([twin.word for twin in twins], int),
         twin_side=np.array([twin.side for twin in twins], int),
         twin_share=np.array([twin.share for twin in twins], float),
@@ -52,11 +53,8 @@ def _signs(tallied: Tally, twins: Sequence[Twin], retained: np.ndarray) -> Signs
 
 def unread(estimates: Estimates) -> Reading:
     """For uses that are taken as they are."""
-    return Reading(
-        _signs(Tally.blank(len(estimates)), [Twin()] * len(estimates), np.ones(len(estimates))),
-        np.ones(len(estimates)),
-        estimates,
-    )
+    ones = np.ones(len(estimates))
+    return Reading(_signs(Tally.blank(len(ones)), np.ones((len(ones), 2)), [Twin()] * len(ones), ones), ones, estimates)
 
 
 class Reader:
@@ -64,10 +62,15 @@ class Reader:
 
     def __init__(self, sieve: Sieve, prepared: Prepared) -> None:
         self.sieve, self.prepared = sieve, prepared
-        self._passages, self._twins = Passages(prepared.tokens, prepared.space), Twins(sieve.corpus)
+        self.passages, self.twins = Passages(prepared.tokens, prepared.space), Twins(sieve.corpus)
 
     def _draw(self, uses: Sequence[np.ndarray], estimates: Estimates, rates: np.ndarray) -> Drawn:
         return draw(uses, estimates.counts, rates, self.prepared.units, self.prepared.seed)
+
+    def _rates(self, estimates: Estimates) -> np.ndarray:
+        calendar = self.prepared.calendar
+        before = np.bincount(calendar.period, calendar.text).cumsum()[estimates.change.split - 1]
+        return np.column_stack([estimates.count_before / before, estimates.count_after / (1 - before).clip(1e-12)])
 
     def glance(self, uses: Sequence[np.ndarray], estimates: Estimates) -> Reading:
         """Sift a few uses on each side of each word's break."""
@@ -75,7 +78,8 @@ class Reader:
         read = Uses.read(self.sieve.corpus, drawn.places)
         side = drawn.period >= estimates.change.split[read.owner]
         tallied = tally(read, self.sieve.judge(read, side), side, drawn.stands_for, np.zeros(len(side)), len(uses))
-        return Reading(_signs(tallied, [Twin()] * len(uses), np.full(len(uses), np.nan)), np.ones(len(uses)), estimates)
+        signs = _signs(tallied, self._rates(estimates), [Twin()] * len(uses), np.full(len(uses), np.nan))
+        return Reading(signs, np.ones(len(uses)), estimates)
 
     def read(self, uses: Sequence[np.ndarray], estimates: Estimates) -> Reading:
         """Sift as many uses of each word as it takes, and measure them again with their weights."""
@@ -95,17 +99,18 @@ class Reader:
 
         foreign = np.full(len(side), np.nan)
         tested = chance(read.places, self.prepared.seed + 2) * total_in(2 * read.owner + side) < _TESTED_PASSAGES
-        foreign[tested] = self._passages.is_foreign(read.places[tested])
+        foreign[tested] = self.passages.is_foreign(read.places[tested])
         tallied = tally(read, sifted, side, drawn.stands_for, foreign, len(uses))
         later = np.split(side, np.cumsum([len(places) for places in drawn.places])[:-1])
         twins = [self._twin(*each) for each in zip(lists, later, strict=True)]
         words = np.array([self.prepared.tokens[places[0]] if len(places) else END for places in uses])
         content = content_weights(self.prepared.space, self.sieve.frequency, words)
-        return Reading(_signs(tallied, twins, retained), content, replace(cleaned, counts=counts))
+        signs = _signs(tallied, self._rates(estimates), twins, retained)
+        return Reading(signs, content, replace(cleaned, counts=counts))
 
     def _twin(self, sifted: Sifted, later: np.ndarray) -> Twin:
         words = self.prepared.tokens[sifted.places]
         if not len(words) or (words != words[0]).any():  # a query for several words has no spelling
             return Twin()
         plain = (sifted.reason <= Reason.PHRASE) | (sifted.reason == Reason.MISREADING)
-        return self._twins.best(int(words[0]), (sifted.places[plain & ~later], sifted.places[plain & later]))
+        return self.twins.best(int(words[0]), (sifted.places[plain & ~later], sifted.places[plain & later]))

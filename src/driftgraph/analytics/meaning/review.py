@@ -21,14 +21,16 @@ from driftgraph.analytics.meaning.constants import (
     CLEAR_TURN,
     DOUBTFUL_WEIGHT,
     EPISODE_WEIGHT,
+    FARTHEST,
     GLANCED_USES,
     LOOKALIKE_WEIGHT,
     LOOKALIKES,
     RETAINED,
+    SWAMPED,
     UNLIKELY_WEIGHT,
 )
 from driftgraph.analytics.meaning.degree import Degree, degree, turn
-from driftgraph.analytics.meaning.kinds import classify, is_void
+from driftgraph.analytics.meaning.kinds import classify, has_plain_lookalike, is_void
 from driftgraph.analytics.meaning.reading import Reader, Reading, unread, wanted_uses
 from driftgraph.analytics.meaning.scoring import Scale, sure_turn
 from driftgraph.analytics.usage.measure import Estimates
@@ -104,25 +106,21 @@ def _has_exclusions(reader: Reader | None, uses: Sequence[np.ndarray]) -> np.nda
 
 
 def _read(
-    reader: Reader,
+    way: Callable[[Sequence[np.ndarray], Estimates], Reading],
     uses: Sequence[np.ndarray],
     estimates: Estimates,
-    close: np.ndarray,
-    moved: np.ndarray,
+    chosen: np.ndarray,
+    cost: np.ndarray | int,
+    so_far: Reading,
     advance: Advance,
 ) -> Reading:
-    """Read the words `close`, and glance at the others that may have `moved`."""
-    ways = {reader.read: (close, wanted_uses(estimates)), reader.glance: (moved & ~close, 2 * GLANCED_USES)}
-    tasks: list[tuple[Callable[..., Reading], np.ndarray]] = []
-    for way, (chosen, cost) in ways.items():
-        block = np.cumsum(chosen * cost) // _USES_A_BLOCK
-        tasks += [(way, np.flatnonzero(chosen & (block == number))) for number in np.unique(block[chosen])]
-    parts = []
-    for part in thread_map(lambda task: task[0]([uses[row] for row in task[1]], estimates[task[1]]), tasks):
+    """Read the `chosen` words in one way, which is half of the work. `cost` is the uses that each takes."""
+    block = np.cumsum(chosen * cost) // _USES_A_BLOCK
+    blocks, parts = [np.flatnonzero(chosen & (block == number)) for number in np.unique(block[chosen])], []
+    for part in thread_map(lambda rows: way([uses[row] for row in rows], estimates[rows]), blocks):
         parts.append(part)
-        advance(len(uses) / len(tasks))
-    rows = [rows for _, rows in tasks]
-    return unread(estimates).replaced(np.concatenate(rows), Reading.concatenate(parts)) if parts else unread(estimates)
+        advance(len(uses) / len(blocks) / 2)
+    return so_far.replaced(np.flatnonzero(chosen), Reading.concatenate(parts)) if parts else so_far
 
 
 def _left_of(
@@ -180,9 +178,16 @@ def review(
     """
     imposed = np.full(len(uses), "") if imposed is None else imposed
     scale, raw = standard.scale, judge(estimates, lexical, standard.reference)
-    promise = scale.score(raw.score, sure_turn(estimates, estimates), estimates, lexical)
+    turns = sure_turn(estimates, estimates)
+    promise = scale.score(raw.score, turns, estimates, lexical)
     close = _candidates(raw, promise, (imposed != "") | _has_exclusions(reader, uses))
-    reading = _read(reader, uses, estimates, close, raw.dated, advance) if reader else unread(estimates)
+    reading = unread(estimates)
+    if reader:
+        reading = _read(reader.glance, uses, estimates, raw.dated & ~close, 2 * GLANCED_USES, reading, advance)
+        # Of those that are not plainly names or formulae, the ones that turned furthest are often misreadings.
+        in_doubt = raw.moved & ~close & (reading.signs.tally.set_aside.max(axis=1) < SWAMPED)
+        close |= in_doubt & (_ranks(np.where(in_doubt, turns, -np.inf)) < FARTHEST)
+        reading = _read(reader.read, uses, estimates, close, wanted_uses(estimates), reading, advance)
     # If a user calls a change a sense, and it goes with the lookalikes, then those were none.
     overruled = np.flatnonzero((imposed == "sense") & (is_void(reading.signs) | (reading.signs.retained < RETAINED)))
     reading = reading.replaced(overruled, unread(estimates[overruled]))
@@ -190,7 +195,8 @@ def review(
 
     # A word that may have moved by chance has no kind, unless it is nothing but a name or debris.
     is_sense = left.holds & scale.is_sense(left.sure, left.estimates, left.content)
-    signs = replace(reading.signs, is_sense=is_sense & (~left.passing | left.is_clear))
+    is_sense &= ~left.passing | (left.is_clear & ~has_plain_lookalike(reading.signs))
+    signs = replace(reading.signs, is_sense=is_sense)
     kind = np.where(imposed == "", classify(signs), imposed)
     lookalike = np.isin(kind, LOOKALIKES)
     reasons = company(kind, turn(left.estimates.sides), left.passing, left.holds, names)

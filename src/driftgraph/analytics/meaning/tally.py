@@ -25,13 +25,12 @@ class Tally(Table):
     witness: np.ndarray  # [word, side, Reason]: the place of a typical use, or -1
     offset: np.ndarray  # of the phrase's collocate from the word
     debris: np.ndarray  # [word, side]: of the uses that are no name or formula, the share broken, garbled or foreign
-    garbled: np.ndarray  # [word, side]: the same, without those that are plainly pieces of another word
 
     @classmethod
     def blank(cls, words: int) -> Self:
         sides, cells = np.zeros((words, 2)), (words, 2, len(Reason))
         offset = np.zeros(words, int)
-        return cls(sides.astype(int), sides > 0, np.zeros(cells), np.full(cells, -1), offset, sides, sides)
+        return cls(sides.astype(int), sides > 0, np.zeros(cells), np.full(cells, -1), offset, sides)
 
     @property
     def gain(self) -> np.ndarray:
@@ -78,7 +77,6 @@ def tally(
 
     plain = ~np.isnan(foreign) & ~np.isin(reason, (Reason.NAME, Reason.FORMULA, Reason.EXCLUDED))
     debris = plain & ((reason == Reason.MISREADING) | (foreign == 1))
-    whole = (reason != Reason.MISREADING) | (sifted.partner < 0)
     return Tally(
         read=by_side(None),
         whole=by_side(stands_for) == by_side(None),
@@ -86,5 +84,4 @@ def tally(
         witness=witness.reshape(shape),
         offset=offset,
         debris=by_side(debris) / (by_side(plain) + _BORROWED_USES),
-        garbled=by_side(debris & whole) / (by_side(plain & whole) + _BORROWED_USES),
     )

@@ -17,6 +17,7 @@ from driftgraph.ingest.corpus import END, Corpus
 
 _COMMONEST, _COMMONER, _MOST_TWINS = 4000, 2, 6
 _TWIN_USES, _ANY_USES = 800, 1500
+_OWN_USES, _VARIANT_FITS = 100, (0.7, 0.9)  # the second is for a twin that may be a related form
 _LEAST_USES, _LEAST_SHARE = 8, 0.1
 _REACH, _SLOTS, _NEARNESS = 2, np.array([-2, -1, 1, 2]), np.array([0.7, 1, 1, 0.7])
 _COMMON = 0.02  # a neighbor with this share of all tokens counts half
@@ -44,7 +45,8 @@ class Twins:
         self._corpus, self._keys = corpus, corpus.words["key"].array
         self._counts = corpus.words["count"].to_numpy()
         self._frequency = np.append(self._counts, len(corpus.tokens) - len(corpus.uses)) / len(corpus.tokens)
-        self._any = np.sort(spread_out(corpus.uses, _ANY_USES)).astype(np.int64)
+        sample = spread_out(corpus.uses, 2 * _ANY_USES).astype(np.int64)
+        self._any, self._others = np.sort(sample[::2]), np.sort(sample[1::2])
         self._with_hole: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
         commonest = np.argsort(-self._counts, kind="stable")[:_COMMONEST]
         for word, key in zip(commonest.tolist(), self._keys.take(commonest).tolist(), strict=True):
@@ -76,6 +78,12 @@ class Twins:
         own, own_pairs = np.bincount(row, weight * in_document), np.bincount(owner, total_in(document))
         pairs = np.outer(np.bincount(owner), np.bincount(owner)) - np.diag(own_pairs)
         return (sums @ sums.T - np.diag(own)) / pairs.clip(1)
+
+    def is_variant(self, word: int) -> bool:
+        """Whether all of a word's uses are those of a twin, as with "thc" for "the" or "favor" for "favour"."""
+        own = even_places(self._corpus, np.array([word]), _OWN_USES)[0]
+        twin = self.best(word, (own, self._others))
+        return twin.side == 0 and twin.fit >= _VARIANT_FITS[twin.related]
 
     def best(self, word: int, sides: tuple[np.ndarray, np.ndarray]) -> Twin:
         """The twin that best accounts for what one side's uses have and the other's lack. Places are sorted.
