@@ -24,7 +24,7 @@ def changes(found: pd.DataFrame) -> None:
     has_kinds = found["kind"].notna().any()
     rows = [
         {
-            "word": row["word"] + ("*" if row["likely_name"] else ""),
+            "word": row["word"] + "*" * row["likely_name"] + "†" * pd.notna(row["second_look"]),
             "score": "" if pd.isna(row["score"]) else f"{row['score']:.{2 if row['verdict'] == 'uncorrected' else 1}f}",
             "q": q_text(row["q"]),
             "verdict": row["verdict"],
@@ -36,6 +36,7 @@ def changes(found: pd.DataFrame) -> None:
     ]
     table(rows)
     names = " * likely a proper name." if found["likely_name"].any() else ""
+    names += "".join(f" † had a second look by {model}." for model in found["second_look"].dropna().unique())
     legend = f"from: the first period after the change.{'' if has_kinds else ' before, after: uses.'}{names}"
     say(legend if rows else "No word fits.", "dim")
 

@@ -83,7 +83,8 @@ def kind_sentence(told: Mapping[str, Any]) -> str:
     if not told.get("kind"):
         return ""
     uses = f" In short: {into_what(told)}." if told["old_use"] or told["new_use"] else ""
-    return f"Kind: {told['kind']} ({told['because']}).{uses}"
+    looked = f" {told['second_look']} had a second look at it." if told.get("second_look") else ""
+    return f"Kind: {told['kind']} ({told['because']}).{uses}{looked}"
 
 
 def verdict_sentence(told: Mapping[str, Any]) -> str:

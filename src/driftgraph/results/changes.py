@@ -80,6 +80,7 @@ class Change(TypedDict):
     until: Annotated[float | None, About("When an episode ended, or a gradual change was complete.", year=True)]
     units_before: Annotated[int | None, About("How many units of evidence use the word before the change.")]
     units_after: Annotated[int | None, About("How many use it after.")]
+    second_look: Annotated[str | None, About("The language model that looked at the word again, if one did.")]
 
 
 def _ranked(rows: pd.DataFrame) -> pd.DataFrame:
