@@ -33,7 +33,7 @@ def make_encoder(tmp_path_factory):
     import torch
     import transformers
 
-    def make(kind="bert", added=(), seed=0, folder=None, **config):
+    def make(kind="bert", added=(), seed=0, folder=None, orderless=False, **config):
         folder, words = folder or tmp_path_factory.mktemp("encoder"), [str(word) for word in WORDS]
         tokenizer = transformers.BertTokenizer({word: at for at, word in enumerate(words)})
         tokenizer.add_tokens(list(added))
@@ -47,6 +47,8 @@ def make_encoder(tmp_path_factory):
         for name, weights in model.named_parameters():  # at 0 and 1, they could be left out unnoticed
             if "bias" in name or "LayerNorm" in name:
                 weights.data += 0.1 * torch.randn_like(weights)
+        if orderless:  # untrained positions would drown the context
+            model.base_model.embeddings.position_embeddings.weight.data.zero_()
         model.save_pretrained(folder)
         return str(folder)
 
@@ -55,4 +57,4 @@ def make_encoder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tiny_encoder(make_encoder):
-    return make_encoder()
+    return make_encoder(orderless=True)

@@ -28,6 +28,7 @@ from driftgraph.parallel import single_threaded_blas
 from driftgraph.progress import note, task
 from driftgraph.senses import adaptation, evaluation
 from driftgraph.senses.encoding.encoder import Encoder
+from driftgraph.senses.encoding.models import for_tagging
 from driftgraph.senses.encoding.scaling import directions
 from driftgraph.senses.features import Lexicon
 from driftgraph.senses.graded import graded_words
@@ -126,7 +127,7 @@ def evaluate_senses(
     if not ambiguous.all():
         note(f"Words with one sense, left out: {usages['word'][~ambiguous].nunique():,}.")
     usages, report = usages[ambiguous].reset_index(drop=True), Report()
-    encoded = directions(Encoder(encoder), usages) if encoder else None
+    encoded = directions(Encoder(for_tagging(encoder, usages, settings.language)), usages) if encoder else None
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, single_threaded_blas():
         with task("Reading texts"):
             plain = read_documents(_listed(corpus), settings, report) if len(_listed(corpus)) else ()

@@ -1,6 +1,7 @@
 """The last steps of every command that changes a study."""
 
 from driftgraph.build.findings import with_findings
+from driftgraph.build.second_look import with_second_look
 from driftgraph.build.senses import with_senses
 from driftgraph.storage import databases
 from driftgraph.storage.folder import Folder
@@ -12,4 +13,5 @@ def publish(folder: Folder, manifest: Manifest, analyze: bool = False) -> None:
     if not analyze and "findings" not in manifest.stages:
         databases.publish(folder, with_senses(folder, manifest, of_most_changed=False))
         return
+    manifest = with_second_look(folder, manifest, afresh=analyze)
     databases.publish(folder, *with_findings(folder, with_senses(folder, manifest, of_most_changed=True)))

@@ -9,7 +9,7 @@ import pandas as pd
 from driftgraph.analytics.meaning.sieve import Sieve
 from driftgraph.analytics.usage.units import Units
 from driftgraph.arrays import spread_out
-from driftgraph.build.contrast import contrast
+from driftgraph.build.contrast import contrast, sieve_of
 from driftgraph.build.evidence import Chosen
 from driftgraph.ingest.corpus import END
 from driftgraph.ingest.vocabulary import Normalizer
@@ -83,7 +83,7 @@ class Finder:
 
     @cached_property
     def sieve(self) -> Sieve:
-        return Sieve(self.corpus)
+        return sieve_of(self.snapshot)
 
     @cached_property
     def reader(self) -> UsageReader:

@@ -11,6 +11,8 @@ from driftgraph.senses import induction
 from driftgraph.senses.history import life
 from driftgraph.senses.shares import induced_shares
 from driftgraph.senses.uses import corpus_uses
+from driftgraph.senses.witness import Witness
+from driftgraph.storage.second_look import summary_of, witness_of
 
 ONE_SENSE = "one sense"
 LEAST_USES = 10
@@ -32,10 +34,12 @@ def _outlines(finder: Finder, places: np.ndarray) -> np.ndarray:
     return finder.outliner(corpus_uses(finder.corpus, places))
 
 
-def _fit(finder: Finder, places: np.ndarray) -> induction.Inventory:
-    places = places[even_sample(finder.period_at(places), _FITTED_USES)]
+def _fit(finder: Finder, places: np.ndarray, witness: Witness | None) -> induction.Inventory:
+    sample = places[even_sample(finder.period_at(places), _FITTED_USES)]
+    places = np.union1d(sample, np.intersect1d(places, witness.at)) if witness else sample
     places = places[_distinct(finder.corpus, places)]
-    return induction.induce(_outlines(finder, places), finder.period_at(places), finder.unit_at(places))
+    period, unit = finder.period_at(places), finder.unit_at(places)
+    return induction.induce(_outlines(finder, places), period, unit, witness and witness.among(places))
 
 
 def _oldest_first(chances: np.ndarray, period: np.ndarray) -> np.ndarray:
@@ -47,7 +51,7 @@ def induce(finder: Finder, word: str) -> Found:
     snapshot, sifted = finder.snapshot, finder.sieve.sift(finder.snapshot.places(word)[0])
     is_ordinary = sifted.kept.sum() >= max(_LEAST_KEPT * len(sifted.places), LEAST_USES)
     places = sifted.places[sifted.kept] if is_ordinary else sifted.places
-    inventory = _fit(finder, places)
+    inventory = _fit(finder, places, witness := witness_of(snapshot, word))
     period, unit, chances = finder.period_at(places), finder.unit_at(places), np.ones((len(places), 1))
     if inventory.splits:
         parts = (_outlines(finder, places[part]) for part in slices(len(places), _USES_AT_ONCE))
@@ -68,6 +72,7 @@ def induce(finder: Finder, word: str) -> Found:
             "born": [None if each.born is None else period_name[each.born] for each in lives],
             "died": [None if each.died is None else period_name[each.died] for each in lives],
             "trend": [each.trend for each in lives],
+            "encoder": summary.model if witness and (summary := summary_of(snapshot)) else None,
             "set_aside": len(sifted.places) - len(places),
         }
     )

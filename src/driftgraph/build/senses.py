@@ -14,6 +14,7 @@ from driftgraph.graphmodel.schema import Senses
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.parallel import thread_map
 from driftgraph.progress import note, task
+from driftgraph.senses.encoding.models import for_tagging
 from driftgraph.storage import labels
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest, SenseRequest
@@ -27,6 +28,7 @@ _SENSE_TYPES = {
 }
 _TABLES = ("senses", "shares", "uses")
 _BASIS = ("corpus", "design", "evidence", "pooled")
+_INDUCTION_BASIS = ("meaning", "second_look")  # what the user excluded, and what an encoder read
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class _Job:
 @dataclass(frozen=True)
 class SensesStage(Stage):
     KIND: ClassVar = "senses"
-    VERSION: ClassVar = 3
+    VERSION: ClassVar = 4
 
     keys: tuple[str, ...]
     jobs: Sequence[_Job] = field(compare=False)
@@ -86,11 +88,12 @@ def _save(found: list[Found], into: Path) -> None:
 def _job(finder: Finder, request: SenseRequest, labelled: pd.DataFrame | None) -> _Job:
     word, basis = request.word, [SensesStage.VERSION, *map(finder.snapshot.stages.get, _BASIS)]
     if labelled is None:
+        basis += map(finder.snapshot.stages.get, _INDUCTION_BASIS)
         return _Job(word, request.kind, digest(basis, word), lambda: induce(finder, word))
     content = pd.util.hash_pandas_object(labelled[labels.KEPT]).sum()
-    model = request.encoder and finder.encoder(request.encoder).model.version
-    key = digest(basis, word, int(content), model)
-    return _Job(word, request.kind, key, lambda: tag(finder, word, labelled, request.encoder))
+    model = request.encoder and for_tagging(request.encoder, labelled, finder.corpus.language)
+    key = digest(basis, word, int(content), model and finder.encoder(model).model.version)
+    return _Job(word, request.kind, key, lambda: tag(finder, word, labelled, model))
 
 
 def _with_most_changed(snapshot: Snapshot) -> Manifest:

@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from driftgraph.storage.second_look import summary_of
+from driftgraph.storage.snapshot import Snapshot
+
 _POOR_RECALL = 0.5
 
 
@@ -29,3 +32,20 @@ def sense_sentence(sense: Mapping[str, Any]) -> str:
             sense["recall"] < _POOR_RECALL
         )
     return " ".join(parts + [f"Typically near: {sense['context']}."] * bool(sense["context"]))
+
+
+def second_look_findings(snapshot: Snapshot) -> list[str]:
+    """For the end of a run and the report."""
+    look = summary_of(snapshot)
+    return [f"{look.model} had a second look at {look.words:,} words: see the column second_look."] if look else []
+
+
+def second_look_methods(snapshot: Snapshot) -> list[str]:
+    if not (look := summary_of(snapshot)):
+        return []
+    return [
+        f"The contextual encoder {look.model} then read {look.uses:,} uses of {look.words:,} words, without "
+        "lookalikes. The mean cosine distance of earlier and later uses (Giulianelli et al. 2020), and its excess over "
+        "that within each side as compared with words drawn at random, reordered those words' scores and refined their "
+        "kinds, verdicts, degrees and senses. It changed no q-value."
+    ]

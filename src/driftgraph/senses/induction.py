@@ -1,8 +1,8 @@
 """Senses without labels: a word's uses are cut in two, and each part again, for as long as a cut is convincing.
 
 A cut is convincing when the contexts on its two sides are unlike, and either a clear gap lies between them or one
-side grows at the other's cost over time. Dates suggest where to look and bear witness, but no use gets its sense
-from its date.
+side grows at the other's cost over time. Dates suggest where to look and tell what grows, but no use gets its sense
+from its date. Where an encoder has read some of the uses, it suggests a cut too, and judges what is unlike.
 """
 
 from collections.abc import Iterator
@@ -12,15 +12,18 @@ import numpy as np
 
 from driftgraph.senses.cuts import Cut, Group, Plane
 from driftgraph.senses.history import LEAST_DOCUMENTS, Dated
+from driftgraph.senses.witness import Witness
 
 MOST_SENSES = 6
 _AXES = 96
 _REGIONS = np.array([0.05, 0.1, 0.15, 0.25, 0.4, 0.6, 0.8])  # as shares of the later uses
-_PROMISING, _WITNESSED = 1.0, 0.7  # bounds on a side's earlier rate against its later, before and after refining
+_PROMISING, _TIMED = 1.0, 0.7  # bounds on a side's earlier rate against its later, before and after refining
 _LEAST_SHARE = 0.03
 _LEAST_GAP, _CLEAR_GAP = 2.65, 4.5
 _UNLIKE, _UNLIKE_AGAIN = 0.35, 0.2  # the largest cosine between two sides, in the first cut and in later ones
-_DOUBLE_EVIDENCE = 0.15  # added to that for a cut that has both a clear gap and time as its witness
+_DOUBLE_EVIDENCE = 0.15  # added to that for a cut that has both a clear gap and a rise over time
+# The `parting` that an encoder must find in a first cut that convinces without it, and in one with no gap or rise.
+_SECONDED, _ALONE = 0.6, 2.0
 
 
 @dataclass(frozen=True)
@@ -78,49 +81,69 @@ def _filling_region(group: Group, dated: Dated, onset: int) -> np.ndarray | None
     return region
 
 
-def _guesses(group: Group, dated: Dated) -> Iterator[np.ndarray]:
+def _following(group: Group, witness: Witness, halves: np.ndarray) -> np.ndarray:
+    """The uses whose contexts are like those of one of the encoder's halves."""
+    centered = group.x - group.x.mean(axis=0)
+    scores = centered @ (centered[witness.at[halves]].mean(axis=0) - centered[witness.at[~halves]].mean(axis=0))
+    return scores > np.quantile(scores, 1 - halves.mean())
+
+
+def _guesses(group: Group, dated: Dated, witness: Witness | None) -> Iterator[np.ndarray]:
     yield group.along_main_axis > 0
     for dates in (dated, dated.backwards()) if np.ptp(dated.period) else ():
         if (region := _filling_region(group, dates, _likeliest_break(group, dates.period))) is not None:
             yield region
+    if witness and (halves := witness.halves()) is not None and 0 < halves.mean() < 1:
+        yield _following(group, witness, halves)
 
 
-def _is_convincing(cut: Cut, group: Group, dated: Dated, unlike: float) -> bool:
+def _worth(cut: Cut, group: Group, dated: Dated, is_first: bool, witness: Witness | None) -> float:
+    """0 for a cut that does not convince. Otherwise the share of the scores' variance that lies between its sides,
+    times how unlike they are.
+    """
     sides = cut.inside > 0.5, cut.inside <= 0.5
     if any(side.mean() < _LEAST_SHARE or group.documents(side) < LEAST_DOCUMENTS for side in sides):
-        return False
+        return 0
     is_clear = cut.gap > _CLEAR_GAP
-    is_witnessed = cut.gap > _LEAST_GAP and any(
-        dates.rise_bound(side, dates.likeliest_step(side)) < _WITNESSED
+    is_timed = cut.gap > _LEAST_GAP and any(
+        dates.rise_bound(side, dates.likeliest_step(side)) < _TIMED
         for side in sides
         for dates in (dated, dated.backwards())
     )
-    return (is_clear or is_witnessed) and cut.likeness < unlike + _DOUBLE_EVIDENCE * (is_clear and is_witnessed)
-
-
-def _worth(cut: Cut) -> float:
-    """The share of the scores' variance that lies between the two sides, discounted by their likeness."""
+    unlike = (_UNLIKE if is_first else _UNLIKE_AGAIN) + _DOUBLE_EVIDENCE * (is_clear and is_timed)
+    convinces = (is_clear or is_timed) and cut.likeness < unlike
     between = cut.gap**2 * cut.inside.mean() * (1 - cut.inside.mean())
-    return float(between / (1 + between) * (1 - cut.likeness))
+    worth = float(between / (1 + between) * (1 - cut.likeness))
+    if not witness or (parting := witness.parting(sides[0], group.document)) is None:
+        return worth * convinces
+    if is_first:
+        needed = _SECONDED if convinces else 1 if is_clear or is_timed else _ALONE
+    else:
+        needed = 1 if convinces else np.inf
+    return worth * parting**0.5 if parting > needed else 0
 
 
-def _best_cut(x: np.ndarray, period: np.ndarray, document: np.ndarray, unlike: float) -> Cut | None:
+def _best_cut(
+    x: np.ndarray, period: np.ndarray, document: np.ndarray, is_first: bool, witness: Witness | None
+) -> Cut | None:
     if len(np.unique(document)) < 2 * LEAST_DOCUMENTS:
         return None
     group = Group(x, document)
     dated = Dated(period, group.document)
-    cuts = (group.refine(guess) for guess in _guesses(group, dated))
-    return max((cut for cut in cuts if _is_convincing(cut, group, dated, unlike)), key=_worth, default=None)
+    cuts = [group.refine(guess) for guess in _guesses(group, dated, witness)]
+    worths = [_worth(cut, group, dated, is_first, witness) for cut in cuts]
+    return cuts[int(np.argmax(worths))] if max(worths) > 0 else None
 
 
-def induce(x: np.ndarray, period: np.ndarray, document: np.ndarray) -> Inventory:
+def induce(x: np.ndarray, period: np.ndarray, document: np.ndarray, witness: Witness | None = None) -> Inventory:
     """The senses of one word, from a vector for each use. The origin of `x` is the mean context of any word."""
     axes = np.linalg.eigh((x.T @ x).astype(float))[1][:, -_AXES:]
     x, splits, held_out, waiting = x @ axes, list[Split](), np.ones((len(x), 1)), [0]
     while waiting and len(splits) + 1 < MOST_SENSES:
         sense = waiting.pop(0)
         own = held_out.argmax(axis=1) == sense
-        if cut := _best_cut(x[own], period[own], document[own], _UNLIKE_AGAIN if splits else _UNLIKE):
+        of_own = witness and witness.among(np.flatnonzero(own))
+        if cut := _best_cut(x[own], period[own], document[own], not splits, of_own):
             inside = cut.plane.inside(x)
             inside[own] = cut.inside
             held_out = _divided(held_out, sense, inside)

@@ -20,6 +20,8 @@ _RECIPE = 2  # part of every key in the cache
 _PIECES_A_BATCH = {"onnx": 512, "cpu": 512, "cuda": 8192, "mps": 4096}
 # Operations a second on one core: of a processor that has instructions for small numbers, and of one that has not.
 _SPEEDS = {"onnx": (450e9, 120e9), "cpu": (250e9, 50e9)}
+_SLOW_GPU = 1e12
+_USUAL_PIECES = {False: 36, True: 50}  # in a passage, without marks and with them
 
 # (ids [passage, piece], wanted [passage, piece of a word]) -> [passage, piece of a word, dimension]
 Network = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -55,6 +57,7 @@ class Encoder:
         self.model = locate(name)
         if self.model.config.get("is_encoder_decoder"):
             raise unusable(name, "it has a decoder")
+        lite_library("diskcache")  # a missing extra is told at once
 
     @cached_property
     def runtime(self) -> str:
@@ -97,21 +100,22 @@ class Encoder:
         except (SafetensorError, KeyError) as error:
             raise unusable(self.model.name, f"its weights are damaged or incomplete: {error}") from error
 
-    def _announce(self, waiting: Sequence[Passage]) -> None:
-        uses, size = sum(len(each.rows) for each in waiting), sum(self.model.downloads.values())
+    def announce(self, uses: int) -> None:
+        """Say what reading so many uses will cost, unless that is next to nothing."""
+        size, pieces = sum(self.model.downloads.values()), uses * _USUAL_PIECES[self.marks_words]
         # A layer has 12 width² weights, and each is multiplied and added once for a piece.
-        work = 24 * self.model.width**2 * self.layers[-1] * sum(len(each.ids) for each in waiting)
+        work = 24 * self.model.width**2 * self.layers[-1] * pieces
         if self.runtime in _SPEEDS:
             fast, slow = (work / speed / cores() for speed in _SPEEDS[self.runtime])
             cost = f"Expect {_duration(fast)} to {_duration(slow)} on {cores()} of this computer's cores."
         else:
-            slow, cost = work / 1e12, f"Expect under {_duration(work / 1e12)} on the GPU."
+            slow = work / _SLOW_GPU
+            cost = f"Expect under {_duration(slow)} on the GPU."
         if size or slow > 20:
             download = f", after a download of {size / 1e6:,.0f} MB" if size else ""
-            note(f"{self.model.name} will read {uses:,} uses{download}. {cost} If stopped, it resumes.")
+            note(f"{self.model.name} will read about {uses:,} uses{download}. {cost} If stopped, it resumes.")
 
     def _fill(self, waiting: list[Passage], keep: Callable[[Passage, np.ndarray], None], cache: Any) -> None:
-        self._announce(waiting)
         uses, batches = sum(len(each.rows) for each in waiting), list(_batches(waiting, _PIECES_A_BATCH[self.runtime]))
         with task(f"Encoding {uses:,} uses", uses) as advance:
             network = self._network
@@ -122,7 +126,7 @@ class Encoder:
                         keep(passage, own)
                 advance(sum(len(each.rows) for each in batch))
 
-    def encode(self, usages: pd.DataFrame) -> np.ndarray:
+    def encode(self, usages: pd.DataFrame, announce: bool = True) -> np.ndarray:
         """A vector for each row's `target`, between its `left` and `right`."""
         vectors = np.zeros((len(usages), self.model.width), np.float32)
         recipe = _RECIPE, self.model.version, self.runtime, self.layers
@@ -141,6 +145,8 @@ class Encoder:
                     waiting.append(passage)
                 else:
                     vectors[list(passage.rows)] = np.frombuffer(known, "<f2").reshape(len(passage.rows), -1)
+            if waiting and announce:
+                self.announce(sum(len(each.rows) for each in waiting))
             if waiting:
                 self._fill(waiting, keep, cache)
         return vectors

@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from driftgraph.errors import InputError
 from driftgraph.ingest.languages import import_extra
 
-DEFAULT = "FacebookAI/xlm-roberta-base"
+DEFAULT, ENGLISH = "FacebookAI/xlm-roberta-base", "google-bert/bert-base-uncased"
 MARKS = ("<t>", "</t>")
 SAFETENSORS, TOKENIZER = "model.safetensors", "tokenizer.json"
 _WEIGHTS = (SAFETENSORS, "pytorch_model.bin")
@@ -114,6 +116,12 @@ def _download(name: str, file: str, revision: str | None) -> Path:
         return Path(hub.hf_hub_download(name, file, revision=revision))
     except Exception as error:  # as above
         raise unusable(name, error) from error
+
+
+def for_tagging(name: str, usages: pd.DataFrame, language: str | None) -> str:
+    """English senses are told apart better by an English model."""
+    is_english = language == "en" if language else (usages["left"] + usages["right"]).str.contains(" the ").mean() > 0.3
+    return ENGLISH if name == "default" and is_english else name
 
 
 def locate(name: str) -> Model:

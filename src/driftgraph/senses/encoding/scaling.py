@@ -12,8 +12,10 @@ _ENOUGH_WORDS, _BYSTANDERS = 20, 200
 _NEXT_WORD = re.compile(r"[\u3040-\u9fff]{2}|\w{4,}")
 
 
-def standardized(vectors: np.ndarray, reference: np.ndarray) -> np.ndarray:
+def comparable(encoder: Encoder, vectors: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """Vectors of length 1, once each dimension has mean 0 and variance 1 in `reference`."""
+    if encoder.marks_words:  # it was trained for its plain cosines
+        return unit_rows(vectors)
     return unit_rows((vectors - reference.mean(axis=0)) / reference.std(axis=0).clip(1e-6))
 
 
@@ -32,10 +34,8 @@ def _bystanders(usages: pd.DataFrame) -> pd.DataFrame:
 def directions(encoder: Encoder, usages: pd.DataFrame) -> np.ndarray:
     """For each use of a `word`, a vector of length 1. The cosine of two tells how alike their meanings are."""
     vectors = encoder.encode(usages)
-    if encoder.marks_words:  # it was trained for its plain cosines
-        return unit_rows(vectors)
-    if usages["word"].nunique() >= _ENOUGH_WORDS:
-        return standardized(vectors, vectors)
+    if encoder.marks_words or usages["word"].nunique() >= _ENOUGH_WORDS:
+        return comparable(encoder, vectors, vectors)
     # Among their own uses alone, a few words would all seem to have many meanings.
     others = encoder.encode(_bystanders(usages))
-    return standardized(vectors, others if len(others) >= _ENOUGH_WORDS else np.vstack([vectors, others]))
+    return comparable(encoder, vectors, others if len(others) >= _ENOUGH_WORDS else np.vstack([vectors, others]))
