@@ -75,6 +75,3 @@ def task(name: str, total: float | None = None) -> AbstractContextManager[Advanc
     """Draw a bar while the block runs. Any thread may call the function that this yields."""
     watcher = _watcher.get()
     return watcher.task(name, total) if watcher else nullcontext(lambda amount: None)
-
-
-stage = task

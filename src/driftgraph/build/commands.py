@@ -12,6 +12,7 @@ from driftgraph.build.from_vectors import build_from_vectors
 from driftgraph.build.publishing import publish
 from driftgraph.build.recovery import upgraded
 from driftgraph.build.scheduler import spreading
+from driftgraph.build.second_look import encoder_for
 from driftgraph.declare import declared
 from driftgraph.errors import InputError, StudyError, TooLittleDataError
 from driftgraph.ingest.documents import Input
@@ -132,6 +133,7 @@ def _build(folder: Folder, previous: Manifest | None, request: Request) -> None:
     _require_holdings(folder, previous)
     manifest = _with_settings(folder, previous, request)
     databases.check(folder, manifest)
+    encoder_for(manifest.settings.part(SecondLook))
     intake = _intake(folder, previous, manifest, request)
     manifest = replace(manifest, holdings=intake.holdings)
     if intake.holdings[0].has_vectors:
@@ -168,12 +170,15 @@ def analyze(folder: Folder, analysis: Mapping[str, Any], second_look: Mapping[st
         given = manifest.given | checked(second_look)
         settings = replace(manifest.settings, **vars(Settings.of(**given).part(SecondLook)))
         manifest = replace(manifest, given=given, settings=settings, analysis=manifest.analysis.updated(**analysis))
-        made_by_publish = {manifest.stages.get(role) for role in ("findings", "senses", "graph")}
-        if all(map(folder.is_whole, manifest.stage_names - made_by_publish)):
-            publish(folder, manifest, analyze=len(manifest.outline.periods) > 1)
-        else:
+        made_by_publish = {manifest.stages.get(role) for role in ("second_look", "findings", "senses", "graph")}
+        if not all(map(folder.is_whole, manifest.stage_names - made_by_publish)):
             note(f"Some files of {folder.path} are missing or damaged. They are made again.")
             _build(folder, manifest, Request(add=True))
+        elif settings.encoder and "usage" in manifest.stages and "meaning" not in manifest.stages:
+            note(f"{folder.path} has no kinds of change yet, which a second look needs. It is built again first.")
+            _build(folder, manifest, Request(add=True))
+        else:
+            publish(folder, manifest, analyze=len(manifest.outline.periods) > 1)
 
 
 def push(folder: Folder, uri: str | None, name: str | None, move: bool) -> str:

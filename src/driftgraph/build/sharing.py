@@ -13,7 +13,7 @@ from driftgraph.storage.privacy import without_examples
 from driftgraph.storage.snapshot import Snapshot
 
 # The stages that hold results about words, and neither a text nor a field of one.
-_SHARED_ROLES = ("design", "usage", "meaning", "changes", "layers", "findings", "senses", "groups")
+_SHARED_ROLES = ("design", "usage", "meaning", "second_look", "changes", "layers", "findings", "senses", "groups")
 _LEFT_BEHIND = (CONTENTS, "design.json")
 _FILE_SETTINGS = ("metadata", "spelling", "terms", "encoder")
 

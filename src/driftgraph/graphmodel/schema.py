@@ -25,7 +25,6 @@ NODES = {
     "Sense": {"id": "INT64", **dict.fromkeys(("word", "name", "kind", "context", "born", "died", "trend"), "STRING")},
     "Comparison": {"id": "INT64", **dict.fromkeys(("field", "first", "second", "within", "subset", "unit"), "STRING")},
 }
-SENSE_COLUMNS = ["word", "kind", "name", "context", "born", "died", "labels", "accuracy"]
 # name: (from, to, properties)
 EDGES = {
     "HAS_STATE": ("Word", "State", {}),

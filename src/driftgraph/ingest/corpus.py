@@ -143,10 +143,14 @@ class Corpus:
         )
         return [re.sub(r"\s+", " ", part) for part in parts]
 
-    def sentences(self, places: np.ndarray) -> pd.DataFrame:
-        """The sentence around each place, in its original spelling, with its date and citation."""
+    def sentences(self, places: np.ndarray, unit: str | None = None) -> pd.DataFrame:
+        """The sentence around each place, in its original spelling, with its date and citation.
+
+        A citation starts with the field `unit`, if the unit of evidence is one.
+        """
         documents = self.documents.iloc[self.document_at(places)]
-        cited = [FIELD_PREFIX + name for name in find_columns(self.fields, None, _CITED_FIELDS)]
+        own = [name for name in self.fields if name == unit]
+        cited = [FIELD_PREFIX + name for name in dict.fromkeys(own + find_columns(self.fields, None, _CITED_FIELDS))]
         rows = []
         for place, context, document in zip(
             places.tolist(), self.contexts(places, _LONGEST_QUOTE), documents.to_dict("records"), strict=True

@@ -7,6 +7,7 @@ from driftgraph.build.spaces import starts_from_pooled
 from driftgraph.columns import records
 from driftgraph.embeddings.space import Recipe
 from driftgraph.present.condition import kinds_methods
+from driftgraph.present.sense_phrases import second_look_methods
 from driftgraph.results import senses
 from driftgraph.results.corrections import corrections
 from driftgraph.storage.snapshot import Snapshot
@@ -100,4 +101,6 @@ def methods(snapshot: Snapshot, version: str) -> str:
         what = f"We analyzed vectors for {_span(snapshot)}, with driftgraph {version}."
         return f"{what} {_TISS}, with no correction for noise."
     measured = _change(snapshot) if snapshot.is_corrected else ()
-    return " ".join([*_texts(snapshot, version), *_vectors(snapshot), *measured, *_senses(snapshot)])
+    return " ".join(
+        [*_texts(snapshot, version), *_vectors(snapshot), *measured, *second_look_methods(snapshot), *_senses(snapshot)]
+    )

@@ -36,7 +36,7 @@ def sentences(snapshot: Snapshot, places: np.ndarray, lengths: np.ndarray | None
     """With `lengths`, each target is so many words long."""
     corpus = snapshot.corpus
     periods = np.array(snapshot.period_names)[snapshot.document_periods[corpus.document_at(places)]]
-    table = corpus.sentences(places).assign(period=periods, place=places)
+    table = corpus.sentences(places, snapshot.manifest.outline.unit).assign(period=periods, place=places)
     if lengths is not None and (lengths > 1).any():
         lasts = places + lengths - 1
         table = table.assign(target=_phrases(corpus, places, lasts), right=corpus.sentences(lasts)["right"])
