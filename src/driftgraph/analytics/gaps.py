@@ -89,7 +89,7 @@ def _jackknife(replicates: np.ndarray, present: np.ndarray) -> Estimate:
 def _combined(factors: np.ndarray, replicates: np.ndarray, present: np.ndarray) -> Estimate:
     """Σ factor * row, which is unknown without rows."""
     total = factors @ replicates if len(factors) else np.full(1 + FOLDS, np.nan)
-    return _jackknife(total[None], present.any(axis=0)[None])
+    return _jackknife(total[None], np.atleast_2d(present.any(axis=0)))
 
 
 def gaps(blocks: list[Distances], dates: np.ndarray) -> Gaps:

@@ -10,7 +10,7 @@ _LEAST_KEPT, _MOSTLY_KEPT = 0.3, 0.8  # of the comparison's weight
 
 
 @dataclass(frozen=True)
-class Timing:
+class TimeStrata:
     stratum: np.ndarray  # [document]
     is_finer: bool  # some periods are cut into their dates
     alternates: bool  # the groups take turns, so each date must count as one source
@@ -35,7 +35,7 @@ def balancing_weights(side: np.ndarray, stratum: np.ndarray, date: np.ndarray, s
 
 def strata_in_time(
     side: np.ndarray, period: np.ndarray, date: np.ndarray, cluster: np.ndarray, sizes: np.ndarray
-) -> Timing:
+) -> TimeStrata:
     """Periods, or the dates (years, say) of those in which the groups' shares differ by date.
 
     All arrays have a value for each document that is compared. `date` numbers dates that nest in periods.
@@ -53,5 +53,5 @@ def strata_in_time(
 
     finer = np.where(uneven[period], len(uneven) + date, period)
     if shared_weight(side, finer, sizes).sum() >= _LEAST_KEPT * shared_weight(side, period, sizes).sum():
-        return Timing(finer, bool(uneven.any()), alternates=False)
-    return Timing(period, is_finer=False, alternates=True)
+        return TimeStrata(finer, bool(uneven.any()), alternates=False)
+    return TimeStrata(period, is_finer=False, alternates=True)

@@ -41,7 +41,7 @@ class Ranked:
 
 
 @dataclass
-class Sides:
+class Division:
     """The texts cut into periods or into groups, ready for measuring."""
 
     snapshot: Snapshot
@@ -144,7 +144,7 @@ def study_standard(snapshot: Snapshot) -> Standard:
 
 @dataclass(frozen=True)
 class Remeasured:
-    sides: Sides
+    division: Division
     ranked: Ranked
 
 
@@ -154,11 +154,11 @@ def measured_in(snapshot: Snapshot, chosen: np.ndarray | None) -> Remeasured:
     def compute() -> Remeasured:
         with task("Measuring change"):
             if chosen is None:
-                sides = Sides.of_study(snapshot)
+                division = Division.of_study(snapshot)
             else:
                 period = np.where(chosen, snapshot.document_periods, -1)
-                sides = Sides.over_time(snapshot, snapshot.periods, period, snapshot.settings.seed)
-            return Remeasured(sides, sides.words())
+                division = Division.over_time(snapshot, snapshot.periods, period, snapshot.settings.seed)
+            return Remeasured(division, division.words())
 
     return snapshot.remembered(("measured in", None if chosen is None else np.packbits(chosen).tobytes()), compute)
 
@@ -166,8 +166,11 @@ def measured_in(snapshot: Snapshot, chosen: np.ndarray | None) -> Remeasured:
 def measure_queries(snapshot: Snapshot, found: Sequence[Matches], chosen: np.ndarray | None) -> Remeasured:
     """Queries over the study's periods, judged against its words in the same documents."""
     if chosen is None:
-        sides, standard = snapshot.remembered("sides", lambda: Sides.of_study(snapshot)), study_standard(snapshot)
+        division, standard = (
+            snapshot.remembered("division", lambda: Division.of_study(snapshot)),
+            study_standard(snapshot),
+        )
     else:
         known = measured_in(snapshot, chosen)
-        sides, standard = known.sides, known.ranked.standard
-    return Remeasured(sides, sides.queries(found, standard))
+        division, standard = known.division, known.ranked.standard
+    return Remeasured(division, division.queries(found, standard))

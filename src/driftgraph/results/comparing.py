@@ -18,7 +18,7 @@ from driftgraph.arrays import spread_out
 from driftgraph.build.usage import uses_of
 from driftgraph.parallel import single_threaded_blas
 from driftgraph.progress import task
-from driftgraph.results.afresh import Ranked, Sides
+from driftgraph.results.afresh import Division, Ranked
 from driftgraph.results.contrasting import Contrasted, contrasted
 from driftgraph.results.counting import count_by_index
 from driftgraph.results.measuring import lexical_of, prepared_for
@@ -53,16 +53,16 @@ class Comparer:
         return contrasted(self.snapshot, self.contrast)
 
     @cached_property
-    def _sides(self) -> Sides:
+    def _division(self) -> Division:
         first, second = self.contrast.first, self.contrast.other
         names = SideNames(f"uses by {first}", f"uses by {second}", "the two groups' uses")
         with single_threaded_blas():
             prepared = prepared_for(self.snapshot, self.texts.units, ordered=False)
-        return Sides(self.snapshot, prepared, [self.snapshot.periods[0]] * 2, names)  # groups have no dates
+        return Division(self.snapshot, prepared, [self.snapshot.periods[0]] * 2, names)  # groups have no dates
 
     @cached_property
     def _ranked(self) -> Ranked:
-        return self._sides.words()
+        return self._division.words()
 
     def _gaps(self, prepared: Prepared, uses: Sequence[np.ndarray]) -> GapSeries:
         snapshot, units, periods = self.snapshot, self.texts.units, len(self.snapshot.periods)
@@ -96,15 +96,15 @@ class Comparer:
     def comparison(self) -> Comparison:
         contrast, texts = self.contrast, self.texts
         with task(f"Comparing {contrast.first} with {contrast.other}"):
-            table, overall = _table(self._ranked), self._gaps(self._sides.prepared, self._vocabulary())
+            table, overall = _table(self._ranked), self._gaps(self._division.prepared, self._vocabulary())
         summary = Summary(contrast, contrast.key, texts.unit, tuple(texts.notes), overall)
         return Comparison(summary, table[table["count"] + table["other_count"] > 0])
 
     def queries(self, found: Sequence[Matches]) -> pd.DataFrame:
-        return _table(self._sides.queries(found, self._ranked.standard))
+        return _table(self._division.queries(found, self._ranked.standard))
 
     def gaps_of(self, found: Matches) -> GapSeries:
-        prepared, places = self._sides.prepared, found.places
+        prepared, places = self._division.prepared, found.places
         if found.has_phrases:
             prepared, places = as_one_word(prepared, found)
         return self._gaps(prepared, [places])

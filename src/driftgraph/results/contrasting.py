@@ -124,6 +124,9 @@ def contrasted(snapshot: Snapshot, contrast: Contrast) -> Contrasted:
         notes.append(f"Texts are compared within each {strata}{finer}.")
     if alone := int(((asked >= 0) & (side < 0)).sum()):
         notes.append(f"Texts with none of the other group to compare them with, left out: {alone:,}.")
+    lacking = (values_of(snapshot, contrast.field).of_document < 0).sum()
+    if lacking and contrast.second is None:
+        notes.append(f"Texts without a {contrast.field}, which are no part of the rest: {lacking:,}.")
     used, balance = side >= 0, np.zeros(len(side))
     balance[used] = balancing_weights(side[used], stratum[used], date[used], sizes[used])
     return Contrasted(side, stratum, balance, arranged.units, arranged.unit, notes)

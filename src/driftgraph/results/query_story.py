@@ -73,7 +73,7 @@ def _measured(snapshot: Snapshot, word: str, where: Where) -> tuple[Matches, Cha
     from driftgraph.results.afresh import measure_queries, measured_in  # they load Numba
 
     measured = measure_queries(snapshot, [found], chosen) if row is None else measured_in(snapshot, chosen)
-    ranked, row, ordinals = measured.ranked, row or 0, [period.ordinal for period in measured.sides.periods]
+    ranked, row, ordinals = measured.ranked, row or 0, [period.ordinal for period in measured.division.periods]
     counts, position, error = np.full((3, len(snapshot.periods)), [[0], [np.nan], [np.nan]])
     counts[ordinals], position[ordinals] = ranked.counts[row], ranked.trajectory.position[row]
     error[ordinals] = ranked.trajectory.error[row]

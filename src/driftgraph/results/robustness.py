@@ -57,7 +57,7 @@ def shifted(periods: Sequence[Period], share: float) -> list[Period]:
 def _repeats(
     snapshot: Snapshot, rows: np.ndarray, asked: WordRows, chosen: np.ndarray | None, runs: int
 ) -> Iterator[pd.DataFrame]:
-    from driftgraph.results.afresh import Sides, measured_in, study_standard  # they load Numba
+    from driftgraph.results.afresh import Division, measured_in, study_standard  # they load Numba
 
     standard = study_standard(snapshot) if chosen is None else measured_in(snapshot, chosen).ranked.standard
     shares = np.linspace(-_WIDEST_SHIFT, _WIDEST_SHIFT, runs)
@@ -67,14 +67,14 @@ def _repeats(
             period = np.searchsorted([each.start for each in periods[1:]], dates_of(snapshot), side="right")
             period = period if chosen is None else np.where(chosen, period, -1)
             try:
-                sides = Sides.over_time(snapshot, periods, period, seed)
+                division = Division.over_time(snapshot, periods, period, seed)
             except TooLittleDataError:  # the shift has left all texts on one side
                 period = (
                     snapshot.document_periods if chosen is None else np.where(chosen, snapshot.document_periods, -1)
                 )
-                sides = Sides.over_time(snapshot, snapshot.periods, period, seed)
-            tables = [sides.words(rows, standard).table]
-            tables += [sides.queries(asked.queries, standard).table] if asked.queries else []
+                division = Division.over_time(snapshot, snapshot.periods, period, seed)
+            tables = [division.words(rows, standard).table]
+            tables += [division.queries(asked.queries, standard).table] if asked.queries else []
             table = pd.concat(tables, ignore_index=True)
             yield table.assign(rank=table["score"].rank(method="min", ascending=False))
             advance(1)

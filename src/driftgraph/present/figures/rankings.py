@@ -84,7 +84,7 @@ def groups(
 def _intervals(table: pd.DataFrame, axes: Axes, values: pd.DataFrame) -> None:
     """`values` has the estimate, its low end and its high end."""
     middle, low, high = values.to_numpy().T
-    colors = np.where(table["q"] <= LEVEL, np.where(middle > 0, BLUE, RED), GRAY)
+    colors = np.where(table["q"] <= LEVEL, np.where(middle > 0, BLUE, RED), GRAY).tolist()
     axes.axvline(0, color=GRAY, lw=0.6)
     axes.hlines(range(len(table)), low, high, colors=colors, lw=1)
     axes.scatter(middle, range(len(table)), 16, colors)
