@@ -17,6 +17,7 @@ def phrased(tmp_path_factory):
         late, letter = row["year"] >= 1930, row["genre"] == "letter"
         more = [corpora.sentence(rng, 4 + late, "cold war") for _ in range(3)]
         more += [corpora.sentence(rng, 6 + (late and letter), "cell") for _ in range(4)]
+        more += [corpora.sentence(rng, 8 + late, "new haven").replace("new haven", "New Haven")]
         more += [corpora.sentence(rng, 8 + late, "quill")] * (at % 2)
         texts.loc[at, "text"] += " " + " ".join(more)
     with driftgraph.run(tmp_path_factory.mktemp("phrased") / "toy", texts, period="decade", dimensions=24) as made:
@@ -32,6 +33,11 @@ def test_a_phrase_has_a_story_about_the_words_around_it(phrased):
     assert {driver["word"] for driver in told["drivers"]["after"]} <= set(corpora.TOPICS[5])
     assert {row["target"].lower() for row in told["examples"]["before"]} == {"cold war"}
     assert set(told) == set(phrased.word("mouse"))
+
+
+def test_a_phrase_in_capitals_is_a_name_and_no_change_of_sense(phrased):
+    told = phrased.word("new haven")
+    assert told["kind"] == "name" and told["verdict"] != "changed" and told["because"].startswith("a name in")
 
 
 def test_a_pattern_for_one_word_gets_that_words_result(phrased):

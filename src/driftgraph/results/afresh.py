@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.meaning.because import SideNames
+from driftgraph.analytics.meaning.constants import SWAMPED
 from driftgraph.analytics.meaning.reading import Reader
 from driftgraph.analytics.meaning.review import Meanings, Standard, review
+from driftgraph.analytics.meaning.sieve import Reason
 from driftgraph.analytics.phrase_contexts import as_one_word
 from driftgraph.analytics.queries import Matches
 from driftgraph.analytics.usage.calendar import Calendar
-from driftgraph.analytics.usage.measure import Estimates, Prepared, measure
+from driftgraph.analytics.usage.measure import Prepared, measure
 from driftgraph.analytics.usage.trajectory import Trajectory
 from driftgraph.analytics.usage.verdict import Reference
 from driftgraph.build.contrast import sieve_of
@@ -28,6 +30,9 @@ from driftgraph.results.corrections import corrections_of
 from driftgraph.results.measuring import lexical_of, prepared_for, prepared_of, reference_of, units_for
 from driftgraph.results.subset import dates_of
 from driftgraph.storage.snapshot import Snapshot
+
+_MOST_SIFTED = 40_000  # of a phrase's uses
+_SET_ASIDE = {"name": Reason.NAME, "formula": Reason.FORMULA}
 
 
 @dataclass(frozen=True)
@@ -106,33 +111,44 @@ class Division:
         return self._ranked(meanings, table.join(words[["core", "likely_name"]]), standard)
 
     def _lexical_of(self, found: Matches) -> float:
-        """The mean over the words that are matched. A phrase, or a word too rare to be studied, is no grammar."""
-        if found.has_phrases or not len(found):
+        """The mean over the matches of their least grammatical word. One too rare to be studied is no grammar."""
+        if not len(found):
             return 1.0
         by_id = np.ones(len(found.corpus.words))
         by_id[self.snapshot.words["id"]] = self._lexical
-        return float(by_id[found.corpus.tokens[found.places[:: len(found) // 1000 + 1]]].mean())
+        some = found[:: len(found) // 1000 + 1]
+        places = np.minimum(some.places[:, None] + np.arange(some.lengths.max()), some.lasts[:, None])
+        return float(by_id[found.corpus.tokens[places]].max(axis=1).mean())
 
-    def _of_phrase(self, found: Matches) -> Estimates:
-        prepared, places = as_one_word(self.prepared, found)
-        return replace(measure(prepared, [places]), counts=self.prepared.units.count(found.places)[None])
+    def _phrase(self, found: Matches, standard: Standard) -> Meanings:
+        """Its own words would make each use a set phrase, so only names and formulae are set aside."""
+        read = found[:: len(found) // _MOST_SIFTED + 1]
+        reason = sieve_of(self.snapshot).sift(read.places).reason
+        shares = {kind: (reason == each).sum() / max(len(read), 1) for kind, each in _SET_ASIDE.items()}
+        kind = max(shares, key=shares.__getitem__) if sum(shares.values()) >= SWAMPED else ""
+        prepared, places = as_one_word(
+            self.prepared, read if kind else read[~np.isin(reason, list(_SET_ASIDE.values()))]
+        )
+        estimates = replace(measure(prepared, [places]), counts=self.prepared.units.count(found.places)[None])
+        lexical = np.array([self._lexical_of(found)])
+        meanings = review(None, [found.places], estimates, lexical, standard, self.names, np.array([kind], object))
+        if kind:
+            meanings.because[0] = f"a {kind} in {shares[kind]:.0%} of its uses"
+        return meanings
 
     def queries(self, found: Sequence[Matches], standard: Standard) -> Ranked:
-        """Phrases come last. Their uses are not sifted, since each would be set aside as a phrase."""
-        kinds = [[each for each in found if each.has_phrases == phrases] for phrases in (False, True)]
-        parts, tables = [], []
+        """Phrases come last."""
+        words, phrases = ([each for each in found if each.has_phrases == wanted] for wanted in (False, True))
         with single_threaded_blas():
-            for own in filter(None, kinds):
-                uses, lexical = [each.places for each in own], np.array(list(map(self._lexical_of, own)))
-                reader = None if own[0].has_phrases else self._reader
-                estimates = (
-                    measure(self.prepared, uses) if reader else Estimates.concatenate(list(map(self._of_phrase, own)))
-                )
-                parts.append(review(reader, uses, estimates, lexical, standard, self.names))
-                table = meaning_table(parts[-1], [each.text for each in own], self.periods)
-                tables.append(with_portraits(table, reader, uses, parts[-1]) if reader else table)
-        table = pd.concat(tables, ignore_index=True).assign(core=False, likely_name=False)
-        return self._ranked(Meanings.concatenate(parts), table, standard)
+            parts = [self._phrase(each, standard) for each in phrases]
+            tables = [meaning_table(part, [each.text], self.periods) for part, each in zip(parts, phrases, strict=True)]
+            if words:
+                uses, lexical = [each.places for each in words], np.array(list(map(self._lexical_of, words)))
+                parts.insert(0, review(self._reader, uses, measure(self.prepared, uses), lexical, standard, self.names))
+                table = meaning_table(parts[0], [each.text for each in words], self.periods)
+                tables.insert(0, with_portraits(table, self._reader, uses, parts[0]))
+        table = pd.concat(tables, ignore_index=True).assign(core=False)
+        return self._ranked(Meanings.concatenate(parts), table.assign(likely_name=table["kind"] == "name"), standard)
 
 
 def study_standard(snapshot: Snapshot) -> Standard:
