@@ -106,7 +106,7 @@ def _real_turnover(table: pd.DataFrame, reader: Reader, design: Design, changes:
 @dataclass(frozen=True)
 class MeaningStage(Stage):
     KIND: ClassVar = "meaning"
-    VERSION: ClassVar = 5
+    VERSION: ClassVar = 7
 
     corpus: str
     design: str

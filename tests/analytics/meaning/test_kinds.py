@@ -31,6 +31,7 @@ def kind(sense=False, retained=1.0, fit=0.0, related=False, debris=(0, 0), rate=
         ("phrase", {"excluded": (0, 0.4)}),
         ("name", {"name": (1, 1), "sense": True}),
         ("name", {"name": (0, 0.4), "phrase": (0.8, 0.38), "retained": 0.1}),
+        ("name", {"name": (0, 0.3), "phrase": (0.97, 0.68)}),
         ("formula", {"formula": (0, 0.9), "name": (0.3, 0.1)}),
         ("misreading", {"fit": 0.95, "sense": True}),
         ("sense", {"fit": 0.95, "related": True, "sense": True}),
@@ -76,6 +77,6 @@ def test_a_rare_word_among_the_commonest_is_a_function_word():
     group[2400] = 0
     vectors, frequency = rng.normal(size=(51, 64))[group] + 0.5 * rng.normal(size=(2500, 64)), np.full(2500, 1.0)
     frequency[:20] = 200
-    assert content_weights(space_of(vectors), frequency / frequency.sum(), np.array([2400, 2401])) == pytest.approx(
-        [0.4, 1]
-    )
+    words, lexical = np.arange(2500), np.where(np.arange(2500) < 20, 0.2, 1)
+    found = content_weights(space_of(vectors), frequency / frequency.sum(), words, lexical, words >= 2400)
+    assert found[[0, 2400, 2401]] == pytest.approx([0.2, 0.4, 1])

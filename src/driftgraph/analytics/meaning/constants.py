@@ -36,6 +36,7 @@ SWAMPED = 0.75  # a word with this share of one side's uses set aside has no sen
 FIXED = 0.85  # nor has one with this share of a side's uses in one phrase. Read
 LEAST_GAIN = 0.1  # a lookalike's share of the uses must differ by so much between the sides ... Convention
 RETAINED = 0.5  # ... and under this share of the distance be left without it. Convention
+REMNANT = 0.2  # with under this share left, only a clear turn is a sense. Planted
 PLAIN_GAIN = 0.3  # or else by so much, where what is left is no sense. Convention
 TWIN_FIT = 0.85  # a twin that fits so well shows a misreading ... Read
 LOOSE_FIT, SMALL_SHARE = 0.65, 0.45  # ... or so well, for so few of the uses that the fit is noisy ... Planted

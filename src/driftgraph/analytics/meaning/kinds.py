@@ -13,6 +13,7 @@ from driftgraph.analytics.meaning.constants import (
     LOOSE_FIT,
     OUTGROWN,
     PLAIN_GAIN,
+    REMNANT,
     RETAINED,
     SMALL_SHARE,
     SWAMPED,
@@ -76,17 +77,23 @@ def has_plain_lookalike(signs: Signs) -> np.ndarray:
     return (signs.tally.gain * _PRECEDENCE).max(axis=1) >= PLAIN_GAIN
 
 
+def is_remnant(signs: Signs) -> np.ndarray:
+    """Whether a lookalike took so much of the distance with it that the rest may be more of the same."""
+    return (signs.tally.gain[:, Reason.PHRASE :].max(axis=1) >= LEAST_GAIN) & (signs.retained < REMNANT)
+
+
 def main_reason(signs: Signs) -> np.ndarray:
     """The Reason that accounts for most of each word's change, or Reason.NONE."""
     tally = signs.tally
     gain = tally.gain * _PRECEDENCE
-    explains = has_plain_lookalike(signs) | ((gain.max(axis=1) >= LEAST_GAIN) & (signs.retained < RETAINED))
+    gained = gain.max(axis=1) >= LEAST_GAIN
+    explains = has_plain_lookalike(signs) | (gained & (signs.retained < RETAINED))
     swamping = tally.share * (tally.read * (tally.set_aside >= SWAMPED))[:, :, None]
     commonest = Reason.NAME + swamping.sum(axis=1)[:, Reason.NAME :].argmax(axis=1)
     misread = is_misread(signs) | (_is_amid_debris(signs) & ~signs.is_sense)
     return np.select(
         [misread, tally.set_aside.max(axis=1) >= SWAMPED, is_void(signs), explains & ~signs.is_sense],
-        [Reason.MISREADING, commonest, Reason.PHRASE, gain.argmax(axis=1)],
+        [Reason.MISREADING, commonest, np.where(gained, gain.argmax(axis=1), Reason.PHRASE), gain.argmax(axis=1)],
         Reason.NONE,
     )
 

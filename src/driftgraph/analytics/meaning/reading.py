@@ -7,7 +7,6 @@ import numpy as np
 
 from driftgraph.analytics.meaning.constants import CANDIDATE_USES, ENOUGH_Z, GLANCED_USES
 from driftgraph.analytics.meaning.foreign import Passages
-from driftgraph.analytics.meaning.grammar import content_weights
 from driftgraph.analytics.meaning.kinds import Signs
 from driftgraph.analytics.meaning.sampling import Drawn, draw, even_rates, side_rates
 from driftgraph.analytics.meaning.sieve import Reason, Sieve, Sifted
@@ -17,7 +16,6 @@ from driftgraph.analytics.meaning.uses import Uses, total_in
 from driftgraph.analytics.usage.measure import Block, Estimates, Prepared, measure_block
 from driftgraph.analytics.usage.rows import Table
 from driftgraph.analytics.usage.sampling import chance
-from driftgraph.ingest.corpus import END
 
 _TESTED_PASSAGES = 80  # on each side of each word
 
@@ -27,7 +25,6 @@ class Reading(Table):
     """A row for each word."""
 
     signs: Signs  # in which no word `is_sense` yet
-    content: np.ndarray  # from 1 for a content word down to 0.4 for a function word
     cleaned: Estimates  # without the lookalikes, or as they were for a word that was only glanced at
 
 
@@ -54,7 +51,7 @@ def _signs(tallied: Tally, rate: np.ndarray, twins: Sequence[Twin], retained: np
 def unread(estimates: Estimates) -> Reading:
     """For uses that are taken as they are."""
     ones = np.ones(len(estimates))
-    return Reading(_signs(Tally.blank(len(ones)), np.ones((len(ones), 2)), [Twin()] * len(ones), ones), ones, estimates)
+    return Reading(_signs(Tally.blank(len(ones)), np.ones((len(ones), 2)), [Twin()] * len(ones), ones), estimates)
 
 
 class Reader:
@@ -79,7 +76,7 @@ class Reader:
         side = drawn.period >= estimates.change.split[read.owner]
         tallied = tally(read, self.sieve.judge(read, side), side, drawn.stands_for, np.zeros(len(side)), len(uses))
         signs = _signs(tallied, self._rates(estimates), [Twin()] * len(uses), np.full(len(uses), np.nan))
-        return Reading(signs, np.ones(len(uses)), estimates)
+        return Reading(signs, estimates)
 
     def read(self, uses: Sequence[np.ndarray], estimates: Estimates) -> Reading:
         """Sift as many uses of each word as it takes, and measure them again with their weights."""
@@ -103,10 +100,8 @@ class Reader:
         tallied = tally(read, sifted, side, drawn.stands_for, foreign, len(uses))
         later = np.split(side, np.cumsum([len(places) for places in drawn.places])[:-1])
         twins = [self._twin(*each) for each in zip(lists, later, strict=True)]
-        words = np.array([self.prepared.tokens[places[0]] if len(places) else END for places in uses])
-        content = content_weights(self.prepared.space, self.sieve.frequency, words)
         signs = _signs(tallied, self._rates(estimates), twins, retained)
-        return Reading(signs, content, replace(cleaned, counts=counts))
+        return Reading(signs, replace(cleaned, counts=counts))
 
     def _twin(self, sifted: Sifted, later: np.ndarray) -> Twin:
         words = self.prepared.tokens[sifted.places]

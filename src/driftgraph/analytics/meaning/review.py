@@ -30,12 +30,14 @@ from driftgraph.analytics.meaning.constants import (
     UNLIKELY_WEIGHT,
 )
 from driftgraph.analytics.meaning.degree import Degree, degree, turn
-from driftgraph.analytics.meaning.kinds import classify, has_plain_lookalike, is_void
+from driftgraph.analytics.meaning.grammar import content_weights
+from driftgraph.analytics.meaning.kinds import classify, has_plain_lookalike, is_remnant, is_void
 from driftgraph.analytics.meaning.reading import Reader, Reading, unread, wanted_uses
 from driftgraph.analytics.meaning.scoring import Scale, sure_turn
 from driftgraph.analytics.usage.measure import Estimates
 from driftgraph.analytics.usage.rows import Table
 from driftgraph.analytics.usage.verdict import Judgement, Reference, judge
+from driftgraph.ingest.corpus import END
 from driftgraph.parallel import thread_map
 from driftgraph.progress import Advance
 
@@ -98,11 +100,9 @@ def _candidates(raw: Judgement, promise: np.ndarray, wanted: np.ndarray) -> np.n
     return (chosen & raw.moved) | ((_ranks(promise) < ALWAYS_READ) & (promise > 0))
 
 
-def _has_exclusions(reader: Reader | None, uses: Sequence[np.ndarray]) -> np.ndarray:
-    if reader is None or not len(reader.sieve.excluded):
-        return np.zeros(len(uses), bool)
-    tokens = reader.prepared.tokens
-    return np.isin([tokens[places[0]] if len(places) else -1 for places in uses], tokens[reader.sieve.excluded])
+def _words_of(reader: Reader, uses: Sequence[np.ndarray]) -> np.ndarray:
+    """The word id at each list's first place."""
+    return np.array([reader.prepared.tokens[places[0]] if len(places) else END for places in uses], np.int64)
 
 
 def _read(
@@ -124,16 +124,15 @@ def _read(
 
 
 def _left_of(
-    reading: Reading, estimates: Estimates, raw: Judgement, close: np.ndarray, lexical: np.ndarray, reference: Reference
+    reading: Reading, estimates: Estimates, raw: Judgement, judged: Judgement, close: np.ndarray, content: np.ndarray
 ) -> _Left:
     cleaned, void = reading.cleaned, is_void(reading.signs) | (close & ~reading.cleaned.change.testable)
-    judgement = judge(cleaned, lexical, reference).replaced(np.flatnonzero(void), raw[void])
+    judgement = judged.replaced(np.flatnonzero(void), raw[void])
     holds = close & ~void & raw.moved & judgement.moved
     # All the uses date a change better than a sample does, unless the lookalikes took part in it.
     redates = holds & ((reading.signs.retained < RETAINED) | (cleaned.change.split != estimates.change.split))
     passing = np.where(redates, cleaned.timing.shape, estimates.timing.shape) == "episode"
-    sure, content = sure_turn(cleaned, estimates), np.minimum(lexical, reading.content)
-    return _Left(cleaned, judgement, close, void, holds, redates, passing, sure, content)
+    return _Left(cleaned, judgement, close, void, holds, redates, passing, sure_turn(cleaned, estimates), content)
 
 
 def _tested(described: Judgement, raw: Judgement, left: _Left, kind: np.ndarray) -> Judgement:
@@ -180,22 +179,25 @@ def review(
     scale, raw = standard.scale, judge(estimates, lexical, standard.reference)
     turns = sure_turn(estimates, estimates)
     promise = scale.score(raw.score, turns, estimates, lexical)
-    close = _candidates(raw, promise, (imposed != "") | _has_exclusions(reader, uses))
-    reading = unread(estimates)
+    close, reading, content = _candidates(raw, promise, imposed != ""), unread(estimates), lexical
     if reader:
+        words = _words_of(reader, uses)
+        close |= raw.moved & np.isin(words, reader.prepared.tokens[reader.sieve.excluded])
         reading = _read(reader.glance, uses, estimates, raw.dated & ~close, 2 * GLANCED_USES, reading, advance)
         # Of those that are not plainly names or formulae, the ones that turned furthest are often misreadings.
         in_doubt = raw.moved & ~close & (reading.signs.tally.set_aside.max(axis=1) < SWAMPED)
         close |= in_doubt & (_ranks(np.where(in_doubt, turns, -np.inf)) < FARTHEST)
         reading = _read(reader.read, uses, estimates, close, wanted_uses(estimates), reading, advance)
+        content = content_weights(reader.prepared.space, reader.sieve.frequency, words, lexical, close)
     # If a user calls a change a sense, and it goes with the lookalikes, then those were none.
     overruled = np.flatnonzero((imposed == "sense") & (is_void(reading.signs) | (reading.signs.retained < RETAINED)))
     reading = reading.replaced(overruled, unread(estimates[overruled]))
-    left = _left_of(reading, estimates, raw, close, lexical, standard.reference)
+    left = _left_of(reading, estimates, raw, judge(reading.cleaned, lexical, standard.reference), close, content)
 
     # A word that may have moved by chance has no kind, unless it is nothing but a name or debris.
     is_sense = left.holds & scale.is_sense(left.sure, left.estimates, left.content)
     is_sense &= ~left.passing | (left.is_clear & ~has_plain_lookalike(reading.signs))
+    is_sense &= ~is_remnant(reading.signs) | left.is_clear
     signs = replace(reading.signs, is_sense=is_sense)
     kind = np.where(imposed == "", classify(signs), imposed)
     lookalike = np.isin(kind, LOOKALIKES)
