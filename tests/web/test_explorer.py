@@ -16,7 +16,7 @@ PAGES = (
     "/concordance?word=mouse",
     "/collocates?word=mouse",
     "/trends",
-    "/groups?field=genre",
+    "/groups?run=1&word=mouse",
     "/axes?word=mouse&toward=river",
     "/compare?word=mouse&other=river",
     "/cypher?query=RETURN+1&run=1",
@@ -176,6 +176,27 @@ def test_the_concordance_aligns_sorts_filters_and_widens(page, client):
     assert len({round(cell.rect["x"]) for cell in page.all("td.keyword")}) == 1
     page.click("td.keyword button").one(".passage", "genrenews")
     assert len(pd.read_csv(page.saved("a", "^CSV$"))) == 60
+
+
+@pytest.mark.parametrize(
+    ("address", "link", "sentences"),
+    [
+        ("/collocates?word=radar&by=genre", ".company a", "“radar” with “.*” where genre is letter"),
+        ("/trends?words=radar&period=1950-1959", ".chips a", "in 1950-1959"),
+        ("/axes?word=mouse&toward=river", "td a", "“mouse” in 1900-1909"),
+    ],
+)
+def test_a_number_on_a_questions_page_leads_to_its_sentences(page, client, address, link, sentences):
+    page.open(client.site + address).click(link).one("#panel h2", sentences)
+    page.one("#panel .quotes mark")
+
+
+def test_groups_are_compared_when_asked_for(page, client):
+    page.open(f"{client.site}/groups").choose("Field", "genre").click("button", "^Compare$")
+    page.one(".lead", "letter and news|news and letter")
+    word = page.one(".differences a").text
+    page.click(".differences a").one("h2", f"“{word}” in each group")
+    assert {"letter", "news"} <= set(page.settle().texts(".card:has(.quotes) h3"))
 
 
 def test_the_report_is_saved_stands_alone_and_keeps_markup_as_text(page, client, marked_up):

@@ -1,6 +1,7 @@
 """Opening a port, and answering on it until stopped."""
 
 import socket
+from contextvars import Context
 
 import uvicorn
 from fastapi import FastAPI
@@ -33,4 +34,4 @@ def answer_on(listening: socket.socket, app: FastAPI) -> None:
         app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH
     )
     with single_threaded_blas():
-        uvicorn.Server(config).run([listening])
+        Context().run(uvicorn.Server(config).run, [listening])  # a fresh context has no progress bars

@@ -38,7 +38,7 @@ def test_from_an_empty_folder_and_a_spreadsheet_to_a_finding_labels_and_a_saved_
         page.click(".error button", "Text column")
         assert page.run("return document.activeElement.id") == "setting-text_column"
         page.choose("Text column", "what was said").one(".facts", "texts180")
-        page.field("Period").send_keys("decade\t")
+        page.field("Period").send_keys("decade", Keys.TAB)
         until(lambda: len(page.all(".histogram div")) == 6 and "decade" in page.address)
         page.open(app.site + page.address + SETTINGS)
         assert (page.violations(), page.field("Name of the study").get_property("value")) == ([], "Letters")

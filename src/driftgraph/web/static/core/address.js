@@ -64,4 +64,5 @@ export function following(node, names, update) {
 }
 
 // A part of a page that is made afresh when its choices change.
-export const region = (names, make, box = el("div")) => following(box, names, (chosen) => fill(box, () => make(chosen)));
+export const region = (names, make, box = el("div")) =>
+  following(box, names, (chosen) => fill(box, () => make(chosen)));

@@ -1,10 +1,13 @@
 // Making elements. Text from a study only ever becomes text nodes.
 
 const SVG_TAGS = ["svg", "polyline", "circle", "line"];
-const shown = (children) => [children].flat(Infinity).filter((child) => child != null && child !== false && child !== "");
+const shown = (children) =>
+  [children].flat(Infinity).filter((child) => child != null && child !== false && child !== "");
 
 export function el(tag, attributes = {}, ...children) {
-  const node = SVG_TAGS.includes(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  const node = SVG_TAGS.includes(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (value == null || value === false) continue;
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
@@ -32,7 +35,12 @@ export async function settled() {
 // A question that the study cannot answer is no failure, and trying again would not help.
 export function problem(error, again) {
   if (error.status === 400 || error.status === 404) return el("p", { class: "lacking", role: "status" }, error.message);
-  return el("div", { class: "error", role: "alert" }, el("p", {}, error.message), again && el("button", { onclick: again }, "Try again"));
+  return el(
+    "div",
+    { class: "error", role: "alert" },
+    el("p", {}, error.message),
+    again && el("button", { onclick: again }, "Try again"),
+  );
 }
 
 // Put what `make` gives into `box`, with a loading and an error state. A later call wins over a slower earlier one.

@@ -13,8 +13,14 @@ let pages, shownPath;
 
 // An address may be older than the study's periods.
 function dropLostPeriods() {
-  const lost = (prefix) => PERIOD_CHOICES.filter((name) => [choices(prefix)[name] ?? []].flat().some((period) => !periodNames().includes(period)));
-  const changes = { ...Object.fromEntries(lost("").map((name) => [name, null])), ...(lost(PANEL).length && withoutPanel()) };
+  const lost = (prefix) =>
+    PERIOD_CHOICES.filter((name) =>
+      [choices(prefix)[name] ?? []].flat().some((period) => !periodNames().includes(period)),
+    );
+  const changes = {
+    ...Object.fromEntries(lost("").map((name) => [name, null])),
+    ...(lost(PANEL).length && withoutPanel()),
+  };
   if (!Object.keys(changes).length) return;
   history.replaceState(history.state, "", addressWith(changes));
   notify("The period that was chosen is no longer one of the study’s. Choose again.");
@@ -25,8 +31,12 @@ function draw() {
   const subject = decoded(rest.join("/"));
   shownPath = location.pathname;
   fill(main, async () => {
-    const [page] = await Promise.all([pages[name ?? ""](), inStudy && !study.info && refresh()]).finally(() => masthead(name));
-    document.title = [subject && inStudy ? subject : page.title, study.info?.name, "driftgraph"].filter(Boolean).join(" · ");
+    const [page] = await Promise.all([pages[name ?? ""](), inStudy && !study.info && refresh()]).finally(() =>
+      masthead(name),
+    );
+    document.title = [subject && inStudy ? subject : page.title, study.info?.name, "driftgraph"]
+      .filter(Boolean)
+      .join(" · ");
     if (inStudy) dropLostPeriods();
     followPanel();
     return page.default(subject);

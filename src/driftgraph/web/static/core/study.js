@@ -25,7 +25,8 @@ export async function answer(path, values, options) {
     const response = await request(`${base}/api/${path}`, values, options);
     const version = response.headers.get(VERSION) ?? study.version;
     if (version !== study.version) await refresh();
-    if (version === study.version || options || attempt === ATTEMPTS) return successful(response, path === "cypher" ? String : unflagged);
+    if (version === study.version || options || attempt === ATTEMPTS)
+      return successful(response, path === "cypher" ? String : unflagged);
   }
 }
 

@@ -16,7 +16,10 @@ const between = (low, high) => low != null && `${fixed(low)} to ${fixed(high)}`;
 
 async function placed(chosen) {
   const { word, toward, away, by, where, offset } = chosen;
-  if (!word || !toward) return lacking("Name a query, and words for one end of the axis or for both. For instance: immigr*, toward “threat, crime, danger” and away from “opportunity, hope, contribution”.");
+  if (!word || !toward)
+    return lacking(
+      "Name a query, and words for one end of the axis or for both. For instance: immigr*, toward “threat, crime, danger” and away from “opportunity, hope, contribution”.",
+    );
   const values = { toward: terms(toward), away: away && terms(away), by, where };
   const found = await api("axis", { query: word, ...values, offset, limit: 25 });
   const columns = [
@@ -26,11 +29,19 @@ async function placed(chosen) {
     { title: "95% interval", class: "number", cell: (row) => between(row.low, row.high) },
     { title: "if shuffled", class: "number", cell: (row) => between(row.control_low, row.control_high) },
   ];
-  return section(`“${word}” on the axis`, null,
+  return section(
+    `“${word}” on the axis`,
+    null,
     cards(
       figure("axis", { word, ...values }, { about: { word, where } }),
-      card("In figures", table("Values on the axis", columns, found.items), pagedFoot(found, "axis", { query: word, ...values }))),
-    notes(found));
+      card(
+        "In figures",
+        table("Values on the axis", columns, found.items),
+        pagedFoot(found, "axis", { query: word, ...values }),
+      ),
+    ),
+    notes(found),
+  );
 }
 
 export default async function axes() {
@@ -38,7 +49,12 @@ export default async function axes() {
   const list = { list: null, placeholder: "words, with commas between" };
   return [
     heading("Axes", "How a word is framed: do its contexts lean toward one list of words, or toward another?"),
-    question("Measure", textField("Query", "word"), textField("Toward", "toward", list), textField("Away from (optional)", "away", { ...list, required: false })),
+    question(
+      "Measure",
+      textField("Query", "word"),
+      textField("Toward", "toward", list),
+      textField("Away from (optional)", "away", { ...list, required: false }),
+    ),
     el("div", { class: "filters" }, bySelect(known, [["", "period"], "year"]), whereFilter(known)),
     region(["word", "toward", "away", "by", "where", "offset"], placed),
   ];

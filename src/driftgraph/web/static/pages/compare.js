@@ -17,16 +17,32 @@ async function byPeriod({ word, other }) {
   const { items } = await api("similarity", { word, other, limit: 1000 });
   const about = { word, near: other };
   const columns = [
-    { title: "period", cell: ({ period }) => (study.info.has_texts ? sentencesLink(period, { ...about, period }) : period) },
+    {
+      title: "period",
+      cell: ({ period }) => (study.info.has_texts ? sentencesLink(period, { ...about, period }) : period),
+    },
     { title: "cosine", class: "number", cell: (row) => fixed(row.similarity) || "too rare" },
     { title: "rank", class: "number", cell: (row) => count(row.rank) },
   ];
-  return section(`${word} and ${other}`, null, cards(
-    figure("similarity", { word, other }, { about }),
-    card("Period by period",
-      table("Similarity by period", columns, items),
-      note("Rank 1 means that ", wordLink(other), " is the nearest of all words to ", wordLink(word), " in that period."),
-      foot(saveTable("similarity", { word, other })))));
+  return section(
+    `${word} and ${other}`,
+    null,
+    cards(
+      figure("similarity", { word, other }, { about }),
+      card(
+        "Period by period",
+        table("Similarity by period", columns, items),
+        note(
+          "Rank 1 means that ",
+          wordLink(other),
+          " is the nearest of all words to ",
+          wordLink(word),
+          " in that period.",
+        ),
+        foot(saveTable("similarity", { word, other })),
+      ),
+    ),
+  );
 }
 
 export default function compare() {

@@ -18,15 +18,48 @@ function columns(order, found, { between }) {
   const highest = Math.max(...found.items.map(({ score }) => score ?? 0));
   return [
     { title: el("span", { class: "unseen" }, "rank"), class: "rank", cell: (_, at) => count(found.offset + at + 1) },
-    { ...sorting("word", "word", order), class: "headword", cell: (row) => [wordLink(row.word), row.likely_name && el("small", {}, " name?")] },
-    corrected && { title: "kind", class: "badges", about: about.kind, cell: (row) => [kindBadge(row.kind), (row.verdict !== "changed" || !row.kind) && verdictBadge(row.verdict)] },
-    found.items.some((row) => shift(row) || row.because) && { title: "old use → new use", class: "change", cell: (row) => [shift(row), row.because && el("small", { title: row.because }, row.because)] },
-    { ...sorting("from", "changed_at", order), class: "when", about: about.from, cell: (row) => hasMoved(row) && [row.since, el("small", {}, row.shape)] },
+    {
+      ...sorting("word", "word", order),
+      class: "headword",
+      cell: (row) => [wordLink(row.word), row.likely_name && el("small", {}, " name?")],
+    },
+    corrected && {
+      title: "kind",
+      class: "badges",
+      about: about.kind,
+      cell: (row) => [kindBadge(row.kind), (row.verdict !== "changed" || !row.kind) && verdictBadge(row.verdict)],
+    },
+    found.items.some((row) => shift(row) || row.because) && {
+      title: "old use → new use",
+      class: "change",
+      cell: (row) => [shift(row), row.because && el("small", { title: row.because }, row.because)],
+    },
+    {
+      ...sorting("from", "changed_at", order),
+      class: "when",
+      about: about.from,
+      cell: (row) => hasMoved(row) && [row.since, el("small", {}, row.shape)],
+    },
     corrected && !between && { title: "trajectory", class: "course", about: about.trajectory, cell: spark },
-    { ...sorting("score", "score", order, true), class: "number score", about: about.score, cell: (row) => gauge(fixed(row.score, corrected ? 1 : 2), row.score / highest) },
+    {
+      ...sorting("score", "score", order, true),
+      class: "number score",
+      about: about.score,
+      cell: (row) => gauge(fixed(row.score, corrected ? 1 : 2), row.score / highest),
+    },
     corrected && { ...sorting("q", "q", order), class: "number minor", about: about.q, cell: (row) => chance(row.q) },
-    corrected && { ...sorting("uses", "count", order, true), class: "number minor", about: about.uses, cell: (row) => count(row.count) },
-    isApp && study.info.has_texts && { title: el("span", { class: "unseen" }, "corrections"), class: "edit", cell: (row) => correctButton(row) },
+    corrected && {
+      ...sorting("uses", "count", order, true),
+      class: "number minor",
+      about: about.uses,
+      cell: (row) => count(row.count),
+    },
+    isApp &&
+      study.info.has_texts && {
+        title: el("span", { class: "unseen" }, "corrections"),
+        class: "edit",
+        cell: (row) => correctButton(row),
+      },
   ];
 }
 
@@ -40,11 +73,16 @@ async function rows(chosen) {
   const order = { sort: chosen.sort ?? "score", descending: chosen.descending !== "false" };
   const values = { ...Object.fromEntries(CHOICES.map((name) => [name, chosen[name]])), ...order };
   const found = await api("changes", { ...values, limit: LIMIT });
-  const elsewhere = chosen.search && el("a", { href: wordAddress(chosen.search.trim()) }, `Look up “${chosen.search.trim()}” in the texts`);
+  const elsewhere =
+    chosen.search &&
+    el("a", { href: wordAddress(chosen.search.trim()) }, `Look up “${chosen.search.trim()}” in the texts`);
   return [
     kindTabs(found.kinds, chosen.kind),
     found.total
-      ? [table("Ranked changes", columns(order, found, chosen), found.items, { class: "ranking" }), pagedFoot(found, "changes", values)]
+      ? [
+          table("Ranked changes", columns(order, found, chosen), found.items, { class: "ranking" }),
+          pagedFoot(found, "changes", values),
+        ]
       : lacking("No ranked word fits. ", elsewhere || "Try another verdict or kind."),
   ];
 }
@@ -57,20 +95,35 @@ function twoPeriods() {
     if (between || choices().between) choose({ between, offset: null });
   }
   const fields = [0, 1].map(() => el("select", { onchange }, options([["", "any period"], ...periodNames()])));
-  following(fields[0], ["between"], ({ between }) => fields.forEach((field, at) => (field.value = between?.[at] ?? (fields.includes(document.activeElement) ? field.value : ""))));
+  following(fields[0], ["between"], ({ between }) =>
+    fields.forEach(
+      (field, at) => (field.value = between?.[at] ?? (fields.includes(document.activeElement) ? field.value : "")),
+    ),
+  );
   return [labelled("Between", fields[0]), labelled("and", fields[1])];
 }
 
 export function ranking() {
   const { verdicts, periods, glossary: terms, corrected } = study.info;
-  const kinds = corrected && Object.fromEntries(Object.entries(KINDS).map(([kind, { meaning }]) => [`kind: ${kind}`, meaning]));
+  const kinds =
+    corrected && Object.fromEntries(Object.entries(KINDS).map(([kind, { meaning }]) => [`kind: ${kind}`, meaning]));
   return [
-    el("div", { class: "filters" },
+    el(
+      "div",
+      { class: "filters" },
       el("h2", {}, "What changed"),
       search("Search", "search", "Letters of a word"),
-      select("Verdict", "verdict", [["", "any"], ...Object.entries(verdicts).map(([name, size]) => [name, `${spoken(name)} (${count(size)})`])]),
+      select("Verdict", "verdict", [
+        ["", "any"],
+        ...Object.entries(verdicts).map(([name, size]) => [name, `${spoken(name)} (${count(size)})`]),
+      ]),
       periods.length > 2 && twoPeriods(),
-      corrected && select("Proper names", "names", [["", "shown"], ["false", "left out"]])),
+      corrected &&
+        select("Proper names", "names", [
+          ["", "shown"],
+          ["false", "left out"],
+        ]),
+    ),
     region(CHOICES, rows, el("div", { id: "ranking" })),
     glossary({ ...terms, ...kinds }),
   ];

@@ -15,7 +15,11 @@ import { foot, pagedFoot, table } from "../parts/table.js";
 export const title = "Trends";
 const LIMIT = 20;
 const CHARTED = 4;
-const KINDS = [{ value: "", label: "Rising" }, { value: "falling", label: "Falling" }, { value: "burst", label: "Bursts" }];
+const KINDS = [
+  { value: "", label: "Rising" },
+  { value: "falling", label: "Falling" },
+  { value: "burst", label: "Bursts" },
+];
 const yearly = (slope) => (slope == null ? "" : `${slope > 0 ? "+" : ""}${fixed(100 * Math.expm1(slope), 1)}%`);
 
 // With few sources no trend may be sure. Then those that come closest are given, and said to be that.
@@ -37,15 +41,32 @@ async function movers({ kind = "rising", where, offset }) {
   const columns = [
     { title: "word", cell: (row) => wordLink(row.word) },
     ...(kind === "burst"
-      ? [{ title: "when", cell: (row) => row.peak }, { title: "times its usual rate", class: "number", cell: (row) => fixed(row.peak_ratio, 1) }]
-      : [{ title: "a year", class: "number", cell: (row) => yearly(row.slope) }, { title: "95% interval", class: "number", cell: (row) => row.low != null && `${yearly(row.low)} to ${yearly(row.high)}` }]),
+      ? [
+          { title: "when", cell: (row) => row.peak },
+          { title: "times its usual rate", class: "number", cell: (row) => fixed(row.peak_ratio, 1) },
+        ]
+      : [
+          { title: "a year", class: "number", cell: (row) => yearly(row.slope) },
+          {
+            title: "95% interval",
+            class: "number",
+            cell: (row) => row.low != null && `${yearly(row.low)} to ${yearly(row.high)}`,
+          },
+        ]),
     { title: "q", class: "number", cell: (row) => chance(row.q) },
     { title: "uses", class: "number", cell: (row) => count(row.count) },
-    { title: el("span", { class: "unseen" }, "chart"), class: "number", cell: (row) => el("button", { class: "link", "aria-label": `Chart ${row.word}`, onclick: () => chart(row.word) }, "Chart") },
+    {
+      title: el("span", { class: "unseen" }, "chart"),
+      class: "number",
+      cell: (row) =>
+        el("button", { class: "link", "aria-label": `Chart ${row.word}`, onclick: () => chart(row.word) }, "Chart"),
+    },
   ];
   return [
     found.kind !== kind && el("p", { class: "warning" }, `No word is surely ${kind}: see q. These come closest.`),
-    table("Trends", columns, found.items), pagedFoot(found, "trends", { kind: found.kind, where }), notes(found),
+    table("Trends", columns, found.items),
+    pagedFoot(found, "trends", { kind: found.kind, where }),
+    notes(found),
   ];
 }
 
@@ -55,7 +76,10 @@ async function frequencies({ words, by, where, kind = "rising" }) {
   const queries = words ? terms(words) : await top().catch(() => []);
   if (!queries.length) return lacking("Name some words to see how often they are used.");
   const values = { by: by ?? "year", where };
-  return [figure("frequency", { words: queries, ...values }, { about: { word: queries.join("|"), where } }), foot(saveTable("frequency", { queries, ...values }))];
+  return [
+    figure("frequency", { words: queries, ...values }, { about: { word: queries.join("|"), where } }),
+    foot(saveTable("frequency", { queries, ...values })),
+  ];
 }
 
 export default async function trends() {
@@ -63,14 +87,27 @@ export default async function trends() {
   const hasTime = study.info.periods.length > 1;
   return [
     heading("Trends", "How often words are used. A change in frequency alone is no change of meaning."),
-    question("Chart", textField("Words, phrases or patterns, with commas between", "words", { list: null, required: false })),
+    question(
+      "Chart",
+      textField("Words, phrases or patterns, with commas between", "words", { list: null, required: false }),
+    ),
     el("div", { class: "filters" }, bySelect(known, [["", "year"], "period"]), whereFilter(known)),
     region(["words", "by", "where", "kind"], frequencies),
     hasTime && [
-      section("Words on the move", null, tabs("Kind of trend", "kind", KINDS), region(["kind", "where", "offset"], movers)),
-      section("The keywords of a period", "Used more then than at other times.",
+      section(
+        "Words on the move",
+        null,
+        tabs("Kind of trend", "kind", KINDS),
+        region(["kind", "where", "offset"], movers),
+      ),
+      section(
+        "The keywords of a period",
+        "Used more then than at other times.",
         el("div", { class: "filters" }, select("Period", "period", periodNames(), { fallback: periodNames().at(-1) })),
-        region(["period", "where"], ({ period = periodNames().at(-1), where }) => keywords({ field: "period", value: period, where }, { period, where }))),
+        region(["period", "where"], ({ period = periodNames().at(-1), where }) =>
+          keywords({ field: "period", value: period, where }, { period, where }),
+        ),
+      ),
     ],
   ];
 }

@@ -20,23 +20,32 @@ function middle(point) {
 
 function reader(word) {
   const text = el("div", { "aria-live": "polite" });
-  const box = el("div", { class: "card map-reader" }, text, note("Point at a use to read its sentence, and click to hold it."));
+  const box = el(
+    "div",
+    { class: "card map-reader" },
+    text,
+    note("Point at a use to read its sentence, and click to hold it."),
+  );
   let [chosen, waiting] = [];
   function show(point) {
     if (point === chosen) return;
     chosen?.classList.remove("chosen");
     (chosen = point).classList.add("chosen");
     clearTimeout(waiting);
-    waiting = setTimeout(() => fill(text, async () => {
-      const { place } = point.dataset;
-      const row = await api("passage", { place, reach: 0 });
-      return [
-        el("p", { class: "eyebrow" }, row.date),
-        el("blockquote", ownText(), sentence(row)),
-        el("p", {}, el("cite", {}, citation(row))),
-        sentencesLink("The wider passage", { word, place }),
-      ];
-    }), PAUSE);
+    waiting = setTimeout(
+      () =>
+        fill(text, async () => {
+          const { place } = point.dataset;
+          const row = await api("passage", { place, reach: 0 });
+          return [
+            el("p", { class: "eyebrow" }, row.date),
+            el("blockquote", ownText(), sentence(row)),
+            el("p", {}, el("cite", {}, citation(row))),
+            sentencesLink("The wider passage", { word, place }),
+          ];
+        }),
+      PAUSE,
+    );
   }
   return { box, show, chosen: () => chosen };
 }
@@ -71,8 +80,16 @@ function explore(picture, { show, chosen }) {
 
 export function mapOfUses({ word, senses }) {
   const sentences = reader(word);
-  const colors = [{ value: "", label: "Color by period" }, { value: "sense", label: "Color by sense" }];
-  const draw = ({ color }) => figure("map", { word, by: senses.length ? color : null }, { title: "Map of uses", drawn: (picture) => explore(picture, sentences) });
+  const colors = [
+    { value: "", label: "Color by period" },
+    { value: "sense", label: "Color by sense" },
+  ];
+  const draw = ({ color }) =>
+    figure(
+      "map",
+      { word, by: senses.length ? color : null },
+      { title: "Map of uses", drawn: (picture) => explore(picture, sentences) },
+    );
   return [
     senses.length > 1 && tabs("Colors of the map", "color", colors),
     el("div", { class: "map" }, region(["color"], draw), sentences.box),

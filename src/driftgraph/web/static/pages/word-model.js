@@ -15,22 +15,48 @@ function network({ word, neighbors: byPeriod }) {
   const chosen = ({ network: period }) => (periods.includes(period) ? period : periods.at(-1));
   const name = () => (shown.textContent = slider.ariaValueText = periods[slider.value]);
   const onchange = () => choose({ network: periods[slider.value] }, { replace: true });
-  const [slider, shown] = [el("input", { type: "range", max: periods.length - 1, "aria-label": "Period", oninput: name, onchange }), el("output")];
+  const [slider, shown] = [
+    el("input", { type: "range", max: periods.length - 1, "aria-label": "Period", oninput: name, onchange }),
+    el("output"),
+  ];
   following(slider, ["network"], (given) => {
     slider.value = periods.indexOf(chosen(given));
     name();
   });
-  return el("div", { class: "card network" },
+  return el(
+    "div",
+    { class: "card network" },
     region(["network"], (given) => figure("network", { word, period: chosen(given) })),
-    periods.length > 1 && el("div", { class: "slider" }, slider, shown));
+    periods.length > 1 && el("div", { class: "slider" }, slider, shown),
+  );
 }
 
 export function neighbors(told, { before, after }) {
   const { word } = told;
-  const link = (neighbor, when) => (study.info.has_texts ? sentencesLink(neighbor, { word, neighbor, ...when }) : wordLink(neighbor));
-  const moved = [["lost", "old", before], ["gained", "new", after]].map(([change, side, when]) =>
-    told[change].length > 0 && el("section", { class: `card side-${side}` }, el("h3", {}, `Neighbors ${change}`), chips(told[change].map((other) => link(other, when)))));
-  return told.neighbors.length > 0 && section("Words used like it", null, moved.some(Boolean) && cards(moved), cards(figure("neighbors", { word }), network(told)));
+  const link = (neighbor, when) =>
+    study.info.has_texts ? sentencesLink(neighbor, { word, neighbor, ...when }) : wordLink(neighbor);
+  const moved = [
+    ["lost", "old", before],
+    ["gained", "new", after],
+  ].map(
+    ([change, side, when]) =>
+      told[change].length > 0 &&
+      el(
+        "section",
+        { class: `card side-${side}` },
+        el("h3", {}, `Neighbors ${change}`),
+        chips(told[change].map((other) => link(other, when))),
+      ),
+  );
+  return (
+    told.neighbors.length > 0 &&
+    section(
+      "Words used like it",
+      null,
+      moved.some(Boolean) && cards(moved),
+      cards(figure("neighbors", { word }), network(told)),
+    )
+  );
 }
 
 function relationships({ word, dependencies }) {
@@ -41,14 +67,24 @@ function relationships({ word, dependencies }) {
     { title: "coefficient", class: "number", cell: (row) => fixed(row.coefficient) },
     isTested && { title: "q", class: "number", cell: (row) => chance(row.q) },
   ];
-  return card("Relationships (VAR model)",
+  return card(
+    "Relationships (VAR model)",
     table("Relationships", columns, dependencies),
-    note("A positive coefficient means that the word goes where this neighbor was, and a negative one that it moves away. ",
-      isTested ? "q compares it with shuffled dates: only 0.05 or less is evidence." : "Shuffled dates give coefficients like these too. A study with the setting “control” tests them."),
-    foot(saveRows(["relationships", word], dependencies)));
+    note(
+      "A positive coefficient means that the word goes where this neighbor was, and a negative one that it moves away. ",
+      isTested
+        ? "q compares it with shuffled dates: only 0.05 or less is evidence."
+        : "Shuffled dates give coefficients like these too. A study with the setting “control” tests them.",
+    ),
+    foot(saveRows(["relationships", word], dependencies)),
+  );
 }
 
 export function model(told, frequency) {
-  const parts = [frequency, told.tiss.length > 0 && figure("tiss", { word: told.word }), told.dependencies.length > 0 && relationships(told)];
+  const parts = [
+    frequency,
+    told.tiss.length > 0 && figure("tiss", { word: told.word }),
+    told.dependencies.length > 0 && relationships(told),
+  ];
   return parts.some(Boolean) && section("Period by period", null, cards(parts));
 }

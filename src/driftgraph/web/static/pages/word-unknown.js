@@ -16,12 +16,25 @@ export async function unknownWord(word, error) {
   if (uses?.total) {
     return [
       heading(word, `“${word}” is used ${counted(uses.total, "time")}. `, error.message),
-      el("div", { class: "card" }, quotes(uses.items), foot(el("a", { href: pageAddress("concordance", { word }) }, "Open in the concordance"))),
+      el(
+        "div",
+        { class: "card" },
+        quotes(uses.items),
+        foot(el("a", { href: pageAddress("concordance", { word }) }, "Open in the concordance")),
+      ),
     ];
   }
   return [
-    heading(word, el("span", { role: "alert" }, error.status === 404 ? `“${word}” does not occur in this study.` : error.message)),
-    alike.length > 0 && el("section", { class: "card" }, el("h2", {}, "Did you mean"),
-      chips(alike.map((each) => [wordLink(each.word), each.count && el("small", {}, ` ${count(each.count)}`)]))),
+    heading(
+      word,
+      el("span", { role: "alert" }, error.status === 404 ? `“${word}” does not occur in this study.` : error.message),
+    ),
+    alike.length > 0 &&
+      el(
+        "section",
+        { class: "card" },
+        el("h2", {}, "Did you mean"),
+        chips(alike.map((each) => [wordLink(each.word), each.count && el("small", {}, ` ${count(each.count)}`)])),
+      ),
   ];
 }

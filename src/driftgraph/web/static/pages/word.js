@@ -41,8 +41,16 @@ function entry(told) {
   const { word } = told;
   const { corrected, has_texts: hasTexts, analyzed, glossary: about } = study.info;
   const link = (text, path) => el("a", { class: "button", href: pageAddress(path, { word }) }, text);
-  return el("div", { class: "entry" },
-    el("p", { class: "badges" }, kindBadge(told.kind), verdictBadge(told.verdict), told.likely_name && el("small", {}, "likely a name")),
+  return el(
+    "div",
+    { class: "entry" },
+    el(
+      "p",
+      { class: "badges" },
+      kindBadge(told.kind),
+      verdictBadge(told.verdict),
+      told.likely_name && el("small", {}, "likely a name"),
+    ),
     el("h1", ownText(), word),
     hasMoved(told) && el("p", { class: "headline" }, shift(told)),
     el("p", { class: "lead" }, told.summary),
@@ -54,29 +62,57 @@ function entry(told) {
       ["q", chance(told.q), about.q],
       ["degree", fixed(told.degree), about.degree],
     ]),
-    el("p", { class: "actions" },
+    el(
+      "p",
+      { class: "actions" },
       hasTexts && [link("Concordance", "concordance"), link("Collocates", "collocates")],
       told.is_stored && link("Compare", "compare"),
       citeButton(told),
       analyzed && downloadLink("Report", "report", { words: word }, { class: "button" }),
-      isApp && hasTexts && told.is_stored && told.verdict && correctButton(told, "Correct")));
+      isApp && hasTexts && told.is_stored && told.verdict && correctButton(told, "Correct"),
+    ),
+  );
 }
 
 function evidence(told) {
   const { word, drivers, examples, split } = told;
   const start = year(study.info.periods.find(({ name }) => name === split).start);
-  return cards([["before", "old"], ["after", "new"]].map(([side, color]) => {
-    const [near, when] = [drivers[side].map((driver) => driver.word), sides(told)[side]];
-    return el("section", { class: `card side-${color}` },
-      el("h3", {}, `${side === "before" ? "Before" : "From"} ${start}`),
-      near.length > 0 && el("div", { class: "near" }, note("More often near"), chips(near.map((other) => sentencesLink(other, { word, near: other, ...when })))),
-      examples[side].length
-        ? [quotes(examples[side], near), foot(sentencesLink(`All sentences ${side === "before" ? "before" : "from"} ${start}`, { word, ...when }))]
-        : note("The word is not used then."));
-  }));
+  return cards(
+    [
+      ["before", "old"],
+      ["after", "new"],
+    ].map(([side, color]) => {
+      const [near, when] = [drivers[side].map((driver) => driver.word), sides(told)[side]];
+      return el(
+        "section",
+        { class: `card side-${color}` },
+        el("h3", {}, `${side === "before" ? "Before" : "From"} ${start}`),
+        near.length > 0 &&
+          el(
+            "div",
+            { class: "near" },
+            note("More often near"),
+            chips(near.map((other) => sentencesLink(other, { word, near: other, ...when }))),
+          ),
+        examples[side].length
+          ? [
+              quotes(examples[side], near),
+              foot(sentencesLink(`All sentences ${side === "before" ? "before" : "from"} ${start}`, { word, ...when })),
+            ]
+          : note("The word is not used then."),
+      );
+    }),
+  );
 }
 
-const firstUse = ({ first_use: use }) => use && el("section", { class: "card first-use" }, el("h3", {}, "The earliest use that is surely of the new kind"), quotes([use]));
+const firstUse = ({ first_use: use }) =>
+  use &&
+  el(
+    "section",
+    { class: "card first-use" },
+    el("h3", {}, "The earliest use that is surely of the new kind"),
+    quotes([use]),
+  );
 
 export default async function wordPage(spelling) {
   let told;
@@ -92,12 +128,20 @@ export default async function wordPage(spelling) {
   return [
     el("div", { class: "hero" }, entry(told), corrected && figure(isPlaced ? "trajectory" : "frequency", { word })),
     hasTexts && [
-      section("The evidence", "Click a word for its sentences, and a source for the wider passage.", evidence(told), firstUse(told)),
+      section(
+        "The evidence",
+        "Click a word for its sentences, and a source for the wider passage.",
+        evidence(told),
+        firstUse(told),
+      ),
       section("Every kind of use", null, mapOfUses(told)),
     ],
     corrected && told.is_stored && senses(told),
     neighbors(told, sides(told)),
     model(told, corrected && isPlaced && figure("frequency", { word })),
-    glossary(Object.fromEntries(Object.entries(terms).map(([term, meaning]) => [capitalized(term), meaning])), "What the figures mean"),
+    glossary(
+      Object.fromEntries(Object.entries(terms).map(([term, meaning]) => [capitalized(term), meaning])),
+      "What the figures mean",
+    ),
   ];
 }

@@ -34,12 +34,21 @@ export function downloadLink(text, path, values = {}, { options, ...attributes }
 }
 
 export const saveAs = (formats, path, values, options) =>
-  el("span", { class: "save" }, "Save as", formats.map(([format, name]) => downloadLink(name, path, { ...values, format }, { options })));
+  el(
+    "span",
+    { class: "save" },
+    "Save as",
+    formats.map(([format, name]) => downloadLink(name, path, { ...values, format }, { options })),
+  );
 
-const TABLE_FORMATS = [["csv", "CSV"], ["xlsx", "Excel"]];
+const TABLE_FORMATS = [
+  ["csv", "CSV"],
+  ["xlsx", "Excel"],
+];
 
 // Every row of a list that the service pages.
-export const saveTable = (path, values, options) => saveAs(TABLE_FORMATS, path, { ...values, offset: null, limit: null }, options);
+export const saveTable = (path, values, options) =>
+  saveAs(TABLE_FORMATS, path, { ...values, offset: null, limit: null }, options);
 
 // A small table that the page holds whole.
 export const saveRows = (name, rows) => saveTable("table", {}, { json: { name, rows } });

@@ -6,7 +6,11 @@ import { api, study } from "../core/study.js";
 import { saveAs } from "./downloads.js";
 import { described, opening } from "./panel.js";
 
-const FORMATS = [["svg", "SVG"], ["pdf", "PDF"], ["png", "PNG"]];
+const FORMATS = [
+  ["svg", "SVG"],
+  ["pdf", "PDF"],
+  ["png", "PNG"],
+];
 const [NARROWEST, WIDEST, STEP] = [280, 1600, 20];
 const PAUSE = 200;
 const lanes = [Promise.resolve(), Promise.resolve()];
@@ -14,7 +18,10 @@ const lanes = [Promise.resolve(), Promise.resolve()];
 // The service draws one at a time, so those at the top of a page are asked for first. With two under way,
 // it draws the next while the last is put on the page.
 function inTurn(work) {
-  const result = lanes.shift().then(() => new Promise((resume) => setTimeout(resume))).then(work);
+  const result = lanes
+    .shift()
+    .then(() => new Promise((resume) => setTimeout(resume)))
+    .then(work);
   lanes.push(result.catch(() => {}));
   return result;
 }
@@ -41,7 +48,11 @@ function linkUp(picture, about) {
     }
     link.addEventListener("click", onclick);
     if (isTwin) link.classList.add("twin");
-    else Object.entries({ href, "aria-label": `Sentences: ${described({ ...about, near: own.neighbor, ...own })}` }).forEach((pair) => link.setAttribute(...pair));
+    else
+      Object.entries({
+        href,
+        "aria-label": `Sentences: ${described({ ...about, near: own.neighbor, ...own })}`,
+      }).forEach((pair) => link.setAttribute(...pair));
   }
 }
 
@@ -59,23 +70,33 @@ function pictureOf({ title, svg }, about) {
 export function figure(name, values = {}, { about = { word: values.word }, title, drawn } = {}) {
   const box = el("figure", { class: "card chart" });
   let width, resizing;
-  const draw = () => fill(box, () => inTurn(async () => {
-    width = 0; // one that is not on the page yet is drawn when it gets there
-    if (!box.isConnected) return null;
-    width = roomIn(box);
-    try {
-      const found = await api(`figures/${name}`, { ...values, width });
-      const picture = pictureOf(found, about);
-      drawn?.(picture);
-      return [el("h3", {}, found.title), picture, el("figcaption", {}, found.caption, " ", saveAs(FORMATS, `figures/${name}`, values))];
-    } catch (error) {
-      if (error.status !== 400) throw error;
-      return [title && el("h3", {}, title), el("p", { class: "lacking" }, error.message)];
-    }
-  }));
+  const draw = () =>
+    fill(box, () =>
+      inTurn(async () => {
+        width = 0; // one that is not on the page yet is drawn when it gets there
+        if (!box.isConnected) return null;
+        width = roomIn(box);
+        try {
+          const found = await api(`figures/${name}`, { ...values, width });
+          const picture = pictureOf(found, about);
+          drawn?.(picture);
+          return [
+            el("h3", {}, found.title),
+            picture,
+            el("figcaption", {}, found.caption, " ", saveAs(FORMATS, `figures/${name}`, values)),
+          ];
+        } catch (error) {
+          if (error.status !== 400) throw error;
+          return [title && el("h3", {}, title), el("p", { class: "lacking" }, error.message)];
+        }
+      }),
+    );
   new ResizeObserver(() => {
     clearTimeout(resizing);
-    resizing = setTimeout(() => box.isConnected && Math.abs(roomIn(box) - width) > 2 * STEP && draw(), width ? PAUSE : 0);
+    resizing = setTimeout(
+      () => box.isConnected && Math.abs(roomIn(box) - width) > 2 * STEP && draw(),
+      width ? PAUSE : 0,
+    );
   }).observe(box);
   return draw();
 }

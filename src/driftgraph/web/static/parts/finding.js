@@ -14,13 +14,21 @@ export const KINDS = {
 };
 const [WIDTH, HEIGHT, EDGE] = [120, 34, 4];
 
-export const kindBadge = (kind) => kind && el("span", { class: `kind kind-${kind}`, title: KINDS[kind]?.meaning }, kind);
-export const verdictBadge = (verdict) => verdict && el("span", { class: `verdict verdict-${verdict}` }, spoken(verdict));
+export const kindBadge = (kind) =>
+  kind && el("span", { class: `kind kind-${kind}`, title: KINDS[kind]?.meaning }, kind);
+export const verdictBadge = (verdict) =>
+  verdict && el("span", { class: `verdict verdict-${verdict}` }, spoken(verdict));
 
 export function shift({ old_use: before, new_use: after }) {
   if (!before && !after) return null;
   const side = (name, words) => el("span", { class: name, ...ownText() }, words || "…");
-  return el("span", { class: "shift" }, side("old", before), el("span", { class: "arrow", role: "img", "aria-label": "became" }, " → "), side("new", after));
+  return el(
+    "span",
+    { class: "shift" },
+    side("old", before),
+    el("span", { class: "arrow", role: "img", "aria-label": "became" }, " → "),
+    side("new", after),
+  );
 }
 
 export const hasMoved = ({ verdict, kind }) => Boolean(kind) || !["stable", "too-little-data", null].includes(verdict);
@@ -35,7 +43,10 @@ export function spark({ trajectory, changed_at: changedAt }) {
     y: HEIGHT - EDGE - ((HEIGHT - 2 * EDGE) * (y - low)) / (high - low || 1),
     side: study.info.periods[at].start < changedAt ? "old" : "new",
   }));
-  return el("svg", { class: "spark", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
+  return el(
+    "svg",
+    { class: "spark", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
     el("polyline", { points: points.map(({ x, y }) => `${x},${y}`).join(" ") }),
-    points.map(({ x, y, side }) => el("circle", { cx: x, cy: y, r: points.length > 20 ? 1.5 : 2.6, class: side })));
+    points.map(({ x, y, side }) => el("circle", { cx: x, cy: y, r: points.length > 20 ? 1.5 : 2.6, class: side })),
+  );
 }

@@ -2,8 +2,13 @@
 
 export const count = (value) => value?.toLocaleString("en") ?? "";
 export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
-export const rounded = (value) => value.toLocaleString("en", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 3 });
-export const fixed = (value, digits = 2) => value?.toFixed(digits).replace(/^-(?=.*[1-9])/, "−").replace("-", "") ?? "";
+export const rounded = (value) =>
+  value.toLocaleString("en", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 3 });
+export const fixed = (value, digits = 2) =>
+  value
+    ?.toFixed(digits)
+    .replace(/^-(?=.*[1-9])/, "−")
+    .replace("-", "") ?? "";
 export const percent = (share) => (share == null ? "" : `${Math.round(100 * share)}%`);
 export const chance = (value) => (value != null && value < 0.001 ? "<0.001" : fixed(value, 3));
 export const listed = (items) => items.map((item, at) => (at ? [", ", item] : item));
@@ -26,7 +31,12 @@ export function year(start) {
   return whole < 0 ? `${-whole} BC` : String(whole);
 }
 
-export const span = (periods) => `${year(periods[0].start)} to ${year(periods.at(-1).end - (periods.at(-1).end % 1 ? 1 / 12 : 1))}`;
+export const span = (periods) =>
+  `${year(periods[0].start)} to ${year(periods.at(-1).end - (periods.at(-1).end % 1 ? 1 / 12 : 1))}`;
 
 // "poverty, human rights" as a list.
-export const terms = (text) => text.split(/[,、，]/).map((term) => term.trim()).filter(Boolean);
+export const terms = (text) =>
+  text
+    .split(/[,、，]/)
+    .map((term) => term.trim())
+    .filter(Boolean);

@@ -33,15 +33,42 @@ function lookUp(event) {
 
 function build(info) {
   const views = VIEWS.filter((view) => info?.has_texts || !view.needsTexts);
-  put(header,
+  put(
+    header,
     el("a", { class: "skip", href: "#page", onclick: skip }, "Skip to the content"),
-    el("div", { class: "bar" },
-      el("a", { class: "brand", href: "/", title: isApp && "All studies" }, el("img", { src: "/static/icon.svg", alt: "" }), el("span", {}, "driftgraph")),
+    el(
+      "div",
+      { class: "bar" },
+      el(
+        "a",
+        { class: "brand", href: "/", title: isApp && "All studies" },
+        el("img", { src: "/static/icon.svg", alt: "" }),
+        el("span", {}, "driftgraph"),
+      ),
       info && el("a", { class: "study-name", href: pageAddress("") }, info.name),
-      info && el("form", { role: "search", onsubmit: lookUp },
-        el("input", { name: "word", list: "suggestions", "aria-label": "Go to a word", placeholder: "Look up a word or phrase", autocomplete: "off", required: true, maxlength: 300 }),
-        el("button", {}, "Go"))),
-    info && el("nav", { "aria-label": "Views" }, views.map(({ path, name }) => el("a", { href: pageAddress(path), "data-path": path }, name))));
+      info &&
+        el(
+          "form",
+          { role: "search", onsubmit: lookUp },
+          el("input", {
+            name: "word",
+            list: "suggestions",
+            "aria-label": "Go to a word",
+            placeholder: "Look up a word or phrase",
+            autocomplete: "off",
+            required: true,
+            maxlength: 300,
+          }),
+          el("button", {}, "Go"),
+        ),
+    ),
+    info &&
+      el(
+        "nav",
+        { "aria-label": "Views" },
+        views.map(({ path, name }) => el("a", { href: pageAddress(path), "data-path": path }, name)),
+      ),
+  );
 }
 
 export function masthead(current) {

@@ -25,7 +25,8 @@ export function opening(choice) {
   return { href: addressOf(choice), onclick };
 }
 
-export const sentencesLink = (text, choice) => el(study.info.has_texts ? "a" : "span", { ...(study.info.has_texts && opening(choice)), ...ownText() }, text);
+export const sentencesLink = (text, choice) =>
+  el(study.info.has_texts ? "a" : "span", { ...(study.info.has_texts && opening(choice)), ...ownText() }, text);
 
 function close() {
   if (history.state?.panel) history.back();
@@ -34,8 +35,12 @@ function close() {
 
 export function described({ word, near, sense, period, since, until, where }) {
   const parts = [
-    `“${word}”`, near && `with “${near}”`, sense && `as “${sense}”`,
-    period && `in ${period}`, since && `from ${since}`, until && `until ${until}`,
+    `“${word}”`,
+    near && `with “${near}”`,
+    sense && `as “${sense}”`,
+    period && `in ${period}`,
+    since && `from ${since}`,
+    until && `until ${until}`,
     where && `where ${[where].flat().join(" and ").replaceAll("=", " is ")}`,
   ];
   return parts.filter(Boolean).join(" ");
@@ -51,7 +56,11 @@ async function sentences(values, offset) {
 // A neighbor is used like the word, and need never stand beside it. So its own sentences are shown too.
 async function ofNeighbor({ word, period, since, until }, neighbor) {
   const found = await api("concordance", { word: neighbor, period, since, until, limit: 5 });
-  return [el("h3", {}, "Uses of ", wordLink(neighbor)), note(`It is used like “${word}”, and need not stand beside it.`), quotes(found.items)];
+  return [
+    el("h3", {}, "Uses of ", wordLink(neighbor)),
+    note(`It is used like “${word}”, and need not stand beside it.`),
+    quotes(found.items),
+  ];
 }
 
 const title = el("h2", { id: "panel-title" });
@@ -69,11 +78,17 @@ export function followPanel() {
   title.textContent = described(values);
   wider.href = pageAddress("concordance", values);
   if (!dialog.open) {
-    put(dialog, el("div", { class: "panel-head" }, el("div", {}, title, wider), el("button", { onclick: close }, "Close")), put(body));
+    put(
+      dialog,
+      el("div", { class: "panel-head" }, el("div", {}, title, wider), el("button", { onclick: close }, "Close")),
+      put(body),
+    );
     dialog.showModal();
   }
   body.scrollTop = 0;
-  fill(body, () => (place ? passage(place) : Promise.all([sentences(values, offset), neighbor && ofNeighbor(values, neighbor)])));
+  fill(body, () =>
+    place ? passage(place) : Promise.all([sentences(values, offset), neighbor && ofNeighbor(values, neighbor)]),
+  );
 }
 
 dialog.addEventListener("cancel", (event) => {

@@ -12,11 +12,19 @@ export function marking(text, given = []) {
   // Without spaces, a particle cannot be told from a syllable of another word. It is marked only if asked for alone.
   const words = given.length > 1 ? given.filter((word) => !/^\p{sc=Hiragana}$/u.test(word)) : given;
   if (!words.length) return text;
-  const patterns = words.map((word) => (UNSPACED.test(word) ? literal(word) : `(?<![\\p{L}\\p{M}])${literal(word)}(?![\\p{L}\\p{M}])`));
-  return text.split(new RegExp(`(${patterns.join("|")})`, "iu")).map((part, at) => (at % 2 ? el("mark", { class: "second" }, part) : part));
+  const patterns = words.map((word) =>
+    UNSPACED.test(word) ? literal(word) : `(?<![\\p{L}\\p{M}])${literal(word)}(?![\\p{L}\\p{M}])`,
+  );
+  return text
+    .split(new RegExp(`(${patterns.join("|")})`, "iu"))
+    .map((part, at) => (at % 2 ? el("mark", { class: "second" }, part) : part));
 }
 
-export const sentence = (row, also = row.also) => [marking(row.left, also), el("mark", {}, row.target), marking(row.right, also)];
+export const sentence = (row, also = row.also) => [
+  marking(row.left, also),
+  el("mark", {}, row.target),
+  marking(row.right, also),
+];
 
 // Lines that were only wrapped are joined, and paragraphs stay apart.
 const flowing = (text) => text.replace(/\s+/g, (gap) => (gap.split("\n").length > 2 ? "\n\n" : " "));
@@ -29,10 +37,20 @@ export function passage(place, target = null, also = [], step = 0, box = el("div
     const fields = Object.entries({ date: found.date, ...found.metadata });
     const canGrow = step + 1 < REACHES.length && !(found.starts_text && found.ends_text);
     return [
-      el("blockquote", ownText(), !found.starts_text && "… ",
-        sentence({ left: flowing(found.before), target: marked, right: after.slice(marked.length) }, also), !found.ends_text && " …"),
-      el("dl", { class: "fields" }, fields.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, value)))),
-      canGrow && el("button", { "data-key": "more", onclick: () => passage(place, target, also, step + 1, box) }, "Read more"),
+      el(
+        "blockquote",
+        ownText(),
+        !found.starts_text && "… ",
+        sentence({ left: flowing(found.before), target: marked, right: after.slice(marked.length) }, also),
+        !found.ends_text && " …",
+      ),
+      el(
+        "dl",
+        { class: "fields" },
+        fields.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, value))),
+      ),
+      canGrow &&
+        el("button", { "data-key": "more", onclick: () => passage(place, target, also, step + 1, box) }, "Read more"),
     ];
   });
 }
@@ -45,7 +63,11 @@ export function passageButton(row, content, insert, also = row.also) {
     shown = shown ? null : insert(passage(row.place, row.target, also));
     button.ariaExpanded = String(Boolean(shown));
   }
-  const button = el("button", { class: "quiet", "aria-expanded": "false", title: "The wider passage", onclick }, content);
+  const button = el(
+    "button",
+    { class: "quiet", "aria-expanded": "false", title: "The wider passage", onclick },
+    content,
+  );
   return button;
 }
 
@@ -62,4 +84,9 @@ function quote(row, also) {
   return el("li", {}, el("time", {}, row.date), text);
 }
 
-export const quotes = (rows, also) => el("ul", { class: "quotes" }, rows.map((row) => quote(row, also)));
+export const quotes = (rows, also) =>
+  el(
+    "ul",
+    { class: "quotes" },
+    rows.map((row) => quote(row, also)),
+  );

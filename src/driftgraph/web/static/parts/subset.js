@@ -13,7 +13,7 @@ let known = { version: null };
 export async function fields() {
   if (known.version !== study.version) {
     const rows = [];
-    for (let total = 1; rows.length < total; ) {
+    for (let total = 1; rows.length < total;) {
       const page = await api("fields", { offset: rows.length, limit: 1000 });
       rows.push(...page.items);
       ({ total } = page);
@@ -28,7 +28,8 @@ export async function fields() {
   return known.byName;
 }
 
-export const groupings = (byName) => [...byName].filter(([name, { size }]) => size > 1 && size <= MOST_GROUPS && !TIMES.test(name)).map(([name]) => name);
+export const groupings = (byName) =>
+  [...byName].filter(([name, { size }]) => size > 1 && size <= MOST_GROUPS && !TIMES.test(name)).map(([name]) => name);
 const conditions = () => [choices().where ?? []].flat();
 
 export function whereFilter(byName) {
@@ -49,13 +50,32 @@ export function whereFilter(byName) {
       set([...new Set([...conditions(), condition])]);
     }
     const listed = options(own.values.toSorted());
-    put(values, own.size > own.values.length
-      ? [labelled("is", el("input", { list: "field-values", onchange })), el("datalist", { id: "field-values" }, listed)]
-      : labelled("is", el("select", { onchange }, options([["", "choose one"]]), listed)));
+    put(
+      values,
+      own.size > own.values.length
+        ? [
+            labelled("is", el("input", { list: "field-values", onchange })),
+            el("datalist", { id: "field-values" }, listed),
+          ]
+        : labelled("is", el("select", { onchange }, options([["", "choose one"]]), listed)),
+    );
   }
   const removable = (condition) =>
-    el("button", { type: "button", class: "condition", title: "Remove this condition", onclick: () => set(conditions().filter((other) => other !== condition)) }, `${condition.replace("=", ": ")} ×`);
-  return [labelled("Only where", field), values, following(chosen, ["where"], () => put(chosen, conditions().map(removable)))];
+    el(
+      "button",
+      {
+        type: "button",
+        class: "condition",
+        title: "Remove this condition",
+        onclick: () => set(conditions().filter((other) => other !== condition)),
+      },
+      `${condition.replace("=", ": ")} ×`,
+    );
+  return [
+    labelled("Only where", field),
+    values,
+    following(chosen, ["where"], () => put(chosen, conditions().map(removable))),
+  ];
 }
 
 export const periodFilter = () => select("Period", "period", [["", "all"], ...periodNames()]);

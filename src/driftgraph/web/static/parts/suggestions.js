@@ -13,7 +13,11 @@ export function suggestWords() {
     waiting = setTimeout(async () => {
       const typed = target.value;
       const found = typed.trim() ? await api("suggestions", { typed }).catch(() => []) : [];
-      if (target.value === typed) put(target.list, found.map(({ word }) => el("option", { value: word })));
+      if (target.value === typed)
+        put(
+          target.list,
+          found.map(({ word }) => el("option", { value: word })),
+        );
     }, PAUSE);
   });
 }

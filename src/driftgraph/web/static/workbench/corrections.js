@@ -10,7 +10,8 @@ import { lacking, note, section } from "../parts/layout.js";
 import { foot, table } from "../parts/table.js";
 import { jobButton, watch } from "./jobs.js";
 
-const isOverruled = (word) => study.info.corrections.some(({ text, correction }) => text === word && correction !== "excluded");
+const isOverruled = (word) =>
+  study.info.corrections.some(({ text, correction }) => text === word && correction !== "excluded");
 
 function correctionDialog({ word, kind, because }) {
   const failure = el("div", { role: "alert" });
@@ -28,35 +29,80 @@ function correctionDialog({ word, kind, because }) {
     send("exclusions", { query: phrase.value.trim() });
   }
   // The reason for the kind `phrase` starts with that phrase.
-  const phrase = el("input", { required: true, maxlength: 300, placeholder: `… ${word} …`, value: kind === "phrase" && because?.match(/^“?([^:”]+)”?:/)?.[1] });
-  const dialog = el("dialog", { class: "correction", "aria-label": `Correct “${word}”`, onclose: () => dialog.remove() }, el("div", {},
-    el("h2", {}, `Correct “${word}”`),
-    because && note(because),
-    el("h3", {}, "Its kind of change"),
-    el("div", { class: "tabs" }, Object.entries(KINDS).map(([each, { meaning }]) =>
-      el("button", { title: meaning, "aria-pressed": String(each === kind), onclick: () => send("kinds", { word, kind: each }) }, each))),
-    isOverruled(word) && el("button", { class: "link", onclick: () => send("kinds", { word, kind: null }) }, "Take my choice back"),
-    el("h3", {}, "Leave out a phrase"),
-    el("form", { onsubmit: exclude }, labelled("Phrase or pattern", phrase), el("button", {}, "Exclude")),
-    note("Uses inside it are set aside, and the study is measured again."),
-    failure,
-    foot(note("Both can be undone under “The study”."), el("button", { onclick: () => dialog.close() }, "Close"))));
+  const phrase = el("input", {
+    required: true,
+    maxlength: 300,
+    placeholder: `… ${word} …`,
+    value: kind === "phrase" && because?.match(/^“?([^:”]+)”?:/)?.[1],
+  });
+  const dialog = el(
+    "dialog",
+    { class: "correction", "aria-label": `Correct “${word}”`, onclose: () => dialog.remove() },
+    el(
+      "div",
+      {},
+      el("h2", {}, `Correct “${word}”`),
+      because && note(because),
+      el("h3", {}, "Its kind of change"),
+      el(
+        "div",
+        { class: "tabs" },
+        Object.entries(KINDS).map(([each, { meaning }]) =>
+          el(
+            "button",
+            {
+              title: meaning,
+              "aria-pressed": String(each === kind),
+              onclick: () => send("kinds", { word, kind: each }),
+            },
+            each,
+          ),
+        ),
+      ),
+      isOverruled(word) &&
+        el("button", { class: "link", onclick: () => send("kinds", { word, kind: null }) }, "Take my choice back"),
+      el("h3", {}, "Leave out a phrase"),
+      el("form", { onsubmit: exclude }, labelled("Phrase or pattern", phrase), el("button", {}, "Exclude")),
+      note("Uses inside it are set aside, and the study is measured again."),
+      failure,
+      foot(note("Both can be undone under “The study”."), el("button", { onclick: () => dialog.close() }, "Close")),
+    ),
+  );
   document.body.append(dialog);
   dialog.showModal();
 }
 
 export const correctButton = (row, text) =>
-  el("button", { class: !text && "quiet pencil", "aria-label": !text && `Correct ${row.word}`, title: "Overrule its kind, or exclude a phrase", onclick: () => correctionDialog(row) }, text ?? "✎");
+  el(
+    "button",
+    {
+      class: !text && "quiet pencil",
+      "aria-label": !text && `Correct ${row.word}`,
+      title: "Overrule its kind, or exclude a phrase",
+      onclick: () => correctionDialog(row),
+    },
+    text ?? "✎",
+  );
 
 export function corrections() {
   const rows = study.info.corrections;
   const undo = ({ text, correction }) =>
-    correction === "excluded" ? jobButton("Undo", "exclusions", { query: text, undo: true }) : jobButton("Undo", "kinds", { word: text, kind: null });
+    correction === "excluded"
+      ? jobButton("Undo", "exclusions", { query: text, undo: true })
+      : jobButton("Undo", "kinds", { word: text, kind: null });
   const columns = [
     { title: "word or phrase", cell: (row) => row.text },
     { title: "correction", cell: (row) => row.correction },
     isApp && { title: el("span", { class: "unseen" }, "undo"), class: "number", cell: undo },
   ];
-  return (isApp || rows.length > 0) && section("Corrections", "Made by the researcher.",
-    rows.length ? [table("Corrections", columns, rows), foot(saveRows(["corrections"], rows))] : lacking("None yet. The ✎ beside a finding overrules its kind, or excludes a phrase."));
+  return (
+    (isApp || rows.length > 0) &&
+    section(
+      "Corrections",
+      "Made by the researcher.",
+      rows.length
+        ? [table("Corrections", columns, rows), foot(saveRows(["corrections"], rows))]
+        : lacking("None yet. The ✎ beside a finding overrules its kind, or excludes a phrase."),
+    )
+  );
 }

@@ -9,7 +9,8 @@ const PAUSE = 400;
 
 export const isActive = ({ state }) => state === "waiting" || state === "running";
 export const endJob = ({ id }) => appApi(`jobs/${id}`, { method: "DELETE" });
-export const currentStep = ({ steps, state }) => steps.findLast(({ seconds }) => seconds == null)?.name ?? (state === "waiting" ? "Waiting its turn" : "Working");
+export const currentStep = ({ steps, state }) =>
+  steps.findLast(({ seconds }) => seconds == null)?.name ?? (state === "waiting" ? "Waiting its turn" : "Working");
 
 // Call `seen` with the job's state until it ends, or `seen` gives false. The result is its last state.
 export async function followJob(id, seen) {

@@ -30,7 +30,11 @@ class Session {
     if (this.isSaving) return;
     this.isSaving = true;
     try {
-      this.state = await api("labels", { word: this.word, top: this.skipped.size + 1 }, json && { json: { ...json, corpus: this.state.corpus } });
+      this.state = await api(
+        "labels",
+        { word: this.word, top: this.skipped.size + 1 },
+        json && { json: { ...json, corpus: this.state.corpus } },
+      );
       Object.assign(this, { undone, failure: null, hasSaved: this.hasSaved || Boolean(json) });
     } catch (error) {
       if (!this.state) throw error;
@@ -65,25 +69,53 @@ function useCard(use) {
   return [
     el("p", { class: "eyebrow" }, use.date),
     el("blockquote", ownText(), sentence(use)),
-    el("p", {}, el("cite", {}, citation(use)), " ", passageButton(use, [key("P"), el("small", {}, " Passage")], (shown) => wider.appendChild(shown))),
+    el(
+      "p",
+      {},
+      el("cite", {}, citation(use)),
+      " ",
+      passageButton(use, [key("P"), el("small", {}, " Passage")], (shown) => wider.appendChild(shown)),
+    ),
     wider,
   ];
 }
 
 // The tagger's guess is not shown, since it would sway the label that is to test it.
-const senseButtons = (session) => session.state.senses.map(({ name, labels }, at) =>
-  el("button", { "data-key": `sense-${name}`, disabled: !session.use, onclick: () => session.label(name) },
-    at < NUMBERED && key(at + 1), el("i", { class: `swatch color-${at % 6}` }), name, el("small", {}, labels)));
+const senseButtons = (session) =>
+  session.state.senses.map(({ name, labels }, at) =>
+    el(
+      "button",
+      { "data-key": `sense-${name}`, disabled: !session.use, onclick: () => session.label(name) },
+      at < NUMBERED && key(at + 1),
+      el("i", { class: `swatch color-${at % 6}` }),
+      name,
+      el("small", {}, labels),
+    ),
+  );
 
 export default async function labelPage(word) {
-  const [use, senses, status, side, history] = [el("div", { class: "use" }), el("div", { class: "choices" }), el("div"), el("div"), el("div")];
+  const [use, senses, status, side, history] = [
+    el("div", { class: "use" }),
+    el("div", { class: "choices" }),
+    el("div"),
+    el("div"),
+    el("div"),
+  ];
   const name = el("input", { required: true, maxlength: 80, autocomplete: "off", placeholder: "a few words" });
   const session = new Session(word, () => {
     put(use, useCard(session.use));
     put(senses, senseButtons(session));
-    put(status, session.failure ? el("p", { class: "error" }, "Not saved. ", session.failure.message) : session.hasSaved && el("p", { class: "note" }, "✓ Saved"));
+    put(
+      status,
+      session.failure
+        ? el("p", { class: "error" }, "Not saved. ", session.failure.message)
+        : session.hasSaved && el("p", { class: "note" }, "✓ Saved"),
+    );
     put(side, progress(word, session.state));
-    put(history, recent(session.state, (row, sense) => session.label(sense, row)));
+    put(
+      history,
+      recent(session.state, (row, sense) => session.label(sense, row)),
+    );
   });
   await session.send();
   use.ariaLive = status.ariaLive = "polite";
@@ -96,7 +128,12 @@ export default async function labelPage(word) {
     name.value = "";
     page.focus({ preventScroll: true });
   }
-  const keys = { n: () => name.focus(), s: () => session.skip(), u: () => session.undo(), p: () => use.querySelector("button")?.click() };
+  const keys = {
+    n: () => name.focus(),
+    s: () => session.skip(),
+    u: () => session.undo(),
+    p: () => use.querySelector("button")?.click(),
+  };
   function onkeydown(event) {
     if (!page.isConnected) return document.removeEventListener("keydown", onkeydown);
     if (event.key === "Escape") return page.focus({ preventScroll: true });
@@ -110,16 +147,46 @@ export default async function labelPage(word) {
   }
   document.addEventListener("keydown", onkeydown);
 
-  const page = el("div", { class: "labelling", tabindex: -1 },
-    el("section", { class: "card", "aria-label": "The use to label" }, use, senses,
-      el("form", { class: "new-sense", onsubmit: addSense }, labelled([key("N"), " A new sense"], name), el("button", {}, "Add and label")),
-      el("div", { class: "foot" },
-        el("span", { class: "pager" }, el("button", { onclick: keys.s }, key("S"), " Skip"), el("button", { onclick: keys.u }, key("U"), " Undo")), status)),
-    side, history);
+  const page = el(
+    "div",
+    { class: "labelling", tabindex: -1 },
+    el(
+      "section",
+      { class: "card", "aria-label": "The use to label" },
+      use,
+      senses,
+      el(
+        "form",
+        { class: "new-sense", onsubmit: addSense },
+        labelled([key("N"), " A new sense"], name),
+        el("button", {}, "Add and label"),
+      ),
+      el(
+        "div",
+        { class: "foot" },
+        el(
+          "span",
+          { class: "pager" },
+          el("button", { onclick: keys.s }, key("S"), " Skip"),
+          el("button", { onclick: keys.u }, key("U"), " Undo"),
+        ),
+        status,
+      ),
+    ),
+    side,
+    history,
+  );
   return [
-    el("div", { class: "heading" },
+    el(
+      "div",
+      { class: "heading" },
       el("h1", {}, "The senses of ", el("a", { href: wordAddress(word), ...ownText() }, word)),
-      el("p", { class: "lead" }, "Name the sense of each use. Those that driftgraph is least sure of come first, so a few dozen labels go a long way.")),
+      el(
+        "p",
+        { class: "lead" },
+        "Name the sense of each use. Those that driftgraph is least sure of come first, so a few dozen labels go a long way.",
+      ),
+    ),
     page,
   ];
 }

@@ -7,7 +7,15 @@ import { facts, note } from "../parts/layout.js";
 import { table } from "../parts/table.js";
 
 function firstRows({ columns, rows }) {
-  return [el("h3", {}, "The first rows"), table("The first rows", columns.map((title, at) => ({ title, cell: (row) => row[at] })), rows, { class: "peek" })];
+  return [
+    el("h3", {}, "The first rows"),
+    table(
+      "The first rows",
+      columns.map((title, at) => ({ title, cell: (row) => row[at] })),
+      rows,
+      { class: "peek" },
+    ),
+  ];
 }
 
 function understood(found, explained, isAddition) {
@@ -20,15 +28,41 @@ function understood(found, explained, isAddition) {
       ["dates", found.first_date && `${found.first_date} to ${found.last_date}`],
       ["periods", !isAddition && count(found.periods.length)],
     ]),
-    found.documents && found.periods.length > 0 && el("figure", {}, histogram(found.periods), el("figcaption", {}, "Words in each period. ", explained(found.period_reason ?? ""))),
+    found.documents &&
+      found.periods.length > 0 &&
+      el(
+        "figure",
+        {},
+        histogram(found.periods),
+        el("figcaption", {}, "Words in each period. ", explained(found.period_reason ?? "")),
+      ),
     warnings.map((warning) => el("p", { class: "warning" }, explained(warning))),
     el("h3", {}, "How it was read"),
-    el("ul", { class: "understood" }, found.understood.map((line) => el("li", {}, explained(line)))),
+    el(
+      "ul",
+      { class: "understood" },
+      found.understood.map((line) => el("li", {}, explained(line))),
+    ),
     found.fields?.length > 0 && note(`Fields to filter and group by: ${found.fields.join(", ")}.`),
     found.samples.length > 0 && [
       el("h3", {}, "The words, as they will be counted"),
-      el("ul", { class: "quotes samples" }, found.samples.map(({ date, source, tokens }) =>
-        el("li", {}, el("time", {}, date), el("div", { dir: "auto" }, tokens.map((token) => [el("span", { class: "token" }, token), " "]), el("cite", {}, source))))),
+      el(
+        "ul",
+        { class: "quotes samples" },
+        found.samples.map(({ date, source, tokens }) =>
+          el(
+            "li",
+            {},
+            el("time", {}, date),
+            el(
+              "div",
+              { dir: "auto" },
+              tokens.map((token) => [el("span", { class: "token" }, token), " "]),
+              el("cite", {}, source),
+            ),
+          ),
+        ),
+      ),
     ],
   ];
 }

@@ -5,16 +5,18 @@ import { appApi } from "../core/http.js";
 import { count, counted, size } from "../parts/format.js";
 
 const AT_ONCE = 4;
-const isHidden = (path) => path.split("/").some((part) => part.startsWith(".") || part.startsWith("~$") || part === "__MACOSX");
+const isHidden = (path) =>
+  path.split("/").some((part) => part.startsWith(".") || part.startsWith("~$") || part === "__MACOSX");
 // A Mac or Linux allows letters in a name that Windows does not.
-const portable = (path) => path.split("/").map((part) => part.replace(/[\x00-\x1f<>:"\\|?*]|^ |[. ]$/g, "_"));
+const portable = (path) => path.split("/").map((part) => part.replace(/[\p{Cc}<>:"\\|?*]|^ |[. ]$/gu, "_"));
 export const filePath = (draft, path) => `drafts/${draft}/files/${portable(path).map(encodeURIComponent).join("/")}`;
 
 async function filesBelow(entry) {
-  if (entry.isFile) return [{ path: entry.fullPath.slice(1), file: await new Promise((...ends) => entry.file(...ends)) }];
+  if (entry.isFile)
+    return [{ path: entry.fullPath.slice(1), file: await new Promise((...ends) => entry.file(...ends)) }];
   const [reader, entries] = [entry.createReader(), []];
   // A folder is read some entries at a time.
-  for (let more; (more = await new Promise((...ends) => reader.readEntries(...ends))).length; ) entries.push(...more);
+  for (let more; (more = await new Promise((...ends) => reader.readEntries(...ends))).length;) entries.push(...more);
   return (await Promise.all(entries.map(filesBelow))).flat();
 }
 
@@ -29,7 +31,7 @@ async function send(files, draft, report) {
   const waiting = files.toReversed();
   let sent = 0;
   async function sender() {
-    for (let next; (next = waiting.pop()); ) {
+    for (let next; (next = waiting.pop());) {
       await appApi(filePath(draft, next.path), { method: "PUT", body: next.file }).catch((error) => {
         waiting.length = 0;
         throw error;
@@ -49,7 +51,9 @@ export function dropZone({ limits, draft, received, compact = false }, ...extra)
       const total = files.reduce((sum, { file }) => sum + file.size, 0);
       if (!files.length) throw new Error("There are no files in that. Drop a spreadsheet, or a folder of texts.");
       if (files.length > limits.files || total > limits.bytes) {
-        throw new Error(`That is ${counted(files.length, "file")} and ${size(total)}. The limit is ${count(limits.files)} files and ${size(limits.bytes)} at a time: drop a zip archive, or add the rest later.`);
+        throw new Error(
+          `That is ${counted(files.length, "file")} and ${size(total)}. The limit is ${count(limits.files)} files and ${size(limits.bytes)} at a time: drop a zip archive, or add the rest later.`,
+        );
       }
       const bar = el("progress", { max: total, "aria-label": "Copied" });
       put(status, el("p", {}, `Copying ${counted(files.length, "file")}, ${size(total)}…`), bar);
@@ -74,14 +78,39 @@ export function dropZone({ limits, draft, received, compact = false }, ...extra)
     zone.classList.toggle("over", isOver);
     then?.(event);
   };
-  const zone = el("div", { class: compact ? "drop compact" : "drop", ondragover: handling(true), ondragleave: handling(false), ondrop: handling(false, (event) => take(dropped(event.dataTransfer))) },
+  const zone = el(
+    "div",
+    {
+      class: compact ? "drop compact" : "drop",
+      ondragover: handling(true),
+      ondragleave: handling(false),
+      ondrop: handling(false, (event) => take(dropped(event.dataTransfer))),
+    },
     el("p", { class: "invitation" }, compact ? "Drop more files here" : "Drop your texts here"),
-    !compact && el("p", { class: "note" }, "A spreadsheet with a column of texts and one of dates, or a folder of files with years in their names. Word, PDF, TEI, JSON and zip archives work too."),
-    el("p", { class: "actions" }, picker("Choose files", { multiple: true }), picker("Choose a folder", { webkitdirectory: true }), extra),
-    !compact && el("p", { class: "note" }, `Nothing leaves this computer. Up to ${size(limits.bytes)} and ${count(limits.files)} files at a time.`),
-    status);
+    !compact &&
+      el(
+        "p",
+        { class: "note" },
+        "A spreadsheet with a column of texts and one of dates, or a folder of files with years in their names. Word, PDF, TEI, JSON and zip archives work too.",
+      ),
+    el(
+      "p",
+      { class: "actions" },
+      picker("Choose files", { multiple: true }),
+      picker("Choose a folder", { webkitdirectory: true }),
+      extra,
+    ),
+    !compact &&
+      el(
+        "p",
+        { class: "note" },
+        `Nothing leaves this computer. Up to ${size(limits.bytes)} and ${count(limits.files)} files at a time.`,
+      ),
+    status,
+  );
   return zone;
 }
 
 // A file that misses the zone would take the page's place.
-for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+for (const name of ["dragover", "drop"])
+  addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
