@@ -57,7 +57,7 @@ def test_from_an_empty_folder_and_a_spreadsheet_to_a_finding_labels_and_a_saved_
         page.reload().one(".facts", r"labels13accuracy\d+%")
         assert (len(page.all(".stacked")), page.violations()) == (6, [])
         page.click("button", "Tag every use").one("#notices", "Done. Tagging")
-        page.settle().click("h1 a").one("section.card", "^Tagged from labels13 labels")
+        page.settle().click("h1 a").one("section.card", "^Tagged from labels.*from 13 labels")
 
         figure = page.settle().saved(".hero a", "^PDF$")
         assert (figure.name, figure.read_bytes()[:4]) == ("Letters-trajectory-mouse.pdf", b"%PDF")

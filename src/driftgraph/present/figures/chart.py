@@ -16,6 +16,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
 
 from driftgraph.errors import OutputError
 from driftgraph.present.figures.fonts import BASE_FONT, families_for
@@ -101,7 +102,10 @@ class Chart:
         height, (left, below, right, above) = self.size[1], self.margins
         figure = Figure((width, height))
         box = left / width, below / height, 1 - (left + right) / width, 1 - (below + above) / height
-        self.draw(figure.add_axes(box), _link if linked else lambda artist, **choice: None)
+        axes = figure.add_axes(box)
+        self.draw(axes, _link if linked else lambda artist, **choice: None)
+        if width < _NARROW and isinstance(ticks := axes.xaxis.get_major_locator(), MaxNLocator):
+            ticks.set_params(nbins=4)
         if self.subject and not linked:
             figure.text(0.01, 1.02, self.subject, va="bottom", weight="bold")
         return figure

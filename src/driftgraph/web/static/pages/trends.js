@@ -75,7 +75,7 @@ async function frequencies({ words, by, where, kind = "rising" }) {
   const top = async () => (await moving(kind, where)).items.slice(0, CHARTED).map(({ word }) => word);
   const queries = words ? terms(words) : await top().catch(() => []);
   if (!queries.length) return lacking("Name some words to see how often they are used.");
-  const values = { by: by ?? "year", where };
+  const values = { by: by ?? "period", where };
   return [
     figure("frequency", { words: queries, ...values }, { about: { word: queries.join("|"), where } }),
     foot(saveTable("frequency", { queries, ...values })),
@@ -91,7 +91,7 @@ export default async function trends() {
       "Chart",
       textField("Words, phrases or patterns, with commas between", "words", { list: null, required: false }),
     ),
-    el("div", { class: "filters" }, bySelect(known, [["", "year"], "period"]), whereFilter(known)),
+    el("div", { class: "filters" }, bySelect(known, [["", "period"], "year"]), whereFilter(known)),
     region(["words", "by", "where", "kind"], frequencies),
     hasTime && [
       section(

@@ -64,7 +64,7 @@ async function ofNeighbor({ word, period, since, until }, neighbor) {
 }
 
 const title = el("h2", { id: "panel-title" });
-const body = el("div", { class: "panel-body" });
+const body = el("div", { class: "panel-body", tabindex: 0, autofocus: true });
 const wider = el("a", {}, "Open in the concordance");
 let shown;
 

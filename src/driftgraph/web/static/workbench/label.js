@@ -4,7 +4,7 @@ import { wordAddress } from "../core/address.js";
 import { el, put } from "../core/dom.js";
 import { api, ownText } from "../core/study.js";
 import { labelled } from "../parts/controls.js";
-import { lacking } from "../parts/layout.js";
+import { lacking, note } from "../parts/layout.js";
 import { citation, passageButton, sentence } from "../parts/quotes.js";
 import { progress, recent } from "./label-progress.js";
 
@@ -104,7 +104,7 @@ export default async function labelPage(word) {
   const name = el("input", { required: true, maxlength: 80, autocomplete: "off", placeholder: "a few words" });
   const session = new Session(word, () => {
     put(use, useCard(session.use));
-    put(senses, senseButtons(session));
+    put(senses, session.state.senses.length ? senseButtons(session) : note("Begin by naming the sense of this use."));
     put(
       status,
       session.failure
