@@ -84,7 +84,7 @@ def induced(maker, count, shuffle):
             shares = induced_shares(chosen, inventory.held_out, word.period, word.document, maker.periods)
             rows.append(covered(shares, f1.argmax(), word.shares(1, maker.periods)).assign(found=f1.max() > 0.5))
             found += f1.max() > 0.5
-            dated += life(chosen == f1.argmax(), word.period, word.document).born == onset
+            dated += life(inventory.chances(x), f1.argmax(), word.period, word.document).born == onset
     rows = pd.concat(rows)
     report(
         "induced, " + ("shuffled dates" if shuffle else "real dates"),
@@ -103,9 +103,9 @@ def null(maker, count):
         places = places[even_sample(maker.finder.period_at(places), 3000)]
         document, x = maker.corpus.document_at(places), maker.finder.outliner(corpus_uses(maker.corpus, places))
         period = maker.rng.permutation(maker.dates)[document]
-        chosen = induction.induce(x, period, document).chances(x).argmax(axis=1)
-        split += chosen.any()
-        dated += any(life(chosen == sense, period, document) != Life() for sense in np.unique(chosen))
+        chances = induction.induce(x, period, document).chances(x)
+        split += chances.shape[1] > 1
+        dated += any(life(chances, sense, period, document) != Life() for sense in range(chances.shape[1]))
     report("nothing planted, shuffled dates", words=count, several_senses=int(split), born_dead_or_trending=int(dated))
 
 

@@ -47,8 +47,8 @@ def test_on_shuffled_dates_no_sense_is_born_dies_or_trends():
     rng = np.random.default_rng(0)
     for rate, size in [(0, 30), (0, 150), (0.1, 150), (0.4, 30), (0.4, 150)] * 8:
         x, period, document, _ = planted(rng, [rate] * 6, size)
-        _, chosen = senses_of(x, period, document)
-        assert {life(chosen == sense, period, document) for sense in np.unique(chosen)} == {Life()}
+        inventory, chosen = senses_of(x, period, document)
+        assert {life(inventory.chances(x), sense, period, document) for sense in np.unique(chosen)} == {Life()}
 
 
 def test_a_birth_is_found_and_its_intervals_cover_the_planted_shares():
@@ -61,7 +61,7 @@ def test_a_birth_is_found_and_its_intervals_cover_the_planted_shares():
             np.bincount(chosen[second]).argmax(),
         )
         covered.append((shares.low[:, new] <= rates) & (rates <= shares.high[:, new]))
-        born.append(life(chosen == new, period, document))
+        born.append(life(inventory.chances(x), new, period, document))
     assert np.mean(covered) >= 0.9
     assert born == [Life(born=3, trend="rises")] * 18
 
@@ -70,18 +70,20 @@ def test_a_birth_is_found_and_its_intervals_cover_the_planted_shares():
     ("counts", "expected"),
     [
         ([900, 900, 900, 3, 2, 0], Life(died=3, trend="falls")),
-        ([900, 900, 900, 15, 15, 15], Life(died=5, trend="falls")),
+        ([900, 900, 900, 15, 15, 15], Life(trend="falls")),
         ([900, 900, 900, 30, 30, 30], Life(trend="falls")),
         ([0, 0, 500, 500, 0, 0], Life(born=2, died=4)),
         ([100, 100, 100, 400, 400, 400], Life(trend="rises")),
+        ([30, 30, 30, 30, 500, 500], Life(trend="rises")),
+        ([0, 0, 100, 100, 900, 900], Life(born=2, trend="rises")),
         ([0, 0, 0, 0, 0, 4], Life()),
     ],
 )
 def test_a_sense_with_dozens_of_later_uses_is_not_gone(counts, expected):
     inside = np.concatenate([np.arange(1000) < count for count in counts])
-    assert life(inside, np.arange(6000) // 1000, np.arange(6000)) == expected
+    assert life(np.eye(2)[inside * 1], 1, np.arange(6000) // 1000, np.arange(6000)) == expected
 
 
 def test_one_long_document_is_no_birth():
     period, document = np.arange(600) // 100, np.minimum(np.arange(600), 520)
-    assert life(document == 520, period, document) == Life()
+    assert life(np.eye(2)[(document == 520) * 1], 1, period, document) == Life()

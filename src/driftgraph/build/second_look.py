@@ -79,13 +79,12 @@ class SecondLookStage(Stage):
 
     def make(self, folder: Folder, into: Path) -> None:
         snapshot, title = self.snapshot, self.encoder.model.title
-        changes = pd.read_parquet(snapshot.stage("meaning") / "changes.parquet").assign(
-            second_look=pd.Series(dtype="str")
-        )
+        changes = pd.read_parquet(snapshot.stage("meaning") / "changes.parquet")
+        changes["second_look"] = pd.Series(dtype="str")
         reader, graded = WordReader(snapshot, changes, self.encoder), changes.index[changes["degree"].notna()]
         counts, uses = dict.fromkeys(_own_rows(snapshot, reader, snapshot.settings.encoder_words), OWN_USES), 0
         controls = reader.readable(graded[np.argsort(chance(graded.to_numpy(), snapshot.settings.seed))], CONTROLS)
-        if controls:
+        if controls and (counts or len(promise(changes))):
             grades, ordinary = _look(reader, promise(changes), counts, controls)
             changes, uses = refined(changes, grades, ordinary), int(grades["uses"].sum())
             changes.loc[grades.index, "second_look"] = title

@@ -64,7 +64,7 @@ def induce(finder: Finder, word: str) -> Found:
     )
 
     period_name = snapshot.period_names
-    lives = [life(chosen == at, period, unit) for at in range(len(names))]
+    lives = [life(chances, at, period, unit) for at in range(len(names))]
     senses = pd.DataFrame(
         {
             "name": names,

@@ -44,7 +44,7 @@ class _Job:
 @dataclass(frozen=True)
 class SensesStage(Stage):
     KIND: ClassVar = "senses"
-    VERSION: ClassVar = 4
+    VERSION: ClassVar = 5
 
     keys: tuple[str, ...]
     jobs: Sequence[_Job] = field(compare=False)

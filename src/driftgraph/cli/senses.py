@@ -30,7 +30,7 @@ _encoder = option(
     is_flag=False,
     flag_value="default",
     metavar="[MODEL]",
-    help='Use a contextual encoder, by name or folder. Needs the extra "encoder".',
+    help='Use a contextual encoder, by name or folder. Needs the extra "encoder-lite".',
 )
 
 
@@ -133,8 +133,8 @@ def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: A
 @senses.command(epilog=example("senses change usages.tsv --boundary 1900"))
 @click.argument("usages", nargs=-1, required=True)
 @_boundary
-@option("--encoder", default="default", metavar="MODEL", help='By name or folder. Needs the extra "encoder".')
-@option("--language", metavar="CODE", help="Chooses the default encoder.")
+@option("--encoder", default="default", metavar="MODEL", help='By name or folder. Needs the extra "encoder-lite".')
+@option("--language", metavar="CODE", help="Has no effect: one default encoder serves all.")
 @option("--most-uses", type=click.IntRange(2), default=200, show_default=True, help="Sampled from each side.")
 @top_option
 @format_option

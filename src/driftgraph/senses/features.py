@@ -19,7 +19,7 @@ _STEM = 5  # letters
 _NEARNESS = np.abs(np.r_[-REACH:0, np.inf, 1 : REACH + 1]).astype(np.float32) ** -0.4
 # Each block's share of the likeness of two uses.
 _SHARES = {"topic": 0.33, "close": 0.16, "stems": 0.16, "form": 0.14, "next": 0.07, "second": 0.035, "same": 0.03}
-_ENCODER_SHARE = 0.85
+_ENCODER_SHARE = 0.6
 
 
 def window_vectors(uses: Uses, space: Space) -> np.ndarray:

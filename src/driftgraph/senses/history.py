@@ -11,7 +11,8 @@ _TREND = 0.75  # the earlier rate is surely under this part of the later
 # A sense is all but absent from a span where it has at most this part of its rate elsewhere, and...
 _STRAY_RATE = 0.15
 _STRAY_USES, _STRAY_SHARE = 19, 0.1  # ...so few uses that they are within both of these.
-_UNBORN_SHARE = 0.02  # Before a birth, this share is put down to mistaken uses however many they are.
+# Before a birth, more are put down to mistakes if those with this chance of the sense are within this share.
+_SURE, _UNBORN_SHARE = 0.9, 0.02
 
 
 @dataclass(frozen=True)
@@ -62,25 +63,39 @@ class Dated:
     def rises(self, inside: np.ndarray) -> bool:
         return self.rise_bound(inside, self.likeliest_step(inside)) < _TREND
 
-    def birth(self, inside: np.ndarray, excused_share: float) -> int | None:
-        """The last period, up to the likeliest step, before which the uses `inside` are all but absent."""
-        for onset in range(self.likeliest_step(inside), 0, -1):
-            early, late = inside[self.period < onset], inside[self.period >= onset]
-            if self.rise_bound(inside, onset) < _TREND and early.mean() <= _STRAY_RATE * late.mean():
-                few = early.sum() <= _STRAY_USES and early.mean() <= _STRAY_SHARE
-                if few or early.mean() <= excused_share:
-                    return onset
-        return None
+    def _is_absent_before(self, onset: int, inside: np.ndarray, sure: np.ndarray | None) -> bool:
+        early, late = self.period < onset, self.period >= onset
+        if inside[early].mean() > _STRAY_SHARE:
+            return False
+        if inside[early].sum() <= _STRAY_USES and inside[early].mean() <= _STRAY_RATE * inside[late].mean():
+            return True
+        return sure is not None and sure[early].mean() <= min(_UNBORN_SHARE, _STRAY_RATE * sure[late].mean())
+
+    def birth(self, inside: np.ndarray, sure: np.ndarray | None) -> int | None:
+        """The period before which the uses `inside` are all but absent: the likeliest step, or a clear step before it.
+
+        Doubtful uses are excused if the `sure` ones are given.
+        """
+        onset = self.likeliest_step(inside)
+        if self.rise_bound(inside, onset) >= _TREND:
+            return None
+        if self._is_absent_before(onset, inside, sure):
+            return onset
+        early = self.period < onset
+        return Dated(self.period[early], self.document[early]).birth(
+            inside[early], None if sure is None else sure[early]
+        )
 
 
-def life(inside: np.ndarray, period: np.ndarray, document: np.ndarray) -> Life:
-    """The life of the sense that the uses `inside` have."""
+def life(chances: np.ndarray, sense: int, period: np.ndarray, document: np.ndarray) -> Life:
+    """The life of one sense, from `chances` [use, sense]."""
+    inside = chances.argmax(axis=1) == sense
     forwards = Dated(period, np.unique(document, return_inverse=True)[1])
     backwards = forwards.backwards()
     rises, falls = forwards.rises(inside), backwards.rises(inside)
-    end = backwards.birth(inside, 0)
+    end = backwards.birth(inside, None)  # a reader who is told that it is gone must not find dozens of uses
     return Life(
-        forwards.birth(inside, _UNBORN_SHARE),
+        forwards.birth(inside, chances[:, sense] > _SURE),
         None if end is None else int(period.max()) + 1 - end,
         None if rises == falls else "rises" if rises else "falls",
     )

@@ -1,7 +1,7 @@
 """What an encoder's grades add to the ranking: its order, `kind`, `verdict` and `degree`.
 
 Whether a word moved at all stays with the test on its units of evidence, so p and q are never touched, and a word
-that did not move keeps its place. The constants were chosen on model-labelled words of one corpus, except the last.
+that did not move keeps its place. The constants were chosen on model-labelled words of one corpus.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from driftgraph.analytics.meaning.because import OVERRULED
 _SHIFT_POWER, _SCORE_POWER = 0.1, 0.3
 _LEAST_EXCESS = 0.02  # as a share of the usual distance. Below it the encoder leaves the order as it was
 _TIMES_ORDINARY, _LEAST_SENSE = 2.0, 0.05  # a sense has twice an ordinary word's excess, and this share of its distance
-_ENCODER_WEIGHT = 0.5  # in `degree`, by the mean over four judged corpora
+_ENCODER_WEIGHT = 0.5  # in `degree`
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def promise(changes: pd.DataFrame) -> pd.Series:
     The score is wary of a word with few uses. Those are the ones on which an encoder has most to add.
     """
     moved = changes[is_open(changes)]
-    far = (moved["degree"] * moved["shift"].clip(lower=0) ** _SHIFT_POWER).fillna(0)
+    far = (moved["degree"] * moved["shift"].clip(lower=0) ** _SHIFT_POWER).fillna(0) * (moved["shape"] != "episode")
     return np.maximum(moved["score"], _dealt(moved["score"], far)).sort_values(ascending=False, kind="stable")
 
 
