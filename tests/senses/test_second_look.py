@@ -90,7 +90,7 @@ def test_a_study_gets_a_second_look_keeps_it_without_the_model_and_can_undo_it(
         assert after["degree"]["mouse"] > after["degree_high"]["river"]
         assert after["score"]["river"] == before["score"]["river"]
         looked = study.cypher("MATCH (w:Word) WHERE w.second_look = 'tiny' RETURN w.text AS word")["word"]
-        assert {"mouse", "river"} <= set(looked)
+        assert {"mouse", "river"} <= set(looked) == set(after["second_look"].dropna().index)
         assert len(looked) <= 6
         _, new = study.senses.describe("mouse")
         assert (new["born"], new["encoder"]) == ("1930-1939", "tiny")
