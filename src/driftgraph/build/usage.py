@@ -123,7 +123,7 @@ def _save_measured(prepared: Prepared, found: Survey, lexical: np.ndarray, into:
 @dataclass(frozen=True)
 class UsageStage(Stage):
     KIND: ClassVar = "usage"
-    VERSION: ClassVar = 5
+    VERSION: ClassVar = 6
 
     corpus: str
     design: str

@@ -10,3 +10,9 @@ def test_a_noisy_link_is_shrunk_and_a_precise_one_is_not():
     weight, high = corrected_weights(distance, noise, np.ones(504, int))
     np.testing.assert_allclose(weight[:4], [0.5, 0.95, 0.95, 0.95], atol=0.06)
     assert ((weight > 0) & (weight <= high) & (high <= 1)).all()
+
+
+def test_a_lag_without_any_estimate_is_like_the_nearest_that_has_some():
+    distance = np.r_[np.full(50, 0.2), np.full(50, 0.01), np.full(50, np.nan)].astype(np.float32)
+    weight, _ = corrected_weights(distance, np.full(150, 0.002, np.float32), np.repeat([1, 2, 3], 50))
+    np.testing.assert_allclose(weight[100:], 0.99, atol=0.003)

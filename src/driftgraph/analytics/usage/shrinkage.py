@@ -39,8 +39,14 @@ def corrected_weights(distance: np.ndarray, noise: np.ndarray, lag: np.ndarray) 
     """Each link's weight and its upper 95% bound. NaN stands for a link without an estimate of its own."""
     weight, high = np.empty(len(lag), np.float32), np.empty(len(lag), np.float32)
 
+    known = np.isfinite(distance) & np.isfinite(noise)
+    known_lags = np.unique(lag[known])
+
     def shrink(links: np.ndarray) -> None:
-        sample = links[:: max(1, len(links) // _FITTED_LINKS)]
+        sample = links
+        if len(known_lags) and not known[links].any():  # as when the first period has one author
+            sample = np.flatnonzero(lag == known_lags[abs(known_lags - lag[links[0]]).argmin()])
+        sample = sample[:: max(1, len(sample) // _FITTED_LINKS)]
         prior = _prior(_likelihood(distance[sample], noise[sample]))
         for part in slices(len(links), 8192):
             posterior = _likelihood(distance[links[part]], noise[links[part]]) * prior
