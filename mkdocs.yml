@@ -19,3 +19,29 @@ validation:
   omitted_files: warn
 nav:
   - Home: index.md
+  - Start:
+      - install.md
+      - tutorial.md
+      - tutorial-groups.md
+      - app.md
+  - Use:
+      - commands.md
+      - inputs.md
+      - questions.md
+      - senses.md
+      - encoder.md
+      - service.md
+      - graph.md
+      - python.md
+      - reference.md
+  - Trust:
+      - method.md
+      - kinds.md
+      - accuracy.md
+      - paper.md
+      - speed.md
+      - glossary.md
+      - bibliography.md
+  - Develop:
+      - architecture.md
+      - contributing.md

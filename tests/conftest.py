@@ -83,6 +83,13 @@ def study(corpus_file, options, database, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def whole_demo(tmp_path_factory):
+    """The folder of the demo, with its default settings. Tests must not change it."""
+    driftgraph.demo(path := tmp_path_factory.mktemp("demo") / "driftgraph-demo").close()
+    return path
+
+
+@pytest.fixture(scope="session")
 def cli():
     def invoke(*arguments, fails=False):
         result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)

@@ -72,10 +72,10 @@ def test_a_dry_run_shows_what_was_understood_and_builds_nothing(tmp_path, corpus
     assert not (tmp_path / "study").exists()
 
 
-def test_the_demo_finds_changes_of_meaning_and_no_function_words(tmp_path, cli):
+def test_the_demo_finds_changes_of_meaning_and_no_function_words(whole_demo, cli):
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    top = {row["word"] for row in cli("demo", tmp_path / "demo", "--format", "json")}
+    top = {row["word"] for row in cli("demo", whole_demo, "--format", "json")}
     assert {"works", "uniform"} <= top
     assert not top & (ENGLISH_STOP_WORDS - {"interest", "system"})
     assert min(map(len, top)) > 2

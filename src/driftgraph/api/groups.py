@@ -51,6 +51,10 @@ class Groups(OpenStudy):
         """Words by how differently two groups use them. A group without a `second` is set against the rest.
 
         With no `first`, each group is. `words` may be any queries, and the other filters are those of `changes`.
+
+        Examples:
+            >>> len(study.groups("party", "Democratic", "Republican", top=5))
+            5
         """
         asked = field, first, second, within, where
 

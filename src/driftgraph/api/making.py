@@ -51,7 +51,12 @@ def run(
 
 
 def dry_run(*inputs: Input, **settings: Any) -> Preview:
-    """What `run` would understand of the inputs: columns, dates, periods, sizes and sample tokens."""
+    """What `run` would understand of the inputs: columns, dates, periods, sizes and sample tokens.
+
+    Examples:
+        >>> dry_run([(1900, "An old text."), (2000, "A new one.")])["documents"]
+        2
+    """
     from driftgraph.results.preview import preview
 
     about_texts = {name: value for name, value in settings.items() if name not in _ABOUT_THE_RUN}

@@ -26,7 +26,12 @@ class Questions(OpenStudy):
         return self.ask(subset.fields)
 
     def matches(self, query: str, where: Where = None, top: int | None = 20) -> pd.DataFrame:
-        """The words and phrases that a query matches, with their counts."""
+        """The words and phrases that a query matches, with their counts.
+
+        Examples:
+            >>> study.matches("immigr*").iloc[0, 0]
+            'immigration'
+        """
         return self.ask(queries.matches, query, where, top)
 
     def places(
@@ -52,7 +57,12 @@ class Questions(OpenStudy):
         sample: int | None = None,
         seed: int = 0,
     ) -> pd.DataFrame:
-        """Dated, cited sentences with a query: `top` spread evenly over time or, in their place, a random `sample`."""
+        """Dated, cited sentences with a query: `top` spread evenly over time or, in their place, a random `sample`.
+
+        Examples:
+            >>> study.concordance("human rights", top=1).loc[0, "target"].lower()
+            'human rights'
+        """
         return self.ask(concordance.concordance, word, period, near, sense, top, where, sort, sample, seed)
 
     def collocates(
@@ -68,7 +78,12 @@ class Questions(OpenStudy):
         where: Where = None,
         top: int | None = 20,
     ) -> pd.DataFrame:
-        """The `top` words near a query in each period or group, and beside them those of an `other` query."""
+        """The `top` words near a query in each period or group, and beside them those of an `other` query.
+
+        Examples:
+            >>> study.collocates("nuclear", by="all", top=1).loc[0, "word"]
+            'weapons'
+        """
         return self.ask(collocates.collocates, query, other, by, window, side, min_count, sort, period, where, top)
 
     def collocate_shifts(
@@ -90,7 +105,12 @@ class Questions(OpenStudy):
     def trends(
         self, kind: Kind | None = None, words: Words | None = None, where: Where = None, top: int | None = 20
     ) -> pd.DataFrame:
-        """The words that rise, fall or burst in frequency. `words` asks about those words or queries alone."""
+        """The words that rise, fall or burst in frequency. `words` asks about those words or queries alone.
+
+        Examples:
+            >>> bool(study.trends(words=["jobs"]).loc[0, "slope"] > 0)
+            True
+        """
         return self.ask(trends.trends, kind, words, where, top)
 
     def keywords(

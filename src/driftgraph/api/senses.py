@@ -54,7 +54,12 @@ class StudySenses:
         return self._shares_of(sense_commands.tag(self._study.folder, word_list(words), encoder), "tagged")
 
     def induce(self, words: Words | None = None) -> pd.DataFrame:
-        """Find the senses of `words`, by default the 20 most changed, write them to the graph, and return shares."""
+        """Find the senses of `words`, by default the 20 most changed, write them to the graph, and return shares.
+
+        Examples:
+            >>> set(study.senses.induce("uniform")["kind"])
+            {'induced'}
+        """
         from driftgraph.build import sense_commands
 
         wanted = word_list(words) or self._study.ask(changes)["word"].tolist()
@@ -73,7 +78,12 @@ class StudySenses:
         return self._study.ask(senses.describe, word, examples)
 
     def to_label(self, words: Words | None = None, top: int | None = 30) -> pd.DataFrame:
-        """For each word, the uses that a label would help most: the least certain, or at first a spread over time."""
+        """For each word, the uses that a label would help most: the least certain, or at first a spread over time.
+
+        Examples:
+            >>> len(study.senses.to_label("uniform", top=10))
+            10
+        """
         return self._study.ask(senses.to_label, words, top)
 
     def export(self, out: PathLike, words: Words | None = None, top: int | None = 30) -> int:

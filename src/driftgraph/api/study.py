@@ -74,7 +74,12 @@ class Study(Questions, Groups):
         return commands.push(self.folder, neo4j, name, move)
 
     def info(self) -> Info:
-        """Sizes, periods, settings and warnings."""
+        """Sizes, periods, settings and warnings.
+
+        Examples:
+            >>> study.info()["periods"][0]["start"]
+            1790.0
+        """
         return self.ask(info.info)
 
     def changes(
@@ -91,6 +96,10 @@ class Study(Questions, Groups):
 
         `words` ranks only those words or queries, `kind` lists one kind of change, and `names=False` leaves out likely
         proper names. With `where`, change is measured in those texts alone.
+
+        Examples:
+            >>> study.changes(words=["uniform"]).loc[0, "kind"]
+            'sense'
         """
         return self.ask(changes.changes, top, between, words, names, verdict, kind, where)
 
@@ -101,27 +110,57 @@ class Study(Questions, Groups):
         return self.ask(robustness.robustness, words, runs, where, top)
 
     def turnover(self, top: int | None = 20) -> pd.DataFrame:
-        """New and vanished words, the `top` most widespread of each kind."""
+        """New and vanished words, the `top` most widespread of each kind.
+
+        Examples:
+            >>> sorted(set(study.turnover(5)["kind"]))
+            ['new', 'vanished']
+        """
         return self.ask(turnover.turnover, top)
 
     def weak_links(self, top: int | None = 20, weight: str | None = None) -> pd.DataFrame:
-        """Core words by the ratio of their strongest TISS link to their weakest."""
+        """Core words by the ratio of their strongest TISS link to their weakest.
+
+        Examples:
+            >>> list(study.weak_links(5))[:4]
+            ['word', 'ratio', 'min_link', 'max_link']
+        """
         return self.ask(weak_links.weak_links, top, weight)
 
     def decay(self, weight: str | None = None) -> Decay:
-        """How self-similarity falls with distance in time, beside the same on shuffled dates (`control`)."""
+        """How self-similarity falls with distance in time, beside the same on shuffled dates (`control`).
+
+        Examples:
+            >>> study.decay()["slope"] < 0
+            True
+        """
         return self.ask(decay.decay, weight)
 
     def dynamics(self, neighbors: int | None = None, order: int | None = None, top: int | None = 20) -> Dynamics:
-        """The VAR model's fit and prediction error, and its `negative` relationships."""
+        """The VAR model's fit and prediction error, and its `negative` relationships.
+
+        Examples:
+            >>> study.dynamics(neighbors=5)["neighbors"]
+            5
+        """
         return self.ask(dynamics.dynamics, neighbors, order, top)
 
     def forecast(self, word: str | None = None, method: str | None = None) -> Forecast:
-        """How well each method foresaw the last periods and, for a core `word`, its neighbors in the next."""
+        """How well each method foresaw the last periods and, for a core `word`, its neighbors in the next.
+
+        Examples:
+            >>> len(study.forecast("union")["neighbors"])
+            10
+        """
         return self.ask(forecast.forecast, word, method)
 
     def word(self, word: str, examples: int = 3, where: Where = None) -> QueryStory:
-        """A word's or query's story: verdict, trajectory, neighbors, driving context words, sentences and senses."""
+        """A word's or query's story: verdict, trajectory, neighbors, driving context words, sentences and senses.
+
+        Examples:
+            >>> study.word("uniform")["examples"]["after"][0]["target"]
+            'uniform'
+        """
         from driftgraph.results.query_story import story
 
         return self.ask(story, word, examples, where)
@@ -141,7 +180,12 @@ class Study(Questions, Groups):
         return self.ask(counterpart.counterpart, word, source, target, top)
 
     def similarity(self, word: str, other: str) -> pd.DataFrame:
-        """How alike two words are in each period."""
+        """How alike two words are in each period.
+
+        Examples:
+            >>> list(study.similarity("war", "peace"))
+            ['period', 'start', 'similarity', 'rank']
+        """
         return self.ask(similarity.similarity, word, other)
 
     def tiss(self, word: str, weight: str | None = None) -> nx.Graph:
@@ -149,11 +193,21 @@ class Study(Questions, Groups):
         return self.ask(states.tiss, word, weight)
 
     def neighborhood(self, word: str, period: When) -> nx.Graph:
-        """The word and its 20 nearest neighbors in one period, each with the number of its community as `cluster`."""
+        """The word and its 20 nearest neighbors in one period, each with the number of its community as `cluster`.
+
+        Examples:
+            >>> len(study.neighborhood("war", 1950))
+            21
+        """
         return self.ask(states.neighborhood, word, period)
 
     def vectors(self, period: When, aligned: bool = True) -> KeyedVectors:
-        """One period's unit vectors, rotated onto the last period's unless `aligned` is false. Needs gensim."""
+        """One period's unit vectors, rotated onto the last period's unless `aligned` is false. Needs gensim.
+
+        Examples:
+            >>> study.vectors(1950)["war"].shape
+            (100,)
+        """
         return self.ask(vectors.keyed_vectors, period, aligned)
 
     def figure(
@@ -165,13 +219,21 @@ class Study(Questions, Groups):
         weight: str | None = None,
         **choices: Words | None,
     ) -> Chart:
-        """A figure that shows in Jupyter and has `save`. docs/service.md lists them and their `choices`."""
+        """A figure that shows in Jupyter and has `save`. docs/service.md lists them and their `choices`.
+
+        Examples:
+            >>> study.figure("trajectory", "uniform").save("uniform.pdf")
+        """
         from driftgraph.present.figures.catalog import chart
 
         return self.ask(chart, name, word=word, other=other, period=period, weight=weight, **choices)
 
     def report(self, out: PathLike, words: Words | None = None, top: int | None = 10) -> None:
-        """Write one self-contained HTML file, with the stories of `words` or of the `top` most changed."""
+        """Write one self-contained HTML file, with the stories of `words` or of the `top` most changed.
+
+        Examples:
+            >>> study.report("report.html", words=["uniform"])
+        """
         from driftgraph.present.report import report
 
         def write(file: Path) -> None:
@@ -180,7 +242,12 @@ class Study(Questions, Groups):
         write_file(Path(out), (".html", ".htm"), write)
 
     def export(self, out: PathLike, kind: str = "csv", words: Words | None = None) -> list[Path]:
-        """Write csv, parquet, xlsx, graphml, gexf, vectors or semeval into the folder `out`, or an .xlsx file."""
+        """Write csv, parquet, xlsx, graphml, gexf, vectors or semeval into the folder `out`, or an .xlsx file.
+
+        Examples:
+            >>> [file.name for file in study.export("results", "xlsx", ["uniform"])]
+            ['changes.xlsx']
+        """
         from driftgraph.present.export import export
 
         return self.ask(export, Path(out), kind, word_list(words))
@@ -191,5 +258,11 @@ class Study(Questions, Groups):
         """Run a read-only query, or a shipped one by name, with `$study` bound.
 
         `attrs["more"]` says whether rows past `max_rows` were cut.
+
+        Examples:
+            >>> query = "MATCH (w:Word {study: $study, text: $word}) RETURN w.core AS core"
+            >>> study.cypher(query, {"word": "war"})
+               core
+            0  True
         """
         return self.ask(cypher.cypher, query, parameters, max_rows, seconds)
