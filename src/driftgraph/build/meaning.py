@@ -97,8 +97,9 @@ def _real_turnover(table: pd.DataFrame, reader: Reader, design: Design, changes:
     found = census(reader.sieve, ids)
     apart = written_apart(corpus, ids)
     respelled = np.fromiter(map(is_respelled, apart, splits, table["kind"] == "new", table["count"]), bool)
-    broken = reader.passages.is_among_letters(ids, reader.sieve.debris.is_letter)
-    respelled |= (broken | np.fromiter(map(reader.twins.is_variant, ids.tolist()), bool)) & ~found.is_name
+    plain = np.flatnonzero(~(found.is_name | found.is_debris))
+    respelled[plain] |= reader.passages.is_among_letters(ids[plain], reader.sieve.debris.is_letter)
+    respelled[plain] |= np.fromiter(map(reader.twins.is_variant, ids[plain].tolist()), bool)
     misread = changes["kind"].iloc[rows].isin(("formula", "misreading")).to_numpy()
     return table.assign(likely_name=found.is_name)[~(found.is_debris | respelled | misread)]
 
@@ -106,7 +107,7 @@ def _real_turnover(table: pd.DataFrame, reader: Reader, design: Design, changes:
 @dataclass(frozen=True)
 class MeaningStage(Stage):
     KIND: ClassVar = "meaning"
-    VERSION: ClassVar = 7
+    VERSION: ClassVar = 8
 
     corpus: str
     design: str

@@ -42,6 +42,11 @@ def test_a_twin_is_one_slip_away_and_much_commoner(corpus):
     assert (spelled_like("arid"), spelled_like("tire"), spelled_like("and")) == (["and"], ["the"], [])
 
 
+def test_a_word_with_another_syllable_is_no_twin(tmp_path):
+    corpus = encode(tmp_path, pd.DataFrame({"year": [1900], "text": ["소녀 그녀 그녀 그녀 wc we we we"]}))
+    assert [len(Twins(corpus).spelled_like(corpus.word_id(word))) for word in ("소녀", "wc")] == [0, 1]
+
+
 def test_a_misreading_has_exactly_its_twins_neighbors(corpus):
     twins = Twins(corpus)
     arid, tire = (twins.best(corpus.word_id(word), sides(corpus, word)) for word in ("arid", "tire"))

@@ -81,7 +81,8 @@ def with_lookalikes(lines: np.ndarray, corpus: Corpus, signs: Signs, names: Side
     beside = np.where(gain.max(axis=1) >= _WORTH_A_MENTION, Reason.PHRASE + gain.argmax(axis=1), Reason.NONE)
     found = np.array(_lookalikes(corpus, signs, np.where(reason == Reason.NONE, beside, reason), names), object)
     lines = np.select([found == "", reason == Reason.NONE], [lines, lines + "; also " + found], found)
-    for row in np.flatnonzero((reason == Reason.MISREADING) & (signs.tally.debris.max(axis=1) >= HINT_OF_GARBLE)):
+    garbled = (reason == Reason.MISREADING) & (signs.tally.debris.max(axis=1) >= HINT_OF_GARBLE)
+    for row in np.flatnonzero(garbled).tolist():
         lines[row] = _amid_debris(signs.tally.debris[row], names)
     for row in np.flatnonzero(has_twin(signs)).tolist():
         lines[row] = _stands_for(corpus, signs, row, names)

@@ -117,7 +117,7 @@ def _read(
     """Read the `chosen` words in one way, which is half of the work. `cost` is the uses that each takes."""
     block = np.cumsum(chosen * cost) // _USES_A_BLOCK
     blocks, parts = [np.flatnonzero(chosen & (block == number)) for number in np.unique(block[chosen])], []
-    for part in thread_map(lambda rows: way([uses[row] for row in rows], estimates[rows]), blocks):
+    for part in thread_map(lambda rows: way([uses[row] for row in rows.tolist()], estimates[rows]), blocks):
         parts.append(part)
         advance(len(uses) / len(blocks) / 2)
     return so_far.replaced(np.flatnonzero(chosen), Reading.concatenate(parts)) if parts else so_far

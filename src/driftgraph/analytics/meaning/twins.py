@@ -7,6 +7,7 @@ Its neighbors on one side are then a mixture of its own and exactly its twin's. 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -34,6 +35,8 @@ class Twin:
 
 def _holes(key: str) -> Iterator[tuple[tuple[str, str], int]]:
     """What is left on each side when none, one or two letters are cut out, and how many were."""
+    if any(east_asian_width(letter) == "W" for letter in key):  # another syllable or ideograph makes another word
+        return
     for size in range(3):
         for at in range(len(key) - size + 1):
             if len(key) > size:
