@@ -65,7 +65,7 @@ def keeping(
 @dataclass(frozen=True)
 class TextsStage(Stage):
     KIND: ClassVar = "texts"
-    VERSION: ClassVar = 1
+    VERSION: ClassVar = 2
 
     origins: tuple[Origin, ...]
     parsing: Parsing
