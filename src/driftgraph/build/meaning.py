@@ -107,7 +107,7 @@ def _real_turnover(table: pd.DataFrame, reader: Reader, design: Design, changes:
 @dataclass(frozen=True)
 class MeaningStage(Stage):
     KIND: ClassVar = "meaning"
-    VERSION: ClassVar = 8
+    VERSION: ClassVar = 9
 
     corpus: str
     design: str

@@ -85,11 +85,11 @@ class Twins:
     def is_variant(self, word: int) -> bool:
         """Whether all of a word's uses are those of a twin, as with "thc" for "the" or "favor" for "favour"."""
         own = even_places(self._corpus, np.array([word]), _OWN_USES)[0]
-        twin = self.best(word, (own, self._others))
-        return twin.side == 0 and twin.fit >= _VARIANT_FITS[twin.related]
+        twin = self.best(word, (own, self._others), suspects=(0,))
+        return twin.fit >= _VARIANT_FITS[twin.related]
 
-    def best(self, word: int, sides: tuple[np.ndarray, np.ndarray]) -> Twin:
-        """The twin that best accounts for what one side's uses have and the other's lack. Places are sorted.
+    def best(self, word: int, sides: tuple[np.ndarray, np.ndarray], suspects: tuple[int, ...] = (0, 1)) -> Twin:
+        """The twin that best accounts for what one of the sides `suspects` has and the other lacks. Places are sorted.
 
         The fit is the partial correlation of that side's neighbors with the twin's, given the other side's and those
         of words at large. The share is the twin's coefficient in that regression.
@@ -99,7 +99,7 @@ class Twins:
             return Twin()
         samples = [even_places(self._corpus, np.array([twin]), _TWIN_USES)[0] for twin in twins]
         products, found = self._products([*sides, self._any, *samples]), [Twin()]
-        for side in (0, 1):
+        for side in suspects:
             given = [1 - side, 2]
             partial = products - products[:, given] @ np.linalg.pinv(products[np.ix_(given, given)]) @ products[given]
             for row, twin in enumerate(twins, 3):
