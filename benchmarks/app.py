@@ -92,8 +92,11 @@ def start_build(client, corpus):
     # Many epochs keep every core busy for longer than the pages take.
     order = {"study": "other", "draft": draft, "settings": {"epochs": 100, "pooled_start": False}}
     client.post("/api/builds", json=order).raise_for_status()
-    while not any(step["name"].startswith("Training") for step in (job := client.get("/api/jobs").json()[0])["steps"]):
+    while True:
+        (job,) = client.get("/api/jobs").json()
         assert not job["error"], job["error"]
+        if any(step["name"].startswith("Training") for step in job["steps"]):
+            return
         time.sleep(0.5)
 
 
