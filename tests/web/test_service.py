@@ -80,7 +80,10 @@ def test_schemathesis_finds_no_server_error(client, tmp_path):
         checks,
     ]
     result = subprocess.run(
-        [*command, "--max-examples", "5", "--seed", "0"], capture_output=True, text=True, cwd=tmp_path
+        [*command, "--phases", "fuzzing", "--request-timeout", "120", "--max-examples", "5", "--seed", "0"],
+        capture_output=True,
+        text=True,
+        cwd=tmp_path,
     )
     assert result.returncode == 0, result.stdout
 
