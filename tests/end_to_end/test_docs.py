@@ -80,13 +80,13 @@ def run_line(words, demo, cli):
     takes_a_study = command.params[0].name == "study" and (words[0] not in MAKES_A_STUDY or "--add" in rest)
     if takes_a_study and words[0] != "neo4j" and not Path(rest[0]).exists():
         shutil.copytree(demo, rest[0])
-    if any(option in rest for option in NEEDS_MORE):
+    if any(option in rest for option in NEEDS_MORE) or words[:2] == ["senses", "change"]:  # it needs the model
         command.make_context(words[0], rest).close()
     elif words[0] in ("serve", "app"):
         with serving.running(*words, *["--no-open"] * (words[0] == "app")) as client:
             assert client.get("/").status_code == 200
     else:
-        cli(*words, *QUICK_OPTIONS * (words[0] in MAKES_A_STUDY))
+        cli(*words, *QUICK_OPTIONS * (words[0] in MAKES_A_STUDY), *["--yes"] * (words[:2] == ["neo4j", "delete"]))
     if words[:2] == ["senses", "export"]:  # the reader fills it in
         labelled(pd.read_excel(rest[1], engine="calamine")).to_excel(rest[1], index=False)
 
