@@ -24,6 +24,7 @@ from driftgraph.storage.stage import Stage, digest
 ROUNDS = ((400, 12), (150, 32), (60, 48))
 CONTROLS, CONTROL_USES, OWN_USES = 30, 32, 60
 MOST_OWN_WORDS = 5000
+_LEADERS = 30  # the likeliest are read to the end, so that a few unlucky uses cannot sink one
 _DESCRIBED = 100
 
 
@@ -45,6 +46,7 @@ def _look(
 ) -> tuple[pd.DataFrame, Ordinary]:
     """Read the candidates round by round. `counts` starts with the user's words, and ends with all that were read."""
     candidates = reader.readable(promised.index, ROUNDS[0][0])
+    leaders = candidates[:_LEADERS]
     reader.encoder.announce(_planned_uses(len(candidates), len(counts)))
     for words, uses in ROUNDS:
         candidates = candidates[:words]
@@ -55,7 +57,7 @@ def _look(
         ordinary = Ordinary.of(grades.loc[controls])
         # A word that might yet be high goes on.
         hope = strength(grades.loc[candidates], promised, ordinary, caution=-0.5)
-        candidates = hope.sort_values(ascending=False, kind="stable").index.tolist()
+        candidates = list(dict.fromkeys([*leaders, *hope.sort_values(ascending=False, kind="stable").index]))
     return grades.loc[sorted(counts)], ordinary
 
 
@@ -70,7 +72,7 @@ def _with_portraits(changes: pd.DataFrame, reader: WordReader) -> pd.DataFrame:
 @dataclass(frozen=True)
 class SecondLookStage(Stage):
     KIND: ClassVar = "look"
-    VERSION: ClassVar = 1
+    VERSION: ClassVar = 2
 
     asked: str  # a digest of the stage `meaning` and the settings
     model_version: str
