@@ -16,7 +16,8 @@ def senses_sentence(senses: Sequence[Mapping[str, Any]]) -> str:
     helped = f" with {first['encoder']}" if first["encoder"] else ""
     if first["kind"] == "induced":
         aside = f" Set aside as names, formulae or misreadings: {first['set_aside'] or 0:,} of its uses."
-        return f"{word} has {count}, as far as its contexts show{helped}." + (aside if first["set_aside"] else "")
+        source = f"its contexts and {first['encoder']}" if first["encoder"] else "its contexts"
+        return f"{word} has {count}, as far as {source} show." + (aside if first["set_aside"] else "")
     labels = sum(sense["labels"] for sense in senses)
     checked = f" Of those, {first['accuracy']:.0%} are got right when left out." if len(senses) > 1 else ""
     return f"{word} has {count}, tagged from {labels:,} labels{helped}.{checked}"
@@ -32,12 +33,6 @@ def sense_sentence(sense: Mapping[str, Any]) -> str:
             sense["recall"] < _POOR_RECALL
         )
     return " ".join(parts + [f"Typically near: {sense['context']}."] * bool(sense["context"]))
-
-
-def second_look_findings(snapshot: Snapshot) -> list[str]:
-    """For the end of a run and the report."""
-    look = summary_of(snapshot)
-    return [f"{look.model} had a second look at {look.words:,} words: see the column second_look."] if look else []
 
 
 def second_look_methods(snapshot: Snapshot) -> list[str]:
