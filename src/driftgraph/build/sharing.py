@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from driftgraph.errors import StudyError
 from driftgraph.storage import databases
@@ -20,7 +21,9 @@ _FILE_SETTINGS = ("metadata", "spelling", "terms", "encoder")
 
 def _without_texts(manifest: Manifest, name: str) -> Manifest:
     files = {each: getattr(manifest.settings, each) for each in _FILE_SETTINGS}
-    names = {each: Path(value).name if Path(value).is_absolute() else value for each, value in files.items() if value}
+    names: dict[str, Any] = {
+        each: Path(value).name if Path(value).is_absolute() else value for each, value in files.items() if value
+    }
     warnings = tuple(map(without_examples, manifest.outline.warnings))
     return replace(
         Manifest.new(name),

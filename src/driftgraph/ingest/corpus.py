@@ -14,7 +14,6 @@ from driftgraph.errors import InputError
 from driftgraph.ingest.formats.table import find_columns
 from driftgraph.ingest.records import Report
 from driftgraph.ingest.spelling import key_of
-from driftgraph.parallel import slices
 
 END = -1
 FIELD_PREFIX = "field:"
@@ -106,17 +105,6 @@ class Corpus:
         around = places[:, None] + np.arange(-reach, reach + 1)
         # The corpus closes with END, so wrapping around at either edge meets one.
         return within_sentence(self.tokens.take(around, mode="wrap"))
-
-    def near(self, places: np.ndarray, other: str) -> np.ndarray:
-        """The places whose sentence, as far as it is quoted, also holds `other`."""
-        word = self.word_id(other)
-        others = self.places_of(word) if word is not None else places[:0]
-        reach = [np.searchsorted(others, places + shift) for shift in (-_LONGEST_QUOTE, _LONGEST_QUOTE + 1)]
-        close = places[reach[1] > reach[0]]
-        found = [
-            (self.contexts(close[part], _LONGEST_QUOTE) == word).any(axis=1) for part in slices(len(close), 20_000)
-        ]
-        return close[np.concatenate(found)] if found else close
 
     def _quote(self, place: int, context: np.ndarray, offset: int, size: int, first: int, end: int) -> list[str]:
         def text(start: int, stop: int) -> str:

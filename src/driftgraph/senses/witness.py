@@ -25,7 +25,8 @@ class Witness:
     def of(cls, at: np.ndarray, directions: np.ndarray, sense_excess: float) -> Self:
         """In coordinates of their own span: the same cosines in fewer numbers, which tell nothing of the text."""
         order = np.argsort(at)
-        return cls(at[order], np.linalg.qr(directions[order].T, "r").T.astype(np.float32), sense_excess)
+        coordinates = np.transpose(np.linalg.qr(directions[order].T, "r"))
+        return cls(at[order], coordinates.astype(np.float32), sense_excess)
 
     def among(self, chosen: np.ndarray) -> Self:
         """For those of its uses that are among the sorted `chosen`, with `at` as positions there."""

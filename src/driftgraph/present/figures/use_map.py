@@ -49,7 +49,7 @@ def map_of_uses(snapshot: Snapshot, word: str, by: str = "period") -> Chart:
             _by_sense(axes, link, uses)
         axes.set_axis_off()
         axes.margins(0.03)
-        columns = int(axes.figure.get_size_inches()[0] / (1.15 if by == "period" else 2.6))
+        columns = int(axes.figure.bbox.width / axes.figure.dpi / (1.15 if by == "period" else 2.6))
         legend = axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=max(columns, 1), handletextpad=0)
         for label in legend.get_texts():
             if label.get_text() != _NO_SENSE:
