@@ -10,7 +10,6 @@ from driftgraph.analytics.usage.constants import LEAST_USES
 from driftgraph.columns import sentences_of
 from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.dates import year_name
-from driftgraph.present.sense_phrases import second_look_findings
 from driftgraph.results import summary
 from driftgraph.results.changes import Change, changes
 from driftgraph.results.turnover import turnover
@@ -143,7 +142,7 @@ def findings(snapshot: Snapshot) -> list[str]:
         f"{'No word' if not changed else '1 word' if changed == 1 else f'{changed:,} words'} clearly changed. "
         f"Drifting: {drifting:,}. Stable: {stable:,}. Too little data to tell: {unknown:,}."
     ]
-    sentences += [*_lookalikes(snapshot), *second_look_findings(snapshot)]
+    sentences += _lookalikes(snapshot)
     moved, names = turnover(snapshot, None), snapshot.words["text"][snapshot.words["likely_name"]]
     for kind, words in moved[~moved["word"].isin(names)].groupby("kind")["word"]:
         sentences.append(f"{str(kind).capitalize()} words: {', '.join(words[:8])}.")
