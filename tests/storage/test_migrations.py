@@ -9,7 +9,7 @@ from studies import build, small_texts
 import driftgraph
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-WITH_LABELS = ["format-1"]
+WITH_LABELS = ["format-1", "format-2"]
 
 
 @pytest.fixture
