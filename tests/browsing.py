@@ -114,7 +114,7 @@ class Page:
     def one(self, css, text=None):
         def first():
             found = self.all(css, text)
-            assert found, f"no {css} says {text!r} in: {self.run('return document.body.innerText')[:1500]}"
+            assert found, f"no {css} says {text!r} in: {self.run('return document.body.innerText')!s:.1500}"
             return found[0]
 
         return until(first)

@@ -2,6 +2,7 @@
 
 import io
 import mimetypes
+import re
 import subprocess
 import sys
 import zipfile
@@ -119,6 +120,12 @@ def test_saved_figures_are_named_for_what_they_show(client):
         "toy-decay.svg",
     ]
     assert "Choose from" in client.get("/api/figures/pie").json()["detail"]
+
+
+def test_only_the_pages_own_files_may_be_kept_by_a_browser(client):
+    script = re.search(r'src="(/static/.+/main.js)"', client.get("/").text)[1]
+    kept = [client.get(path).raise_for_status().headers["Cache-Control"] for path in (script, "/", "/api/info")]
+    assert ["immutable" in each for each in kept] == [True, False, False]
 
 
 def test_scripts_are_typed_as_scripts_whatever_the_system_says(reference, monkeypatch):

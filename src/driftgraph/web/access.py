@@ -27,7 +27,6 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-cache",
 }
 
 
@@ -136,7 +135,9 @@ class Access:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 version = {VERSION_HEADER: state["version"]} if "version" in state else {}
-                MutableHeaders(scope=message).update(_HEADERS | version)
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS | version)
+                headers.setdefault("Cache-Control", "no-cache")
             await send(message)
 
         return await (_oversized(request) or self.guard(request) or self.app)(scope, receive, with_headers)

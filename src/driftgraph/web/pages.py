@@ -1,6 +1,7 @@
 """The files that a browser loads. Every page is the same document, whose scripts read the address."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from driftgraph import present
+from driftgraph.storage.stage import digest
 from driftgraph.web.answers import MEDIA
 
 _STATIC = Path(__file__).with_name("static")
@@ -16,6 +18,13 @@ STUDY_PAGES = (
     *("/", "/word/{word:path}", "/concordance", "/collocates", "/trends"),
     *("/groups", "/axes", "/compare", "/cypher", "/about"),
 )
+
+
+@cache
+def _edition() -> str:
+    """An address for the files that changes whenever one of them does, so that browsers may keep them for good."""
+    stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(_STATIC.rglob("*"))]
+    return f"/static/{digest(stamps)}"
 
 
 class _Files(StaticFiles):
@@ -27,8 +36,15 @@ class _Files(StaticFiles):
         return response
 
 
+class _KeptFiles(_Files):
+    def file_response(self, full_path: Any, *arguments: Any, **named: Any) -> Response:
+        response = super().file_response(full_path, *arguments, **named)
+        response.headers["Cache-Control"] = "private, max-age=31536000, immutable"
+        return response
+
+
 def add_pages(app: FastAPI, addresses: Iterable[str], is_app: bool) -> None:
-    document = (_STATIC / "index.html").read_text(encoding="utf-8")
+    document = (_STATIC / "index.html").read_text(encoding="utf-8").replace('"/static/', f'"{_edition()}/')
     document = document.replace("<body>", "<body data-app>") if is_app else document
     for address in addresses:
         app.get(address, include_in_schema=False)(lambda: HTMLResponse(document))
@@ -37,4 +53,5 @@ def add_pages(app: FastAPI, addresses: Iterable[str], is_app: bool) -> None:
 def add_files(app: FastAPI) -> None:
     shared = Path(present.__file__).with_name("page.css").read_bytes()
     app.get("/page.css", include_in_schema=False)(lambda: Response(shared, media_type=MEDIA[".css"]))
+    app.mount(_edition(), _KeptFiles(directory=_STATIC))
     app.mount("/static", _Files(directory=_STATIC))
