@@ -30,7 +30,8 @@ def test_it_is_read_whole_and_not_written_to(stored, name):
         assert study.changes().loc[0, ["word", "verdict", "changed_at"]].tolist() == ["mouse", "changed", 1930]
         assert {sense["name"] for sense in study.word("mouse")["senses"]} >= {"animal", "device"}
         assert len(study.concordance("mouse", top=None)) == 288
-        assert study.changes(1, between=(1910, 1940))["word"][0] == "mouse" and len(study.weak_links(None)) == 34
+        assert study.changes(between=(1910, 1940), verdict="changed")["word"].tolist() == ["mouse"]
+        assert len(study.weak_links(None)) == 34
         assert len(study.cypher("sense_shares", {"word": "mouse"})) == len(study.senses.shares("mouse"))
         assert study.turnover()["word"][0] == "radar"
         assert study.dynamics(3)["neighbors"] == 3 and study.forecast("river")["neighbors"]

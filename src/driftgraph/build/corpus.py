@@ -31,7 +31,7 @@ def _merge(report: Report, other: Report) -> None:
 @dataclass(frozen=True)
 class CorpusStage(Stage):
     KIND: ClassVar = "corpus"
-    VERSION: ClassVar = 2
+    VERSION: ClassVar = 3
 
     texts: tuple[str, ...]
     where: tuple[str, ...]
@@ -40,8 +40,10 @@ class CorpusStage(Stage):
     spread: Spread = field(compare=False)
 
     def _documents(self, folder: Folder, report: Report) -> Iterator[Document]:
-        yield from self.unread.documents(folder) if self.unread else held_documents(folder, self.texts)
-        for name in self.texts:
+        for addition, name in enumerate(self.texts):
+            for document in self.unread.documents(folder) if self.unread else held_documents(folder, [name]):
+                # Row 7 of a new download is not row 7 of the old one, and must not be taken for the same source.
+                yield replace(document, source=f"{document.source} (addition {addition})") if addition else document
             _merge(report, held_report(folder, name))
 
     def make(self, folder: Folder, into: Path) -> None:
