@@ -8,14 +8,15 @@ const PAUSE = 120;
 export function suggestWords() {
   let waiting;
   document.addEventListener("input", ({ target }) => {
-    if (target.list?.id !== "suggestions") return;
+    const { list } = target; // now, since the field may have left the page when the answer comes
+    if (list?.id !== "suggestions") return;
     clearTimeout(waiting);
     waiting = setTimeout(async () => {
       const typed = target.value;
       const found = typed.trim() ? await api("suggestions", { typed }).catch(() => []) : [];
       if (target.value === typed)
         put(
-          target.list,
+          list,
           found.map(({ word }) => el("option", { value: word })),
         );
     }, PAUSE);
