@@ -115,3 +115,21 @@ def test_a_load_outlives_passing_failures_and_keeps_its_own_number_of_transactio
     assert len(failed) == 2
     assert counts == (len(layers.states), len(layers.neighbors))
     assert max(int(thread.rpartition("_")[2]) for thread in threads) < neo4j_writer.TRANSACTIONS_AT_ONCE
+
+
+def test_edges_that_keep_losing_a_deadlock_are_loaded_once_the_others_are_done(uri, name):
+    class Deadlock(Exception):
+        code = neo4j_writer.DEADLOCK
+
+    def run(cypher, **parameters):
+        if ":NEIGHBOR" in cypher and threading.current_thread() is not threading.main_thread():
+            raise DatabaseError("The retries ran out.") from Deadlock()
+        return server.connection.run(cypher, **parameters)
+
+    layers = graph_tables.layers()
+    with closing(Neo4jServer(uri)) as server:
+        draft = server.draft(name, Owner("tests"), "layers")
+        neo4j_writer.Writer(run, draft.name).load(layers)
+        counts = server.count_edges(draft, "NEIGHBOR"), server.count_edges(draft, "IN_PERIOD")
+        server.purge(draft)
+    assert counts == (len(layers.neighbors), len(layers.states))

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from driftgraph.errors import DatabaseError
 from driftgraph.graphmodel.schema import EDGES, NODES, VECTOR, WORD_RESULTS, Contents, Layers, key_of
 from driftgraph.parallel import in_order, slices
 
 # What the server's heap must hold at once. It has nothing to do with this machine's cores.
-TRANSACTIONS_AT_ONCE = 4
+TRANSACTIONS_AT_ONCE = 2
+DEADLOCK = "Neo.TransientError.Transaction.DeadlockDetected"
 _EDGES_A_STATEMENT = 25_000
 _NODES_A_STATEMENT = 5_000
 
@@ -114,8 +117,25 @@ class Writer:
             jobs = (
                 {kind: tables[kind][shares[kind] == share] for kind in tables} for share in np.unique(share_of_state)
             )
-            _side_by_side(self._add_all_edges, jobs)
+            for tables_left in chain.from_iterable(_side_by_side(self._add_unless_deadlocked, jobs)):
+                self._add_all_edges(tables_left)
         self._add_all_edges(edges)
+
+    def _add_unless_deadlocked(self, tables: Mapping[str, pd.DataFrame]) -> list[dict[str, pd.DataFrame]]:
+        """Return the edges that kept losing a deadlock, to be added when no other transaction runs.
+
+        A new edge locks older edges of its nodes, and those lead to other threads' nodes.
+        """
+        left = []
+        for kind, table in tables.items():
+            for part in slices(len(table), _EDGES_A_STATEMENT):
+                try:
+                    self.add_edges(kind, table[part])
+                except DatabaseError as error:
+                    if getattr(error.__cause__, "code", None) != DEADLOCK:
+                        raise
+                    left.append({kind: table[part]})
+        return left
 
     def _add_all_edges(self, tables: Mapping[str, pd.DataFrame]) -> None:
         for kind, table in tables.items():
