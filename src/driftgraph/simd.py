@@ -15,6 +15,8 @@ from numba.extending import intrinsic, models, register_model
 
 # A kernel works on arrays that its caller allocates. Without reference counts it compiles and runs much faster.
 kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+# A part of a kernel, which is compiled into it and never called from Python.
+inlined = njit(error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -110,18 +112,23 @@ def _lanewise(operation: Any) -> Any:
     return intrinsic(typer)
 
 
-def _fold(builder: Any, one: Any, other: Any) -> Any:
-    evens, odds = (_shuffle(builder, one, other, range(first, 2 * LANES, 2)) for first in (0, 1))
-    return builder.fadd(evens, odds)
-
-
 add = _lanewise(ir.IRBuilder.fadd)
 multiply = _lanewise(ir.IRBuilder.fmul)
 divide = _lanewise(ir.IRBuilder.fdiv)
 smaller = _lanewise(lambda builder, one, other: builder.select(builder.fcmp_ordered("<", one, other), one, other))
 larger = _lanewise(lambda builder, one, other: builder.select(builder.fcmp_ordered(">", one, other), one, other))
-# The sums of neighboring lanes: eight from the first vector, then eight from the second.
-fold = _lanewise(_fold)
+
+
+@intrinsic(prefer_literal=True)
+def fold(_: Any, one: Any, other: Any, half: Any) -> Any:
+    """Halve each run of `2 * half` lanes by adding its halves. The first vector's runs come before the second's."""
+    firsts = [lane for lane in range(2 * LANES) if not lane & half.literal_value]
+    seconds = [lane + half.literal_value for lane in firsts]
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.fadd(*(_shuffle(builder, args[0], args[1], lanes) for lanes in (firsts, seconds)))
+
+    return _floats(_floats, _floats, half), emit
 
 
 @intrinsic

@@ -63,8 +63,9 @@ def _with_spaces(folder: Folder, manifest: Manifest, grown: Manifest | None, spr
     corpus, wording = Corpus(folder.stage(stages["corpus"])), digest(replace(_wording(manifest), pos=False))
     planner = spaces.Planner(corpus, settings, wording)
     own = planner.pooled()
-    # More texts change the epochs. All else is as the first texts were read and chosen.
-    recipe = digest(own.VERSION, wording, replace(own.recipe, epochs=0), own.seed, settings.where, manifest.holdings[0])
+    # More texts change the epochs and lanes. All else is as the first texts were read and chosen.
+    lasting = replace(own.recipe, epochs=0, lanes=0)
+    recipe = digest(own.VERSION, wording, lasting, own.seed, settings.where, manifest.holdings[0])
     pooled, name, wanted = Pooled(recipe, len(corpus.uses)), own.name, [own]
     if grown and grown.pooled and _keeps_pooled(folder, grown, pooled):
         pooled, name, wanted = grown.pooled, grown.stages["pooled"], []

@@ -11,7 +11,7 @@ from typing import ClassVar
 import numpy as np
 
 from driftgraph.analytics.usage.units import Units
-from driftgraph.embeddings.space import Recipe, Sentences
+from driftgraph.embeddings.space import GENSIM_ALPHA, Recipe, Sentences
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.periods import Period, Timeline
 from driftgraph.parallel import Spread, thread_map
@@ -23,6 +23,7 @@ from driftgraph.storage.stage import Stage
 
 _SMALL_PERIOD = 1_000_000
 _POOLED_WORK = 30_000_000  # tokens that the pooled space sees, over all its epochs
+_TWO_LANES = 20_000_000  # tokens over all epochs. More lanes, or two for less work, give worse vectors
 _POOLED_SALT = 2**32  # past every period's
 
 
@@ -40,7 +41,7 @@ class PeriodSpace(Stage):
     """Vectors trained on `runs`, from the stage `start` if there is one."""
 
     KIND: ClassVar = "period"
-    VERSION: ClassVar = 2
+    VERSION: ClassVar = 3
 
     content: str  # a digest of the words of `runs`
     recipe: Recipe
@@ -74,7 +75,8 @@ class ControlSpace(PeriodSpace):
 
 def recipe_of(settings: Settings) -> Recipe:
     recipe = Recipe(settings.model, settings.trainer, settings.dimensions, settings.window)
-    return replace(recipe, epochs=settings.epochs or recipe.epochs, min_count=min(5, settings.min_count))
+    alpha = GENSIM_ALPHA if settings.trainer == "gensim" else recipe.alpha
+    return replace(recipe, alpha=alpha, epochs=settings.epochs or recipe.epochs, min_count=min(5, settings.min_count))
 
 
 def starts_from_pooled(settings: Settings, periods: Sequence[Period]) -> bool:
@@ -105,6 +107,8 @@ class Planner:
     ) -> PeriodSpace:
         digests = self.corpus.documents["digest"].to_numpy()[self.corpus.document_at(firsts)]
         content = hashlib.sha256(self.wording.encode() + digests.tobytes() + sizes.tobytes()).hexdigest()
+        if recipe.trainer == "numba" and sizes.sum() * recipe.epochs >= _TWO_LANES:  # never by the machine
+            recipe = replace(recipe, lanes=2)
         return kind(content, recipe, (self.settings.seed, salt), start, Runs(self.corpus.folder.name, firsts, sizes))
 
     def pooled(self) -> PeriodSpace:
@@ -117,10 +121,7 @@ class Planner:
         recipe, sizes, spaces = recipe_of(self.settings), np.diff(firsts, append=len(self.corpus.tokens)), []
         for each in timeline.periods:
             own = period == each.ordinal
-            # A space with most of the work gets two lanes. That depends on the data alone, never on the machine.
-            heavy = sizes[own].sum() > max(2 * _SMALL_PERIOD, 0.55 * len(self.corpus.tokens))
-            laned = replace(recipe, lanes=2 if heavy and recipe.trainer == "numba" else 1)
-            spaces.append(self._space(kind, firsts[own], sizes[own], laned, round(each.start * 12) % 2**32, start))
+            spaces.append(self._space(kind, firsts[own], sizes[own], recipe, round(each.start * 12) % 2**32, start))
         return spaces
 
     def by_role(self, timeline: Timeline, units: Units, pooled: str) -> dict[str, list[PeriodSpace]]:

@@ -9,10 +9,12 @@ import numpy as np
 
 from driftgraph.parallel import slices
 
+GENSIM_ALPHA = 0.025
+
 
 @dataclass(frozen=True)
 class Recipe:
-    """word2vec's settings. The defaults are gensim's, except that skip-gram is the default model."""
+    """word2vec's settings. The defaults are gensim's, except for the model and the first learning rate."""
 
     model: str = "skipgram"
     trainer: str = "numba"
@@ -22,7 +24,7 @@ class Recipe:
     epochs: int = 5
     sample: float = 1e-3
     min_count: int = 5
-    alpha: float = 0.025
+    alpha: float = 0.04
     final_alpha: float = 0.0001
     lanes: int = 1
 

@@ -16,13 +16,26 @@ from driftgraph.simd import kernel, padded_rows
 _PIECE = 300_000  # tokens that a lane trains on between merges and reports of progress
 # CBOW makes one update a window and learns slowly, so its rate stays high for longer.
 _PATIENCE = {"skipgram": 1, "cbow": 3}
-_STIFFNESS = 0.2  # how far one update takes a row toward its resting place, for each unit of learning rate
+_LEAST_NOISE_ROWS = 50_000
+_ALONE = 2 * _PIECE  # at first all rows move the same way, which lanes would add up
+_STIFFNESS = 0.6  # how far one update takes a row toward its resting place, for each unit of learning rate
 
 
 def _keep_thresholds(counts: np.ndarray, sample: float) -> np.ndarray:
     """word2vec's chance of keeping each use of a word, in 24 bits."""
     ratio = sample * counts.sum() / np.maximum(counts, 1) if sample else np.ones(len(counts))
     return (np.minimum(np.sqrt(ratio) + ratio, 1) * (counts > 0) * (1 << 24)).astype(np.int32)
+
+
+def noise_table(weights: np.ndarray, draws: int, rng: np.random.Generator) -> np.ndarray:
+    """Rows of `draws` negatives, in which each word comes as often as its weight asks.
+
+    Each column holds one band of frequencies, so every row is a stratified sample, with less noise than a free one.
+    """
+    rows = max(int(weights.sum() / draws), _LEAST_NOISE_ROWS)
+    ends = np.rint(np.cumsum(weights) * (rows * draws / weights.sum())).astype(np.int64)
+    bands = np.repeat(np.arange(len(weights), dtype=np.int32), np.diff(ends, prepend=0)).reshape(draws, rows)
+    return np.ascontiguousarray(rng.permuted(bands, axis=1, out=bands).T)
 
 
 def _initial(sentences: Sentences, recipe: Recipe, rng: np.random.Generator, start: Space | None) -> Space:
@@ -87,8 +100,7 @@ def _train_numba(
     row_of = space.rows_of(np.arange(sentences.vocabulary_size))
     keep = _keep_thresholds(sentences.counts * (row_of >= 0), recipe.sample)
     noise = space.counts**0.75
-    table = np.zeros((size, 2), np.int32)
-    word2vec.alias_table(noise / noise.mean(), table, np.zeros(size, np.int32), np.zeros(size, np.int32))
+    table = noise_table(noise, word2vec.draws_for(recipe.negatives), rng)
     # One copy a lane, with the inputs above the outputs.
     copies = padded_rows(lanes * 2 * size, recipe.dimensions).reshape(lanes, 2 * size, -1)
     copies[:, :size, : recipe.dimensions], copies[:, size:, : recipe.dimensions] = space.vectors, space.outputs
@@ -100,17 +112,19 @@ def _train_numba(
         weights, (starts, length), seeds = job
         stream = np.empty(length + 1, np.int32)
         stream = stream[: word2vec.subsample(sentences.tokens, starts, row_of, keep, seeds[0], stream)]
-        scratch = word2vec.make_scratch(weights.shape[1], recipe.window, recipe.negatives)
-        settings = recipe.window, recipe.negatives, recipe.model == "cbow"
-        if len(stream):
-            word2vec.train_stream(stream, weights[:size], weights[size:], table, *settings, *alphas, seeds[1], scratch)
+        batch = word2vec.Batch.of(weights.shape[1], recipe.window, recipe.negatives)
+        means = word2vec.Means.of(weights.shape[1]) if recipe.model == "cbow" else None
+        inputs, outputs = weights[:size], weights[size:]
+        word2vec.train_stream(stream, inputs, outputs, table, recipe.window, *alphas, seeds[1], batch, means)
 
+    # With a higher rate, the steps of one wide window could overshoot.
+    first_alpha = min(recipe.alpha, 1 / (recipe.window + 1))
     pieces = _pieces(sentences, recipe.epochs, rng)
     done, total = 0, int(sentences.sizes.sum()) * recipe.epochs
-    while batch := list(islice(pieces, lanes)):
+    while batch := list(islice(pieces, lanes if done >= _ALONE else 1)):
         length = sum(length for _, length in batch)
         progress = (np.array([done, done + length]) / total) ** _PATIENCE[recipe.model]
-        alphas = np.interp(progress, [0, 1], [recipe.alpha, recipe.final_alpha]).tolist()
+        alphas = np.interp(progress, [0, 1], [first_alpha, recipe.final_alpha]).tolist()
         jobs = list(zip(copies, batch, rng.integers(1 << 62, size=(lanes, 2)).tolist(), strict=False))
         if lanes == 1:
             run(alphas, jobs[0])

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from driftgraph.embeddings.space import Recipe, Sentences, Space
+from driftgraph.embeddings.space import GENSIM_ALPHA, Recipe, Sentences, Space
 from driftgraph.embeddings.training import fine_tune, train
 from driftgraph.parallel import thread_map
 
-HISTORICAL = Recipe("cbow", dimensions=200, window=2)
-CONTEMPORARY = Recipe("cbow", dimensions=200, window=8, negatives=25, sample=1e-4, epochs=15, lanes=2)  # Table 6
-FINE_TUNING = Recipe("cbow", dimensions=200, window=5, negatives=5, epochs=1)  # Table 7
+_CBOW = Recipe("cbow", dimensions=200, alpha=GENSIM_ALPHA)
+HISTORICAL = replace(_CBOW, window=2)
+CONTEMPORARY = replace(_CBOW, window=8, negatives=25, sample=1e-4, epochs=15, lanes=2)  # Table 6
+FINE_TUNING = replace(_CBOW, window=5, negatives=5, epochs=1)  # Table 7
 _MOST_WORK = 180_000_000  # tokens over all epochs: a text of more than 12M tokens gets fewer than 15
 _PERIODS = 5  # as in Table 8
 
