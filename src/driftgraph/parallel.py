@@ -5,7 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from contextvars import copy_context
+from functools import partial
+from threading import Event
+from typing import Any, Self, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -52,6 +55,47 @@ def thread_map(
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class Background:
+    """Does jobs in turn on another thread, so that cores which one chain of steps leaves idle work on a second.
+
+    Leaving the block waits for them. After an error, here or there, `stopped` tells long work to give up.
+    """
+
+    def __init__(self) -> None:
+        self.stopped, self._thread, self._jobs = Event(), ThreadPoolExecutor(1), list[Future[Any]]()
+
+    def _unless_stopped(self, job: Callable[[], object]) -> None:
+        try:
+            if not self.stopped.is_set():
+                job()
+        except BaseException:
+            self.stopped.set()
+            raise
+
+    def add(self, job: Callable[[], object]) -> Callable[[], None]:
+        """The function that comes back waits for this job, and raises its error or that of an earlier one."""
+        self._jobs.append(self._thread.submit(copy_context().run, self._unless_stopped, job))
+        wait = partial(self._wait, len(self._jobs))
+        if cores() == 1:
+            wait()
+        return wait
+
+    def _wait(self, jobs: int) -> None:
+        for job in self._jobs[:jobs]:
+            job.result()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
+        try:
+            if failure is None:
+                self._wait(len(self._jobs))
+        finally:
+            self.stopped.set()
+            self._thread.shutdown()
 
 
 def slices(size: int, step: int) -> list[slice]:

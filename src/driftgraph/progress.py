@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cached_property
+from threading import Lock
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.progress import Progress
 
 Advance = Callable[[float], None]
 
@@ -23,24 +25,42 @@ class Watcher(Protocol):
 class _Terminal:
     """Writes to standard error."""
 
+    def __init__(self) -> None:
+        self._lock = Lock()
+
     @cached_property
     def console(self) -> "Console":
         from rich.console import Console  # a command that has nothing to say need not wait for this
 
         return Console(stderr=True, markup=False, highlight=False, emoji=False)
 
+    @cached_property
+    def _bars(self) -> "Progress":
+        from rich.progress import Progress
+
+        return Progress(
+            console=self.console, transient=True, disable=not self.console.is_terminal, redirect_stdout=False
+        )
+
     def note(self, message: str) -> None:
         self.console.print(printable(message), soft_wrap=True)
 
     @contextmanager
     def task(self, name: str, total: float | None) -> Iterator[Advance]:
-        from rich.progress import Progress
-
-        console, started = self.console, time.perf_counter()
-        with Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bar:
-            row = bar.add_task(name, total=total)
-            yield lambda amount: bar.advance(row, amount)
-        console.print(f"{name}: {time.perf_counter() - started:.1f} s", style="dim")
+        """Tasks that run at the same time have a bar each."""
+        started = time.perf_counter()
+        with self._lock:
+            bars = self._bars
+            bars.start()
+            row = bars.add_task(name, total=total)
+        try:
+            yield lambda amount: bars.advance(row, amount)
+        finally:
+            with self._lock:
+                bars.remove_task(row)
+                if not bars.tasks and not bars.disable:
+                    bars.stop()
+        self.console.print(f"{name}: {time.perf_counter() - started:.1f} s", style="dim")
 
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)

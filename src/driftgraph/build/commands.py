@@ -9,14 +9,14 @@ from typing import Any
 from driftgraph.build import holdings
 from driftgraph.build.from_texts import build_from_texts
 from driftgraph.build.from_vectors import build_from_vectors
-from driftgraph.build.publishing import publish
+from driftgraph.build.publishing import publish, with_results
 from driftgraph.build.recovery import upgraded
 from driftgraph.build.scheduler import spreading
 from driftgraph.build.second_look import encoder_for
 from driftgraph.declare import declared
 from driftgraph.errors import InputError, StudyError, TooLittleDataError
 from driftgraph.ingest.documents import Input
-from driftgraph.parallel import single_threaded_blas
+from driftgraph.parallel import Background, single_threaded_blas
 from driftgraph.progress import note
 from driftgraph.settings import SecondLook, Settings, checked
 from driftgraph.storage import databases
@@ -136,16 +136,17 @@ def _build(folder: Folder, previous: Manifest | None, request: Request) -> None:
     encoder_for(manifest.settings.part(SecondLook))
     intake = _intake(folder, previous, manifest, request)
     manifest = replace(manifest, holdings=intake.holdings)
-    if intake.holdings[0].has_vectors:
-        manifest = replace(build_from_vectors(folder, manifest), senses=())
-    else:
-        with spreading(request.scheduler) as spread:
-            manifest = build_from_texts(folder, manifest, intake.unread, previous if request.add else None, spread)
-    before = previous.stages if previous else {}
-    # A graph that is kept holds its results too, so they are kept up to date even by `ingest`.
-    had_results = before.get("layers") == manifest.stages["layers"] and "findings" in before
-    manifest = manifest.with_stages(senses=before.get("senses"), groups=_still_valid_groups(folder, before, manifest))
-    publish(folder, manifest, (request.analyze or had_results) and len(manifest.outline.periods) > 1)
+    before, grown = previous.stages if previous else {}, previous if request.add else None
+    with spreading(request.scheduler) as spread, Background() as background:
+        if intake.holdings[0].has_vectors:
+            manifest = replace(build_from_vectors(folder, manifest), senses=())
+        else:
+            manifest = build_from_texts(folder, manifest, intake.unread, grown, spread, background)
+        # A graph that is kept holds its results too, so they are kept up to date even by `ingest`.
+        had_results = before.get("layers") == manifest.stages["layers"] and "findings" in before
+        wants_results = (request.analyze or had_results) and len(manifest.outline.periods) > 1
+        manifest, analyze = with_results(folder, manifest.with_stages(senses=before.get("senses")), wants_results)
+    databases.publish(folder, manifest.with_stages(groups=_still_valid_groups(folder, before, manifest)), analyze)
 
 
 def run(folder: Folder, request: Request) -> None:

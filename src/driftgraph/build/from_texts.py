@@ -1,6 +1,7 @@
 """The chain of stages from held texts to the layers of the graph."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -16,9 +17,10 @@ from driftgraph.build.usage import UsageStage
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.options import Wording
 from driftgraph.jsontext import load_json
-from driftgraph.parallel import Spread
+from driftgraph.parallel import Background, Spread
 from driftgraph.progress import note
 from driftgraph.settings import Dating, Evidence, Selection
+from driftgraph.storage import databases
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest, Outline, Pooled
 from driftgraph.storage.stage import digest
@@ -58,57 +60,73 @@ def _keeps_pooled(folder: Folder, grown: Manifest, pooled: Pooled) -> bool:
     return pooled.tokens <= _MOST_GROWTH * grown.pooled.tokens
 
 
-def _with_spaces(folder: Folder, manifest: Manifest, grown: Manifest | None, spread: Spread) -> Manifest:
-    settings, stages = manifest.settings, manifest.stages
-    corpus, wording = Corpus(folder.stage(stages["corpus"])), digest(replace(_wording(manifest), pos=False))
-    planner = spaces.Planner(corpus, settings, wording)
-    own = planner.pooled()
+def _with_spaces(
+    folder: Folder, manifest: Manifest, grown: Manifest | None, planner: spaces.Planner, design: Design, chosen: Chosen
+) -> tuple[Manifest, list[spaces.PeriodSpace], list[spaces.PeriodSpace]]:
+    """The manifest with its spaces named, the pooled space unless it is kept, and the spaces of the periods."""
+    own, where = planner.pooled(), manifest.settings.where
     # More texts change the epochs and lanes. All else is as the first texts were read and chosen.
     lasting = replace(own.recipe, epochs=0, lanes=0)
-    recipe = digest(own.VERSION, wording, lasting, own.seed, settings.where, manifest.holdings[0])
-    pooled, name, wanted = Pooled(recipe, len(corpus.uses)), own.name, [own]
+    recipe = digest(own.VERSION, planner.wording, lasting, own.seed, where, manifest.holdings[0])
+    pooled, name, wanted = Pooled(recipe, len(planner.corpus.uses)), own.name, [own]
     if grown and grown.pooled and _keeps_pooled(folder, grown, pooled):
         pooled, name, wanted = grown.pooled, grown.stages["pooled"], []
-    timeline, units = (
-        Design.load(folder.stage(stages["design"])).timeline,
-        Chosen.load(folder.stage(stages["evidence"])),
-    )
-    roles = planner.by_role(timeline, units.units, name)
-    spaces.train_all([*wanted, *(space for each in roles.values() for space in each)], folder, spread)
+    roles = planner.by_role(design.timeline, chosen.units, name)
     names = {role: tuple(space.name for space in each) for role, each in roles.items()}
-    return replace(manifest, spaces=names, pooled=pooled).with_stages(pooled=name)
+    manifest = replace(manifest, spaces=names, pooled=pooled).with_stages(pooled=name)
+    return manifest, wanted, [space for each in roles.values() for space in each]
 
 
-def _with_changes(folder: Folder, manifest: Manifest, spread: Spread) -> Manifest:
-    corpus, design, evidence, pooled = (manifest.stages[role] for role in ("corpus", "design", "evidence", "pooled"))
-    usage = folder.build(UsageStage(corpus, design, evidence, pooled, manifest.settings.seed, spread))
-    layers = folder.build(LayersStage(corpus, design, usage, manifest.spaces["periods"]))
-    return with_meaning(folder, manifest.with_stages(usage=usage, layers=layers))
+def _with_changes(
+    folder: Folder,
+    manifest: Manifest,
+    pooled: list[spaces.PeriodSpace],
+    periods: list[spaces.PeriodSpace],
+    spread: Spread,
+    background: Background,
+) -> Manifest:
+    """Two chains run side by side: pooled space, usage, meaning; and the periods' spaces, layers, graph."""
+    corpus, design, evidence = (manifest.stages[role] for role in ("corpus", "design", "evidence"))
+    usage = UsageStage(corpus, design, evidence, manifest.stages["pooled"], manifest.settings.seed, spread)
+    layers = LayersStage(corpus, design, usage.name, manifest.spaces["periods"])
+    manifest = manifest.with_stages(usage=usage.name, layers=layers.name)
+    train = partial(spaces.train_all, folder=folder, spread=spread, stopped=background.stopped)
+
+    background.add(lambda: train(space for space in periods if not space.start))
+    spaces.train_all(pooled, folder, spread)
+    background.add(lambda: train(space for space in periods if space.start))
+    folder.build(usage)
+    has_layers = background.add(lambda: folder.build(layers))
+    background.add(partial(databases.load_early, folder, manifest))
+    manifest = with_meaning(folder, manifest)
+    has_layers()
+    return manifest
 
 
-def _outline(folder: Folder, manifest: Manifest) -> Outline:
-    """What is known before any training."""
-    stage = {role: folder.stage(name) for role, name in manifest.stages.items()}
-    corpus, design, chosen = Corpus(stage["corpus"]), Design.load(stage["design"]), Chosen.load(stage["evidence"])
-    timeline, units = design.timeline, chosen.units
-    clusters = np.bincount(np.unique(np.column_stack([units.period, units.cluster]), axis=0)[:, 0])
+def _outline(corpus: Corpus, design: Design) -> Outline:
+    """What is known as soon as the periods and words are."""
     return Outline(
-        periods=tuple(timeline.periods),
+        periods=tuple(design.timeline.periods),
         words=len(design.words),
         core_words=int(design.present.all(axis=1).sum()),
-        warnings=(
-            *corpus.report.warnings(),
-            *timeline.warnings,
-            *health.duplicates(corpus.documents),
-            *chosen.warnings,
-            *health.thin_periods(timeline.periods, clusters, chosen.unit),
-        ),
-        understood=(*(f"Understood: {line}" for line in corpus.report.understood), *chosen.reasons),
+        warnings=(*corpus.report.warnings(), *design.timeline.warnings),
+        understood=tuple(f"Understood: {line}" for line in corpus.report.understood),
         period_reason=design.reason,
-        chosen_period=timeline.length,
+        chosen_period=design.timeline.length,
+        fields=tuple(corpus.fields),
+    )
+
+
+def _outline_with_evidence(corpus: Corpus, design: Design, chosen: Chosen) -> Outline:
+    outline, units = _outline(corpus, design), chosen.units
+    clusters = np.bincount(np.unique(np.column_stack([units.period, units.cluster]), axis=0)[:, 0])
+    thin = health.thin_periods(design.timeline.periods, clusters, chosen.unit)
+    return replace(
+        outline,
+        warnings=(*outline.warnings, *health.duplicates(corpus.documents), *chosen.warnings, *thin),
+        understood=(*outline.understood, *chosen.reasons),
         unit=chosen.unit,
         within=chosen.within,
-        fields=tuple(corpus.fields),
     )
 
 
@@ -118,15 +136,29 @@ def _late_warnings(folder: Folder, manifest: Manifest) -> tuple[str, ...]:
 
 
 def build_from_texts(
-    folder: Folder, manifest: Manifest, unread: TextsStage | None, grown: Manifest | None, spread: Spread
+    folder: Folder,
+    manifest: Manifest,
+    unread: TextsStage | None,
+    grown: Manifest | None,
+    spread: Spread,
+    background: Background,
 ) -> Manifest:
     """Fill in a manifest that has its settings and holdings. `grown` is the study that is being added to."""
     manifest = _with_design(folder, _with_corpus(folder, manifest, unread, spread))
-    if len(Design.load(folder.stage(manifest.stages["design"])).timeline.periods) == 1:
-        return build_one_period(folder, manifest, digest(_wording(manifest)), spread)
+    corpus, design = (
+        Corpus(folder.stage(manifest.stages["corpus"])),
+        Design.load(folder.stage(manifest.stages["design"])),
+    )
+    if len(design.timeline.periods) == 1:
+        planner = spaces.Planner(corpus, manifest.settings, digest(_wording(manifest)))
+        return build_one_period(folder, replace(manifest, outline=_outline(corpus, design)), planner, spread)
     manifest = _with_evidence(folder, manifest)
-    outline = _outline(folder, manifest)
+    chosen = Chosen.load(folder.stage(manifest.stages["evidence"]))
+    outline = _outline_with_evidence(corpus, design, chosen)
     for line in filter(None, (*outline.understood, outline.period_reason)):
         note(line)
-    manifest = _with_changes(folder, _with_spaces(folder, manifest, grown, spread), spread)
+    planner = spaces.Planner(corpus, manifest.settings, digest(replace(_wording(manifest), pos=False)))
+    manifest = _with_changes(
+        folder, *_with_spaces(folder, manifest, grown, planner, design, chosen), spread, background
+    )
     return replace(manifest, outline=replace(outline, warnings=outline.warnings + _late_warnings(folder, manifest)))

@@ -4,14 +4,19 @@ from driftgraph.build.findings import with_findings
 from driftgraph.build.second_look import with_second_look
 from driftgraph.build.senses import with_senses
 from driftgraph.storage import databases
+from driftgraph.storage.filling import Analyze
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
 
 
-def publish(folder: Folder, manifest: Manifest, analyze: bool = False) -> None:
-    """Make `manifest` the study. Results that it had, or is now to get, are brought up to date first."""
+def with_results(folder: Folder, manifest: Manifest, analyze: bool) -> tuple[Manifest, Analyze | None]:
+    """Bring up to date the results that it had, or is now to get. Those that need the graph are left as a step."""
     if not analyze and "findings" not in manifest.stages:
-        databases.publish(folder, with_senses(folder, manifest, of_most_changed=False))
-        return
+        return with_senses(folder, manifest, of_most_changed=False), None
     manifest = with_second_look(folder, manifest, afresh=analyze)
-    databases.publish(folder, *with_findings(folder, with_senses(folder, manifest, of_most_changed=True)))
+    return with_findings(folder, with_senses(folder, manifest, of_most_changed=True))
+
+
+def publish(folder: Folder, manifest: Manifest, analyze: bool = False) -> None:
+    """Make `manifest` the study, with its results."""
+    databases.publish(folder, *with_results(folder, manifest, analyze))

@@ -1,7 +1,7 @@
 """Which spaces a study trains. Each is a stage named by its own texts, so new texts retrain only their periods."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -141,26 +141,24 @@ class Planner:
         return roles
 
 
-def train_all(spaces: list[PeriodSpace], folder: Folder, spread: Spread) -> None:
-    """Train what is not yet trained, longest first. Spaces that start from another come in a second round."""
+def train_all(spaces: Iterable[PeriodSpace], folder: Folder, spread: Spread, stopped: Event | None = None) -> None:
+    """Train what is not yet trained, longest first, unless `stopped` is set. What they start from must be there."""
     by_name = {space.name: space for space in sorted(spaces, key=lambda space: -space.work)}
-    waiting = {name: space for name, space in by_name.items() if not folder.is_whole(name)}
+    waiting, failed = [space for name, space in by_name.items() if not folder.is_whole(name)], Event()
     if not waiting:
         return
-    stopped = Event()
-    with task(f"Training {len(waiting)} spaces", sum(space.work for space in waiting.values())) as advance:
+    what = "the pooled space" if isinstance(waiting[0], PooledSpace) else f"{len(waiting)} spaces"
+    with task(f"Training {what}", sum(space.work for space in waiting)) as advance:
 
         def report(tokens: float) -> None:
-            if stopped.is_set():
+            if failed.is_set() or (stopped and stopped.is_set()):
                 raise InterruptedError
             advance(tokens)
 
-        for warm in (False, True):
-            ready = [space for space in waiting.values() if (space.start in waiting) == warm]
-            if spread is thread_map:
-                reporting = [replace(space, advance=report) for space in ready]
-                list(thread_map(folder.build, reporting, len(spaces), stopped.set))
-            else:  # a worker cannot report as it goes, and may have another working folder
-                remote = partial(Folder.build, Folder(folder.path.resolve()))
-                for space, _ in zip(ready, spread(remote, ready, len(spaces)), strict=True):
-                    advance(space.work)
+        if spread is thread_map:
+            reporting = [replace(space, advance=report) for space in waiting]
+            list(thread_map(folder.build, reporting, len(waiting), failed.set))
+        else:  # a worker cannot report as it goes, and may have another working folder
+            remote = partial(Folder.build, Folder(folder.path.resolve()))
+            for space, _ in zip(waiting, spread(remote, waiting, len(waiting)), strict=True):
+                report(space.work)

@@ -15,6 +15,7 @@ from driftgraph.ingest.documents import Input, read_documents
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.periods import Period, Timeline
 from driftgraph.ingest.records import Document, Report
+from driftgraph.ingest.refusals import NoDatesError
 
 NO_DATE = Date(0.0, 1.0, "undated")
 ONE_PERIOD = "none"  # as --period
@@ -55,13 +56,10 @@ def _undated(inputs: Sequence[Input], options: Reading, report: Report, refusal:
 
 def dated_or_grouped(inputs: Sequence[Input], options: Reading, report: Report) -> Iterator[Document]:
     """The documents of the inputs. If none has a date they are still read, provided that a field groups them."""
-    found_any = False
     try:
-        for document in read_documents(inputs, options, report):
-            found_any = True
-            yield document
-    except InputError as refusal:
-        if found_any or options.date_column or not str(refusal).startswith("No text has a date"):
+        yield from read_documents(inputs, options, report)
+    except NoDatesError as refusal:
+        if options.date_column:
             raise
         vars(report).update(vars(Report()))
         yield from _undated(inputs, options, report, refusal)

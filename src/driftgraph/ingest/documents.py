@@ -16,6 +16,7 @@ from driftgraph.ingest.formats import frames, rows
 from driftgraph.ingest.metadata import MetadataTable
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Document, Record, Report
+from driftgraph.ingest.refusals import NoDatesError
 from driftgraph.ingest.selection import select
 from driftgraph.ingest.sources import collect, single_source
 from driftgraph.ingest.strays import without_strays
@@ -91,7 +92,7 @@ def _all_documents(inputs: Sequence[Input], options: Reading, report: Report) ->
     if table:
         table.check_used()
     if not kept:
-        raise InputError(_why_nothing(inputs, files.unread, report))
+        raise (NoDatesError if UNDATED in report.counts else InputError)(_why_nothing(inputs, files.unread, report))
 
 
 def _check(inputs: Sequence[Input], options: Reading) -> None:

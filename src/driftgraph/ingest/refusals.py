@@ -21,3 +21,7 @@ def import_extra(module: str, extra: str, purpose: str) -> Any:
         raise InputError(
             f'{purpose} needs the extra "{extra}". In the driftgraph folder, run: pip install ".[{extra}]"'
         ) from error
+
+
+class NoDatesError(InputError):
+    """There are texts, and none has a date. They may still have groups."""

@@ -42,6 +42,12 @@ def open_embedded(folder: Folder, manifest: Manifest) -> Graph:
     return _side("embedded").open_graph(folder, manifest)
 
 
+def load_early(folder: Folder, manifest: Manifest) -> None:
+    """Start on what `publish` will need, as soon as the layers are there. Neo4j gets nothing that may not be kept."""
+    if not manifest.database.uri:
+        _side("embedded").load_early(folder, manifest)
+
+
 def publish(folder: Folder, manifest: Manifest, analyze: Analyze | None = None) -> None:
     """Make `manifest` the study, in the database that it names."""
     if manifest.database.uri:

@@ -40,13 +40,29 @@ def _is_usable(folder: Folder, manifest: Manifest) -> bool:
     return graph is not None
 
 
+def _load(folder: Folder, manifest: Manifest, into: Path) -> None:
+    with closing(EmbeddedGraph(into / FILE_NAME, manifest.database.study, read_only=False)) as graph:
+        load_layers(folder, manifest, graph)
+
+
+def _early(folder: Folder, manifest: Manifest) -> Path:
+    """Like all that is partial, it lasts only as long as the command."""
+    return folder.stage(f"graph-of-{manifest.stages['layers']}.partial")
+
+
+def load_early(folder: Folder, manifest: Manifest) -> None:
+    """Load new layers for `publish`, while the results are still being made."""
+    previous = folder.manifest()
+    if previous is None or previous.stages["layers"] != manifest.stages["layers"]:
+        _early(folder, manifest).mkdir()
+        _load(folder, manifest, _early(folder, manifest))
+
+
 def _make(folder: Folder, manifest: Manifest, into: Path, held: Manifest | None, analyze: Analyze | None) -> None:
-    """Start from a copy of the graph of `held`, which has the same layers, or else from nothing."""
+    """Add the results to the layers, which are in the graph of `held` or else in `into` already."""
     if held:
         shutil.copyfile(folder.stage(_name(held)) / FILE_NAME, into / FILE_NAME)
     with closing(EmbeddedGraph(into / FILE_NAME, manifest.database.study, read_only=False)) as graph:
-        if not held:
-            load_layers(folder, manifest, graph)
         if analyze:
             analyze(graph)
         write_results(folder, manifest, graph, held.stages if held else {})
@@ -62,6 +78,10 @@ def publish(folder: Folder, manifest: Manifest, analyze: Analyze | None) -> None
     if not _is_usable(folder, manifest):
         held = previous if previous and _can_grow_into(previous, manifest) and _is_usable(folder, previous) else None
         with folder.making(_name(manifest)) as into:
+            if _early(folder, manifest).exists():
+                (_early(folder, manifest) / FILE_NAME).rename(into / FILE_NAME)
+            elif not held:
+                _load(folder, manifest, into)
             _make(folder, manifest, into, held, analyze)
     elif analyze:  # the findings may be lost while the graph is whole
         with closing(open_graph(folder, manifest)) as graph:
@@ -93,6 +113,7 @@ def _stand_in(folder: Folder, manifest: Manifest) -> EmbeddedGraph:
     with tempfile.TemporaryDirectory(dir=cache, ignore_cleanup_errors=True) as scratch:
         into = Path(scratch, "graph")
         into.mkdir()
+        _load(folder, manifest, into)
         _make(folder, manifest, into, None, None)
         list_contents(into)
         if graph := _opened(done, manifest):  # another reader was quicker

@@ -87,6 +87,10 @@ class Folder:
     def is_ours(self) -> bool:
         return self.path.is_dir() and any((self.path / name).exists() for name in (MANIFEST, _LOCK, f"{_STAGES}/.ours"))
 
+    def _remove_partials(self) -> None:
+        for partial in self.stage("").glob("*.partial"):
+            shutil.rmtree(partial, ignore_errors=True)
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the study's lock. Readers need none."""
@@ -96,11 +100,11 @@ class Folder:
             self.stage("").mkdir(parents=True, exist_ok=True)
             self.stage(".ours").touch()
             with FileLock(self.path / _LOCK, timeout=0):
+                self._remove_partials()
                 try:
                     yield
                 finally:
-                    for partial in self.stage("").glob("*.partial"):
-                        shutil.rmtree(partial, ignore_errors=True)
+                    self._remove_partials()
         except Timeout:
             raise StudyError(f"Another command is changing {self.path}. Wait for it to finish.") from None
         except OSError as error:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Lock, RLock, Thread
 from typing import BinaryIO
 
 import msgspec
@@ -48,7 +48,7 @@ Event = Step | Note | Failure
 
 class Reporter:
     def __init__(self, out: BinaryIO) -> None:
-        self._out, self._lock, self._numbers = out, Lock(), count()
+        self._out, self._lock, self._numbers = out, RLock(), count()
 
     def send(self, event: Event) -> None:
         with self._lock:
@@ -60,7 +60,7 @@ class Reporter:
 
     @contextmanager
     def task(self, name: str, total: float | None) -> Iterator[Advance]:
-        number, counting, done = next(self._numbers), Lock(), 0.0
+        counting, done = Lock(), 0.0
         started = reported = time.monotonic()
 
         def advance(amount: float) -> None:
@@ -71,7 +71,9 @@ class Reporter:
                     reported = time.monotonic()
                     self.send(Step(number, name, min(float(done / total), 1)))
 
-        self.send(Step(number, name))
+        with self._lock:  # steps that start at the same time must arrive in the order of their numbers
+            number = next(self._numbers)
+            self.send(Step(number, name))
         yield advance
         self.send(Step(number, name, 1, time.monotonic() - started))
 
