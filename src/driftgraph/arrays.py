@@ -3,10 +3,13 @@
 import mmap
 from pathlib import Path
 from typing import Any, Self, cast
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import DTypeLike
+
+_mapped: WeakValueDictionary[object, np.memmap] = WeakValueDictionary()
 
 
 class ArrayWriter:
@@ -36,7 +39,12 @@ class ArrayWriter:
 
 
 def mapped(path: Path) -> np.ndarray:
-    return np.asarray(np.load(path, mmap_mode="r"))
+    """Those who read one file at the same time share its pages."""
+    status = path.stat()
+    key = path.resolve(), status.st_ino, status.st_mtime_ns, status.st_size
+    if (file := _mapped.get(key)) is None:
+        file = _mapped[key] = np.load(path, mmap_mode="r")
+    return np.asarray(file)
 
 
 def release(array: np.ndarray) -> None:

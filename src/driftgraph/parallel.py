@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import partial
+from itertools import count
 from threading import Event
 from typing import Any, Self, TypeVar
 
@@ -55,6 +56,14 @@ def thread_map(
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def read_ahead(items: Iterator[Item], ahead: int = 2) -> Iterator[Item]:
+    """The same items, made on another thread while the caller works on the earlier ones. None may be None."""
+    context = copy_context()
+    with ThreadPoolExecutor(1) as pool:
+        made = in_order(lambda _: pool.submit(context.run, next, items, None), count(), ahead)
+        yield from iter(partial(next, made), None)
 
 
 class Background:

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import gammaln
 
+from driftgraph.analytics.intervals import q_values
 from driftgraph.analytics.usage.constants import LEVEL
 from driftgraph.analytics.usage.rows import Table, opens, tally
-from driftgraph.analytics.usage.significance import q_values
 from driftgraph.analytics.usage.units import Units
+from driftgraph.arrays import ranges
 
 _LEAST_EXPECTED = 15
 _STRAY_SHARE = 0.02
@@ -28,6 +30,17 @@ class Turnover(Table):
     q: np.ndarray
 
 
+def hypergeometric_cdf(most: np.ndarray, marked: np.ndarray, others: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+    """Σ over k ≤ most of C(marked, k) C(others, drawn - k) / C(marked + others, drawn). scipy.stats is slow to load."""
+
+    def log_choose(n: np.ndarray, k: np.ndarray) -> np.ndarray:
+        return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)  # -inf if k is not from 0 to n
+
+    row, k = np.repeat(np.arange(len(most)), most + 1), ranges(0 * most, most + 1)
+    ways = log_choose(marked[row], k) + log_choose(others[row], drawn[row] - k)
+    return np.bincount(row, np.exp(ways - log_choose(marked + others, drawn)[row]), len(most)).clip(max=1)
+
+
 @dataclass
 class _Users(Table):
     """How many clusters use a word, and how many there are, on the side of its break that has it and on the other."""
@@ -40,9 +53,7 @@ class _Users(Table):
 
     def chance(self, absent: np.ndarray) -> np.ndarray:
         """That so few of the word's clusters, or fewer, are among the `absent` ones on the side without it."""
-        from scipy.stats import hypergeom  # slow to import
-
-        return hypergeom.cdf(self.stray, absent + self.all_present, absent, self.present + self.stray)
+        return hypergeometric_cdf(self.stray, absent, self.all_present, self.present + self.stray)
 
 
 def _candidates(counts: np.ndarray, sizes: np.ndarray) -> Turnover:

@@ -48,9 +48,15 @@ def _with_design(folder: Folder, manifest: Manifest) -> Manifest:
     )
 
 
-def _with_evidence(folder: Folder, manifest: Manifest) -> Manifest:
-    stage = EvidenceStage(manifest.stages["corpus"], manifest.stages["design"], manifest.settings.part(Evidence))
-    return manifest.with_stages(evidence=folder.build(stage))
+def _with_evidence(folder: Folder, manifest: Manifest, corpus: Corpus, design: Design) -> Manifest:
+    """Also with the outline, whose choices are told before the long work is done."""
+    name = folder.build(
+        EvidenceStage(manifest.stages["corpus"], manifest.stages["design"], manifest.settings.part(Evidence))
+    )
+    outline = _outline_with_evidence(corpus, design, Chosen.load(folder.stage(name)))
+    for line in filter(None, (*outline.understood, outline.period_reason)):
+        note(line)
+    return replace(manifest, outline=outline).with_stages(evidence=name)
 
 
 def _keeps_pooled(folder: Folder, grown: Manifest, pooled: Pooled) -> bool:
@@ -60,46 +66,46 @@ def _keeps_pooled(folder: Folder, grown: Manifest, pooled: Pooled) -> bool:
     return pooled.tokens <= _MOST_GROWTH * grown.pooled.tokens
 
 
-def _with_spaces(
-    folder: Folder, manifest: Manifest, grown: Manifest | None, planner: spaces.Planner, design: Design, chosen: Chosen
-) -> tuple[Manifest, list[spaces.PeriodSpace], list[spaces.PeriodSpace]]:
-    """The manifest with its spaces named, the pooled space unless it is kept, and the spaces of the periods."""
+def _with_pooled(folder: Folder, manifest: Manifest, grown: Manifest | None, planner: spaces.Planner) -> Manifest:
     own, where = planner.pooled(), manifest.settings.where
     # More texts change the epochs and lanes. All else is as the first texts were read and chosen.
     lasting = replace(own.recipe, epochs=0, lanes=0)
     recipe = digest(own.VERSION, planner.wording, lasting, own.seed, where, manifest.holdings[0])
-    pooled, name, wanted = Pooled(recipe, len(planner.corpus.uses)), own.name, [own]
+    pooled = Pooled(recipe, len(planner.corpus.uses))
     if grown and grown.pooled and _keeps_pooled(folder, grown, pooled):
-        pooled, name, wanted = grown.pooled, grown.stages["pooled"], []
-    roles = planner.by_role(design.timeline, chosen.units, name)
-    names = {role: tuple(space.name for space in each) for role, each in roles.items()}
-    manifest = replace(manifest, spaces=names, pooled=pooled).with_stages(pooled=name)
-    return manifest, wanted, [space for each in roles.values() for space in each]
+        return replace(manifest, pooled=grown.pooled).with_stages(pooled=grown.stages["pooled"])
+    return replace(manifest, pooled=pooled).with_stages(pooled=own.name)
 
 
 def _with_changes(
-    folder: Folder,
-    manifest: Manifest,
-    pooled: list[spaces.PeriodSpace],
-    periods: list[spaces.PeriodSpace],
-    spread: Spread,
-    background: Background,
+    folder: Folder, manifest: Manifest, planner: spaces.Planner, design: Design, spread: Spread, background: Background
 ) -> Manifest:
-    """Two chains run side by side: pooled space, usage, meaning; and the periods' spaces, layers, graph."""
-    corpus, design, evidence = (manifest.stages[role] for role in ("corpus", "design", "evidence"))
-    usage = UsageStage(corpus, design, evidence, manifest.stages["pooled"], manifest.settings.seed, spread)
-    layers = LayersStage(corpus, design, usage.name, manifest.spaces["periods"])
-    manifest = manifest.with_stages(usage=usage.name, layers=layers.name)
+    """Two chains run side by side. Here: evidence, the pooled space, usage and meaning. In the background: the
+    periods' spaces, the layers and their graph.
+    """
     train = partial(spaces.train_all, folder=folder, spread=spread, stopped=background.stopped)
+    pooled = manifest.stages["pooled"]
+    roles = planner.by_role(design.timeline, pooled)
+    of_periods = [*roles["periods"], *roles["blind"]]
+    background.add(partial(train, [space for space in of_periods if not space.start]))
 
-    background.add(lambda: train(space for space in periods if not space.start))
-    spaces.train_all(pooled, folder, spread)
-    background.add(lambda: train(space for space in periods if space.start))
-    folder.build(usage)
-    has_layers = background.add(lambda: folder.build(layers))
+    manifest = _with_evidence(folder, manifest, planner.corpus, design)
+    spaces.train_all([own for own in [planner.pooled()] if own.name == pooled], folder, spread)
+    background.add(partial(train, of_periods))
+    if manifest.settings.control:
+        units = Chosen.load(folder.stage(manifest.stages["evidence"])).units
+        roles["control"] = planner.control(design.timeline, units, pooled)
+        background.add(partial(train, roles["control"]))
+    manifest = replace(manifest, spaces={role: tuple(space.name for space in each) for role, each in roles.items()})
+
+    corpus, designed, evidence = (manifest.stages[role] for role in ("corpus", "design", "evidence"))
+    usage = folder.build(UsageStage(corpus, designed, evidence, pooled, manifest.settings.seed, spread))
+    layers = LayersStage(corpus, designed, usage, manifest.spaces["periods"])
+    manifest = manifest.with_stages(usage=usage, layers=layers.name)
+    wait_for_layers = background.add(partial(folder.build, layers))
     background.add(partial(databases.load_early, folder, manifest))
     manifest = with_meaning(folder, manifest)
-    has_layers()
+    wait_for_layers()
     return manifest
 
 
@@ -152,13 +158,8 @@ def build_from_texts(
     if len(design.timeline.periods) == 1:
         planner = spaces.Planner(corpus, manifest.settings, digest(_wording(manifest)))
         return build_one_period(folder, replace(manifest, outline=_outline(corpus, design)), planner, spread)
-    manifest = _with_evidence(folder, manifest)
-    chosen = Chosen.load(folder.stage(manifest.stages["evidence"]))
-    outline = _outline_with_evidence(corpus, design, chosen)
-    for line in filter(None, (*outline.understood, outline.period_reason)):
-        note(line)
     planner = spaces.Planner(corpus, manifest.settings, digest(replace(_wording(manifest), pos=False)))
-    manifest = _with_changes(
-        folder, *_with_spaces(folder, manifest, grown, planner, design, chosen), spread, background
-    )
-    return replace(manifest, outline=replace(outline, warnings=outline.warnings + _late_warnings(folder, manifest)))
+    manifest = _with_pooled(folder, manifest, grown, planner)
+    manifest = _with_changes(folder, manifest, planner, design, spread, background)
+    warnings = manifest.outline.warnings + _late_warnings(folder, manifest)
+    return replace(manifest, outline=replace(manifest.outline, warnings=warnings))

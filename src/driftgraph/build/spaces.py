@@ -124,21 +124,24 @@ class Planner:
             spaces.append(self._space(kind, firsts[own], sizes[own], recipe, round(each.start * 12) % 2**32, start))
         return spaces
 
-    def by_role(self, timeline: Timeline, units: Units, pooled: str) -> dict[str, list[PeriodSpace]]:
+    def _start(self, timeline: Timeline, pooled: str) -> str | None:
+        return pooled if starts_from_pooled(self.settings, timeline.periods) else None
+
+    def by_role(self, timeline: Timeline, pooled: str) -> dict[str, list[PeriodSpace]]:
         """`periods` are the study's vectors. `blind` ones never saw another period, as a forecast needs; they are
-        the same unless periods start from the pooled space. `control` ones are trained on shuffled dates.
+        the same unless periods start from the pooled space.
         """
-        settings, firsts = self.settings, self.corpus.document_firsts
-        start = pooled if starts_from_pooled(settings, timeline.periods) else None
+        firsts, start = self.corpus.document_firsts, self._start(timeline, pooled)
         blind_start = None if len(timeline.periods) >= 4 else start
-        roles = {
+        return {
             "periods": self._by_period(PeriodSpace, timeline, firsts, timeline.of_document, start),
             "blind": self._by_period(PeriodSpace, timeline, firsts, timeline.of_document, blind_start),
         }
-        if settings.control:
-            dealt = np.append(units.shuffled, -1)[units.cell_of_segment]
-            roles["control"] = self._by_period(ControlSpace, timeline, units.firsts, dealt, start)
-        return roles
+
+    def control(self, timeline: Timeline, units: Units, pooled: str) -> list[PeriodSpace]:
+        """The periods' spaces on shuffled dates."""
+        dealt = np.append(units.shuffled, -1)[units.cell_of_segment]
+        return self._by_period(ControlSpace, timeline, units.firsts, dealt, self._start(timeline, pooled))
 
 
 def train_all(spaces: Iterable[PeriodSpace], folder: Folder, spread: Spread, stopped: Event | None = None) -> None:
@@ -147,7 +150,8 @@ def train_all(spaces: Iterable[PeriodSpace], folder: Folder, spread: Spread, sto
     waiting, failed = [space for name, space in by_name.items() if not folder.is_whole(name)], Event()
     if not waiting:
         return
-    what = "the pooled space" if isinstance(waiting[0], PooledSpace) else f"{len(waiting)} spaces"
+    what = "the pooled space" if isinstance(waiting[0], PooledSpace) else f"{len(waiting)} {waiting[0].KIND} spaces"
+    what += " from the pooled one" if waiting[0].start else ""
     with task(f"Training {what}", sum(space.work for space in waiting)) as advance:
 
         def report(tokens: float) -> None:

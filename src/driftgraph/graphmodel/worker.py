@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from itertools import islice
+from threading import Timer
 from typing import Any
 
 from driftgraph.errors import DatabaseError, DriftgraphError, QueryError
@@ -48,8 +49,9 @@ def _embedded(request: Request) -> Answer:
         connection = ladybug.Connection(open_database(path, read_only=True, threads=2, memory=MAX_MEMORY * 3 // 4))
     except RuntimeError as error:
         raise DatabaseError(f"{path} cannot be opened ({error}). Run the query again.") from error
+    # Ladybug's own time limit hangs or fails in its Windows wheel.
+    Timer(request.seconds, connection.interrupt).start()
     try:
-        connection.set_query_timeout(math.ceil(request.seconds * 1000))
         result: Any = connection.execute(request.cypher, request.parameters)
         return _answer(result.get_column_names(), result, request.max_rows)
     except RuntimeError as error:

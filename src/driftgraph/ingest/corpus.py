@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from driftgraph.arrays import mapped
 from driftgraph.errors import InputError
@@ -76,6 +78,10 @@ class Corpus:
         key, keys = self.aliases.get(key, key), self.words["key"].array
         at = bisect_left(keys, key)
         return at if at < len(keys) and keys[at] == key and self.use_bounds[at + 1] > self.use_bounds[at] else None
+
+    def ids_of(self, keys: pd.Series) -> np.ndarray:
+        """The word id of each key, or -1."""
+        return pc.index_in(pa.array(keys), pa.array(self.words["key"])).fill_null(-1).to_numpy()
 
     def places_of(self, word: int) -> np.ndarray:
         return self.uses[self.use_bounds[word] : self.use_bounds[word + 1]].astype(np.int64)

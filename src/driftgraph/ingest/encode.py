@@ -27,7 +27,7 @@ from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Document, Form, Report, form_of
 from driftgraph.ingest.tokenizer import Tokens, tokenize
 from driftgraph.ingest.vocabulary import Normalizer, Vocabulary, build_vocabulary
-from driftgraph.parallel import Spread, thread_map
+from driftgraph.parallel import Spread, read_ahead, thread_map
 from driftgraph.progress import Advance
 from driftgraph.simd import kernel
 
@@ -89,7 +89,7 @@ def _first_pass(
     with ExitStack() as stack:
         text = stack.enter_context(ArrayWriter(folder / "text.npy", np.uint8))
         raw = {name: stack.enter_context(ArrayWriter(folder / "raw" / name, dtype)) for name, dtype in _RAW.items()}
-        for tokens, table, batch_counts in spread(work, batches(documents, language, report)):
+        for tokens, table, batch_counts in spread(work, read_ahead(batches(documents, language, report))):
             renumbered = np.fromiter(map(known.__getitem__, tokens.labels), np.int32, len(tokens.labels))
             counts = np.pad(counts, (0, len(known) - len(counts)))
             np.add.at(counts, renumbered, batch_counts)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from driftgraph.ingest.spelling import LOST
-from driftgraph.simd import kernel
+from driftgraph.simd import inlined, kernel
 
 OTHER, LETTER, DIGIT, MARK, SPACE, NEWLINE, HYPHEN, APOSTROPHE, JOINER, DOT, STOP, SOFT_HYPHEN, EQUALS, QUOTE = range(
     14
@@ -24,6 +24,7 @@ _A, _Q, _U, _W, _Z = b"aquwz"
 _BLANK, _HASH, _AMPERSAND, _DOT, _SLASH, _COLON, _SEMICOLON, _LESS, _EQUALS, _GREATER = b" #&./:;<=>"
 _LOWER = 0x20  # the bit that makes an ASCII letter small
 _DEGREE = tuple("°".encode())
+_MIXER = 0x2545F4914F6CDD1D
 _HEBREW = "א".encode()[0]
 _PLAIN_TAGS = tuple(map(int.from_bytes, b"b i u p br hr em li ul ol td tr h1 h2 h3 div span strong".split()))
 
@@ -54,7 +55,7 @@ def character_kinds() -> np.ndarray:
     return kinds
 
 
-@kernel
+@inlined
 def _decode(text: np.ndarray, at: int, end: int, kinds: np.ndarray) -> tuple[Any, int]:
     """The kind of the character at `at`, and where the next one starts."""
     if at >= end:
@@ -69,7 +70,7 @@ def _decode(text: np.ndarray, at: int, end: int, kinds: np.ndarray) -> tuple[Any
     return (np.int64(kinds[point]) if point < len(kinds) else OTHER), at + size
 
 
-@kernel
+@inlined
 def _next_word(text: np.ndarray, at: int, end: int, kinds: np.ndarray) -> tuple[int, int]:
     """Where the white space from `at` ends, and how many line breaks it has."""
     newlines = 0
@@ -80,7 +81,7 @@ def _next_word(text: np.ndarray, at: int, end: int, kinds: np.ndarray) -> tuple[
         at, newlines = after, newlines + (kind == NEWLINE)
 
 
-@kernel
+@inlined
 def _goes_on(text: np.ndarray, at: int, newlines: int, hyphen: int) -> bool:
     """Whether the letter at `at` continues a word that a hyphen broke off, `newlines` line breaks before."""
     is_small = _A <= text[at] <= _Z or text[at] >= 0x80
@@ -90,7 +91,7 @@ def _goes_on(text: np.ndarray, at: int, newlines: int, hyphen: int) -> bool:
     return (newlines == 1 and hyphen != EQUALS) or (newlines <= 3 and is_small)
 
 
-@kernel
+@inlined
 def _word_end(text: np.ndarray, start: int, end: int, kinds: np.ndarray, elides: bool) -> int:
     at, run, initials, last = start, 0, True, LETTER
     while True:
@@ -130,7 +131,7 @@ def _word_end(text: np.ndarray, start: int, end: int, kinds: np.ndarray, elides:
         at, run, initials = after, 0, initials and kind == DOT
 
 
-@kernel
+@inlined
 def _tag_end(text: np.ndarray, start: int, stop: int, end: int) -> int:
     """Where the HTML tag with this name ends, or 0 if it is something else, such as an editor's <et>."""
     name, is_tag = 0, text[start - 1] == _SLASH
@@ -143,7 +144,7 @@ def _tag_end(text: np.ndarray, start: int, stop: int, end: int) -> int:
     return 0
 
 
-@kernel
+@inlined
 def _markup_end(text: np.ndarray, start: int, stop: int, first: int, end: int) -> int:
     """Where a web address, an HTML tag or entity, or the C of °C that starts with this token ends, or else 0.
 
@@ -221,37 +222,47 @@ def scan(
     return count
 
 
+@inlined
+def _eight(eights: np.ndarray, start: int, length: int) -> int:
+    """Up to eight bytes from `start`, as one number."""
+    return eights[np.uintp(start)] & ~(-1 << 4 * min(length, 8) << 4 * min(length, 8))
+
+
 @kernel
 def number_spellings(
-    text: np.ndarray,
+    eights: np.ndarray,
     starts: np.ndarray,
     lengths: np.ndarray,
     slots: np.ndarray,
     numbers: np.ndarray,
-    firsts: np.ndarray,
+    known: np.ndarray,
 ) -> int:
-    """Give equal spellings equal `numbers`, note the first token of each, and return how many differ.
+    """Give equal spellings equal `numbers`, and return how many differ. `eights[at]` is the eight bytes from `at`.
 
-    `slots` is an open hash table full of -1, whose size is a power of two above the number of tokens.
+    `slots` is an open hash table full of -1, whose size is a power of two. Each spelling gets a row of `known`: its
+    first bytes, its length and its start. If those rows run out, the answer is -1.
     """
     distinct, mask = 0, len(slots) - 1
     for token in range(len(starts)):
         start, length = np.int64(starts[token]), np.int64(lengths[token])
-        code = 0
-        for at in range(start, start + length):
-            code = (code ^ text[at]) * 0x2545F4914F6CDD1D
-        slot = (code >> 32) & mask
-        while slots[slot] >= 0:
-            other = firsts[slots[slot]]
-            if lengths[other] == length:
-                same, there = 0, np.int64(starts[other])
-                while same < length and text[there + same] == text[start + same]:
-                    same += 1
-                if same == length:
-                    break
+        head = _eight(eights, start, length)
+        code = head * _MIXER
+        for at in range(8, length, 8):
+            code = (code ^ code >> 32 ^ _eight(eights, start + at, length - at)) * _MIXER
+        slot = (code ^ code >> 32) * _MIXER >> 32 & mask
+        while slots[np.uintp(slot)] >= 0:
+            other = known[np.uintp(slots[np.uintp(slot)])]
+            same = other[0] == head and other[1] == length
+            for at in range(8, length if same else 0, 8):
+                same &= _eight(eights, start + at, length - at) == _eight(eights, other[2] + at, length - at)
+            if same:
+                break
             slot = (slot + 1) & mask
-        if slots[slot] < 0:
-            slots[slot], firsts[distinct] = distinct, token
+        if slots[np.uintp(slot)] < 0:
+            if distinct == len(known):
+                return -1
+            known[distinct, 0], known[distinct, 1], known[distinct, 2] = head, length, start
+            slots[slot] = distinct
             distinct += 1
-        numbers[token] = slots[slot]
+        numbers[token] = slots[np.uintp(slot)]
     return distinct

@@ -42,11 +42,12 @@ def _is_abbreviation(form: str, language: str | None) -> bool:
 
 def _numbered(data: bytes, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """A number for each span of `data`, and the distinct strings that the numbers stand for."""
-    count = len(starts)
-    numbers, firsts = np.empty(count, np.int32), np.empty(count, np.int32)
-    slots = np.full(1 << (count + count // 4 + 1).bit_length(), -1, np.int32)
-    firsts = firsts[: scanner.number_spellings(np.frombuffer(data, np.uint8), starts, lengths, slots, numbers, firsts)]
-    spans = zip(starts[firsts].tolist(), lengths[firsts].tolist(), strict=True)
+    eights, numbers = np.ndarray(len(data) + 1, "<i8", data + bytes(8), strides=(1,)), np.empty(len(starts), np.int32)
+    for room in (len(starts) // 8, len(starts)):  # a small table stays in the cache, and nearly always does
+        known, slots = np.empty((room, 3), np.int64), np.full(1 << (room + room // 4).bit_length(), -1, np.int32)
+        if (distinct := scanner.number_spellings(eights, starts, lengths, slots, numbers, known)) >= 0:
+            break
+    spans = zip(known[:distinct, 2].tolist(), known[:distinct, 1].tolist(), strict=True)
     return numbers, [data[start : start + length].decode() for start, length in spans]
 
 

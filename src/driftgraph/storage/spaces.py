@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from driftgraph.embeddings.space import Space
@@ -17,7 +16,7 @@ def save_space(space: Space, corpus: Corpus, into: Path) -> None:
 def load_space(folder: Path, corpus: Corpus) -> Space:
     """A stored space, in this corpus's word ids."""
     space = Space.load(folder)
-    ids = pd.Index(corpus.words["key"]).get_indexer(pd.read_parquet(folder / "keys.parquet")["key"]).astype(np.int32)
+    ids = corpus.ids_of(pd.read_parquet(folder / "keys.parquet")["key"])
     known = slice(None) if ids.min(initial=0) >= 0 else ids >= 0
     outputs = None if space.outputs is None else space.outputs[known]
     return Space(ids[known], space.counts[known], space.vectors[known], outputs)

@@ -11,6 +11,7 @@ import numpy as np
 
 from driftgraph.analytics.geometry import unit_rows
 from driftgraph.analytics.usage.constants import COMMON_CONTEXT, CONTEXT_DIMENSIONS, REACH
+from driftgraph.analytics.usage.rows import WIDTH, full_rows
 from driftgraph.embeddings.space import Space
 from driftgraph.simd import LANES, add, fma, kernel, load, padded_rows, prefetch, splat, store, total
 
@@ -35,9 +36,7 @@ class ContextSpace:
     vectors: np.ndarray
 
     def __post_init__(self) -> None:
-        if self.vectors.ctypes.data % 64:  # as when loaded: rows that straddle cache lines are slower
-            aligned = padded_rows(*self.vectors.shape)
-            aligned[:], self.vectors = self.vectors, aligned
+        self.vectors = full_rows(self.vectors)
 
     @classmethod
     def from_pooled(cls, pooled: Space, vocabulary_size: int) -> Self:
@@ -47,14 +46,10 @@ class ContextSpace:
         # Frequent words say little about a topic (Arora et al. 2017).
         informative = COMMON_CONTEXT / (COMMON_CONTEXT + share)
         size = min(vectors.shape[1], CONTEXT_DIMENSIONS)
-        rows = padded_rows(len(share) + 1, size)
+        rows = padded_rows(len(share) + 1, WIDTH)
         rows[1:, :size] = evened(vectors, share * informative, size) * informative[:, None]
         # The extra entry is for the edge of a sentence, whose id is -1.
         return cls(np.append(pooled.rows_of(np.arange(vocabulary_size)) + 1, 0).astype(np.int32), rows)
-
-    @property
-    def width(self) -> int:
-        return self.vectors.shape[1]
 
     def rows_around(self, tokens: np.ndarray, places: np.ndarray) -> np.ndarray:
         """For each place, the rows of the REACH words to its left and then to its right, nearest first."""
@@ -67,7 +62,7 @@ class ContextSpace:
 
         A use's vector has length 1, or its entry in `scale`, which is overwritten with the factor that made it so.
         """
-        sums = padded_rows(count + 1, self.width)
+        sums = padded_rows(count + 1, WIDTH)
         _embed(rows, groups, np.ones(len(rows)) if scale is None else scale, self.vectors, NEARNESS, sums)
         return sums[:count]
 
@@ -100,24 +95,23 @@ def _embed(
     sums: np.ndarray,
 ) -> None:
     """Add each use's vector to its group's row of `sums`, whose last row is working memory."""
-    width = sums.shape[1]
-    work = (len(sums) - 1) * width
+    work = (len(sums) - 1) * WIDTH
     for use in range(len(rows)):
         ahead, own = rows[min(use + 2, len(rows) - 1)], rows[use]
         for slot in range(2 * REACH):
-            for at in range(0, width, LANES):
-                prefetch(vectors, ahead[slot] * width + at)
+            for at in range(0, WIDTH, LANES):
+                prefetch(vectors, ahead[slot] * WIDTH + at)
         squares = splat(0.0)
-        for at in range(0, width, LANES):
+        for at in range(0, WIDTH, LANES):
             left = right = splat(0.0)
             for slot in range(REACH):
                 weight = splat(nearness[slot])
-                left = fma(weight, load(vectors, own[slot] * width + at), left)
-                right = fma(weight, load(vectors, own[REACH + slot] * width + at), right)
+                left = fma(weight, load(vectors, own[slot] * WIDTH + at), left)
+                right = fma(weight, load(vectors, own[REACH + slot] * WIDTH + at), right)
             value = add(left, right)
             store(sums, work + at, value)
             squares = fma(value, value, squares)
         weights[use] /= np.sqrt(total(squares) + 1e-12)
-        scale, target = splat(weights[use]), groups[use] * width
-        for at in range(0, width, LANES):
+        scale, target = splat(weights[use]), groups[use] * WIDTH
+        for at in range(0, WIDTH, LANES):
             store(sums, target + at, fma(scale, load(sums, work + at), load(sums, target + at)))

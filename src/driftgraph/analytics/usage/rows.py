@@ -6,7 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from driftgraph.simd import LANES, fma, kernel, load, padded_rows, splat, store, total
+from driftgraph.analytics.usage.constants import CONTEXT_DIMENSIONS
+from driftgraph.simd import LANES, fma, inlined, kernel, load, padded_rows, splat, store, total
+
+# Of every row of vectors. Loops of a known length run a third faster, so shorter vectors are padded with zeros.
+WIDTH = CONTEXT_DIMENSIONS
 
 
 @dataclass
@@ -48,26 +52,34 @@ def tally(word: np.ndarray, column: np.ndarray, values: np.ndarray | None, shape
     return np.bincount(word * shape[1] + column, values, shape[0] * shape[1]).reshape(shape)
 
 
-@kernel
+def full_rows(vectors: np.ndarray) -> np.ndarray:
+    """The vectors as rows of WIDTH that start on a cache line, which those that were loaded do not."""
+    if vectors.shape[1] == WIDTH and not vectors.ctypes.data % 64:
+        return vectors
+    rows = padded_rows(len(vectors), WIDTH)
+    rows[:, : vectors.shape[1]] = vectors
+    return rows
+
+
+@inlined
 def dot(one: np.ndarray, row: int, other: np.ndarray, other_row: int) -> float:
-    width, sums = one.shape[1], splat(0.0)
-    for at in range(0, width, LANES):
-        sums = fma(load(one, row * width + at), load(other, other_row * width + at), sums)
+    sums = splat(0.0)
+    for at in range(0, WIDTH, LANES):
+        sums = fma(load(one, row * WIDTH + at), load(other, other_row * WIDTH + at), sums)
     return total(sums)
 
 
-@kernel
+@inlined
 def add_row(into: np.ndarray, target: int, factor: float, source: np.ndarray, row: int) -> None:
-    width, times = into.shape[1], splat(factor)
-    for at in range(0, width, LANES):
-        store(into, target * width + at, fma(times, load(source, row * width + at), load(into, target * width + at)))
+    times = splat(factor)
+    for at in range(0, WIDTH, LANES):
+        store(into, target * WIDTH + at, fma(times, load(source, row * WIDTH + at), load(into, target * WIDTH + at)))
 
 
-@kernel
+@inlined
 def clear_row(rows: np.ndarray, row: int) -> None:
-    width = rows.shape[1]
-    for at in range(0, width, LANES):
-        store(rows, row * width + at, splat(0.0))
+    for at in range(0, WIDTH, LANES):
+        store(rows, row * WIDTH + at, splat(0.0))
 
 
 @kernel
@@ -85,18 +97,21 @@ def _dots(one: np.ndarray, rows: np.ndarray, other: np.ndarray, other_rows: np.n
 
 def weighted_sums(vectors: np.ndarray, factors: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
     """For each group, Σ factors[i] * vectors[i] over its rows."""
-    sums = padded_rows(groups, vectors.shape[1])
+    assert vectors.shape[1] == WIDTH
+    sums = padded_rows(groups, WIDTH)
     add_rows(sums, group, factors, vectors, np.arange(len(vectors)))
     return sums
 
 
 def add_multiples(vectors: np.ndarray, factors: np.ndarray, source: np.ndarray, rows: np.ndarray) -> None:
     """vectors[i] += factors[i] * source[rows[i]]"""
+    assert vectors.shape[1] == source.shape[1] == WIDTH
     add_rows(vectors, np.arange(len(vectors)), factors, source, rows)
 
 
 def dots(vectors: np.ndarray, others: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
     """vectors[i] · others[rows[i]]"""
+    assert vectors.shape[1] == others.shape[1] == WIDTH
     out, every = np.empty(len(vectors)), np.arange(len(vectors))
     _dots(vectors, every, others, every if rows is None else rows, out)
     return out

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from driftgraph.analytics.intervals import q_values
 from driftgraph.analytics.usage.changepoint import Change
 from driftgraph.analytics.usage.constants import TAIL_SHAPE, TAIL_SHARE, WORDS_A_NULL
 
@@ -18,13 +19,6 @@ def survival(z: np.ndarray, draws: np.ndarray) -> np.ndarray:
     counted = (len(draws) - np.searchsorted(draws, z) + 1) / (len(draws) + 1)
     fitted = len(tail) / len(draws) * (1 + TAIL_SHAPE * (z - tail[0]).clip(0) / scale) ** (-1 / TAIL_SHAPE)
     return np.where(z > tail[0], fitted, counted)
-
-
-def q_values(p: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's false discovery rates."""
-    from scipy.stats import false_discovery_control  # takes half a second to import, and few commands need it
-
-    return false_discovery_control(p) if len(p) else p
 
 
 @dataclass

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.analytics.usage.contexts import ContextSpace
-from driftgraph.analytics.usage.rows import add_rows
+from driftgraph.analytics.usage.rows import WIDTH, add_rows, full_rows
 from driftgraph.analytics.usage.units import Units
 from driftgraph.arrays import ranges
 from driftgraph.parallel import slices, thread_map
@@ -30,6 +30,9 @@ class Styles:
     means: np.ndarray
     of_segment: np.ndarray
     of_periods: np.ndarray
+
+    def __post_init__(self) -> None:
+        self.means = full_rows(self.means)
 
 
 def _sample(
@@ -122,9 +125,9 @@ def styles(tokens: np.ndarray, space: ContextSpace, units: Units, seed: int) -> 
             yield _Draw(drawn, cells, len(long[batch]), rng.random(len(drawn)))
 
     halves, *of_cells = thread_map(lambda draw: _mean_shifts(tokens, space, usual, draw), draws())
-    means = padded_rows(len(slots) + len(long), space.width)
+    means = padded_rows(len(slots) + len(long), WIDTH)
     np.concatenate([_agreed(*np.split(halves, 2)), *of_cells], out=means, casting="same_kind")
-    of_periods = np.zeros((units.periods, space.width))
+    of_periods = np.zeros((units.periods, WIDTH))
     np.add.at(of_periods, period, part[:, None] * means[: len(slots)])
     slot[long] = len(slots) + np.arange(len(long))
     return Styles(means, slot[units.cell_of_segment], of_periods)
