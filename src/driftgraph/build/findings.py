@@ -1,6 +1,7 @@
 """The `findings` stage: pull TISS graphs and vectors from the graph, and compute what is written back to it."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Self
@@ -19,6 +20,7 @@ from driftgraph.graphmodel.schema import Findings
 from driftgraph.graphmodel.store import Graph
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.jsontext import load_json, save_json
+from driftgraph.parallel import cores
 from driftgraph.progress import task
 from driftgraph.settings import Analysis
 from driftgraph.storage.filling import Analyze
@@ -114,18 +116,25 @@ class FindingsStage(Stage):
         return pd.DataFrame(index=texts).join([changes, weakest, word_decay(links, weight)])
 
     def _analyze(self, folder: Folder, graph: Graph, into: Path) -> None:
-        periods, links = pd.read_parquet(folder.stage(self.layers) / "periods.parquet"), graph.links()
+        periods = pd.read_parquet(folder.stage(self.layers) / "periods.parquet")
         core, vectors = graph.core_vectors(len(periods))
-        words, others = self._words(folder, links, periods), self.other_vectors(folder, core)
-        var = _or_reason(lambda: fit_var(core, vectors, others, self.analysis, self.paper))
+        others, steps = self.other_vectors(folder, core), periods["step"].to_numpy()
+        raw_control = None if others.control is None else _raw_control(others.control, steps)
+        with ThreadPoolExecutor(min(2, cores())) as pool:  # the vectors are worked on while the links are pulled
+            fitting = pool.submit(_or_reason, lambda: fit_var(core, vectors, others, self.analysis, self.paper))
+            blind = vectors if others.blind is None else others.blind
+            forecasting = pool.submit(_or_reason, lambda: forecast.evaluate(blind))
+            links = graph.links()
+            words = self._words(folder, links, periods)
+            decays = _or_reason(lambda: self._decays(folder, links[links["core"]], raw_control))
+        var = fitting.result()
         dependencies = pd.DataFrame({"source": pd.array([], "str"), "target": pd.array([], "str")})
         if isinstance(var, VarResult):
             dependencies, words["var_adj_r2"] = var.coefficients, var.adj_r2
-        raw_control = None if others.control is None else _raw_control(others.control, periods["step"].to_numpy())
         summary = {
-            "decay": _or_reason(lambda: self._decays(folder, links[links["core"]], raw_control)),
+            "decay": decays,
             "dynamics": var.summary if isinstance(var, VarResult) else var,
-            "forecast": _or_reason(lambda: forecast.evaluate(vectors if others.blind is None else others.blind)),
+            "forecast": forecasting.result(),
             "verdicts": words["verdict"].value_counts().to_dict(),
         }
         Findings(words.rename_axis("text").reset_index(), dependencies).save(into)

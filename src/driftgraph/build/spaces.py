@@ -109,6 +109,8 @@ class Planner:
         content = hashlib.sha256(self.wording.encode() + digests.tobytes() + sizes.tobytes()).hexdigest()
         if recipe.trainer == "numba" and sizes.sum() * recipe.epochs >= _TWO_LANES:  # never by the machine
             recipe = replace(recipe, lanes=2)
+        if start:  # its vectors are nearly there
+            recipe = replace(recipe, alpha=GENSIM_ALPHA)
         return kind(content, recipe, (self.settings.seed, salt), start, Runs(self.corpus.folder.name, firsts, sizes))
 
     def pooled(self) -> PeriodSpace:

@@ -14,6 +14,7 @@ from driftgraph.progress import Advance
 from driftgraph.simd import kernel, padded_rows
 
 _PIECE = 300_000  # tokens that a lane trains on between merges and reports of progress
+_PIECE_A_WORD = 10  # a merge touches every row, so a large vocabulary gets longer pieces
 # CBOW makes one update a window and learns slowly, so its rate stays high for longer.
 _PATIENCE = {"skipgram": 1, "cbow": 3}
 _LEAST_NOISE_ROWS = 50_000
@@ -56,11 +57,13 @@ def _initial(sentences: Sentences, recipe: Recipe, rng: np.random.Generator, sta
     return Space(words, counts[words], vectors, outputs)
 
 
-def _pieces(sentences: Sentences, epochs: int, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, int]]:
+def _pieces(
+    sentences: Sentences, epochs: int, piece: int, rng: np.random.Generator
+) -> Iterator[tuple[np.ndarray, int]]:
     """The starts of shuffled sentences, a piece at a time, and each piece's length."""
     starts, lengths = sentences.spans()
     # A small corpus is cut finer, so that its learning rate falls as smoothly.
-    count = int(max(lengths.sum() // _PIECE, 4))
+    count = int(max(lengths.sum() // piece, 4))
     for _ in range(epochs):
         for chosen in np.array_split(rng.permutation(len(starts)), count):
             yield starts[chosen], int(lengths[chosen].sum())
@@ -119,7 +122,7 @@ def _train_numba(
 
     # With a higher rate, the steps of one wide window could overshoot.
     first_alpha = min(recipe.alpha, 1 / (recipe.window + 1))
-    pieces = _pieces(sentences, recipe.epochs, rng)
+    pieces = _pieces(sentences, recipe.epochs, max(_PIECE, _PIECE_A_WORD * size) if lanes > 1 else _PIECE, rng)
     done, total = 0, int(sentences.sizes.sum()) * recipe.epochs
     while batch := list(islice(pieces, lanes if done >= _ALONE else 1)):
         length = sum(length for _, length in batch)

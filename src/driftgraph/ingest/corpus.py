@@ -81,7 +81,11 @@ class Corpus:
 
     def ids_of(self, keys: pd.Series) -> np.ndarray:
         """The word id of each key, or -1."""
-        return pc.index_in(pa.array(keys), pa.array(self.words["key"])).fill_null(-1).to_numpy()
+        # The shorter list is the one that is hashed.
+        row = pc.index_in(pa.array(self.words["key"]), pa.array(keys)).fill_null(-1).to_numpy()
+        ids = np.full(len(keys) + 1, -1, np.int32)
+        ids[row] = np.arange(len(row))
+        return ids[:-1]
 
     def places_of(self, word: int) -> np.ndarray:
         return self.uses[self.use_bounds[word] : self.use_bounds[word + 1]].astype(np.int64)

@@ -6,12 +6,11 @@ word ids with the documents in order of date and content, so that the order of t
 
 import json
 import shutil
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from hashlib import blake2b
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +33,7 @@ from driftgraph.simd import kernel
 MAX_TOKENS = 3_500_000_000
 _BATCH_BYTES = 4 << 20
 _BATCH_TOKENS = 1 << 20
+_BATCHES_AT_ONCE = 10
 _RAW = {"numbers": np.int32, "starts": np.uint32, "lengths": np.uint8, "gaps": np.uint8}
 _FINAL = {"tokens": np.int32, "starts": np.uint32, "lengths": np.uint8}
 
@@ -76,6 +76,30 @@ def _describe(batch: list[Document], tokens: Tokens) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
+class _Numbering:
+    """Turns each batch's own numbers into those of the whole corpus, several batches at a time."""
+
+    def __init__(self, numbers: ArrayWriter) -> None:
+        self.labels, self.counts = pa.array([], pa.large_string()), np.zeros(0, np.int64)
+        self._numbers, self._waiting = numbers, list[tuple[pa.Array, np.ndarray, np.ndarray]]()
+
+    def add(self, labels: pa.Array, numbers: np.ndarray, counts: np.ndarray) -> None:
+        self._waiting.append((labels, numbers, counts))
+        if len(self._waiting) == _BATCHES_AT_ONCE:
+            self.flush()
+
+    def flush(self) -> None:
+        # The known labels come first, and so keep their numbers.
+        encoded = pa.concat_arrays([self.labels, *(labels for labels, _, _ in self._waiting)]).dictionary_encode()
+        renumbered, self.labels = encoded.indices.to_numpy()[len(self.labels) :], encoded.dictionary
+        self.counts = np.pad(self.counts, (0, len(self.labels) - len(self.counts)))
+        for labels, numbers, counts in self._waiting:
+            own, renumbered = np.split(renumbered, [len(labels)])
+            np.add.at(self.counts, own, counts)
+            self._numbers.append(own.take(numbers))
+        self._waiting.clear()
+
+
 def _first_pass(
     documents: Iterable[Document], language: str | None, report: Report, folder: Path, advance: Advance, spread: Spread
 ) -> tuple[pd.DataFrame, list[Form], np.ndarray]:
@@ -83,25 +107,22 @@ def _first_pass(
         tokens = tokenize([document.record for document in batch], language)
         return tokens, _describe(batch, tokens), np.bincount(tokens.numbers, minlength=len(tokens.labels))
 
-    known: dict[str, int] = defaultdict(count().__next__)  # a label gets its number when it is first asked for
-    counts = np.zeros(0, np.int64)
     tables = []
     with ExitStack() as stack:
         text = stack.enter_context(ArrayWriter(folder / "text.npy", np.uint8))
         raw = {name: stack.enter_context(ArrayWriter(folder / "raw" / name, dtype)) for name, dtype in _RAW.items()}
-        for tokens, table, batch_counts in spread(work, read_ahead(batches(documents, language, report))):
-            renumbered = np.fromiter(map(known.__getitem__, tokens.labels), np.int32, len(tokens.labels))
-            counts = np.pad(counts, (0, len(known) - len(counts)))
-            np.add.at(counts, renumbered, batch_counts)
-            tokens.numbers = renumbered[tokens.numbers]
+        numbering = _Numbering(raw.pop("numbers"))
+        for tokens, table, counts in spread(work, read_ahead(batches(documents, language, report))):
+            numbering.add(tokens.labels, tokens.numbers, counts)
             for name, writer in raw.items():
                 writer.append(getattr(tokens, name))
             text.append(np.frombuffer(b"".join(tokens.texts), np.uint8))
             tables.append(table)
             advance(len(tokens.numbers))
-            if raw["numbers"].size > MAX_TOKENS:
+            if raw["starts"].size > MAX_TOKENS:
                 raise InputError(f"The texts are over the limit of {MAX_TOKENS:,} tokens. Choose some with --where.")
-    return pd.concat(tables, ignore_index=True), list(map(form_of, known)), counts
+        numbering.flush()
+    return pd.concat(tables, ignore_index=True), list(map(form_of, numbering.labels.to_pylist())), numbering.counts
 
 
 def _join(words: np.ndarray, starts: np.ndarray, lengths: np.ndarray, first: int, size: int, word: int) -> None:

@@ -90,7 +90,8 @@ class Source:
         try:
             with self.opener() as file:
                 decompress = DECOMPRESSORS.get(self.path.suffix.lower())
-                yield decompress(file) if decompress else file
+                # In large steps, since each one has to win the interpreter back from other threads.
+                yield io.BufferedReader(decompress(file), 1 << 20) if decompress else file
         except READ_ERRORS as error:
             raise DamagedError(
                 f"{self.name} cannot be read ({error}). If it is damaged or cut short, copy or download it again."

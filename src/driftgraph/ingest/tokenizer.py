@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from driftgraph.arrays import ranges
 from driftgraph.ingest import scanner
 from driftgraph.ingest.records import Annotation, Form, Record, form_of
 
@@ -21,7 +24,7 @@ class Tokens:
     """Token `i` is `forms[numbers[i]]`, at `starts[i]` in its document. `gaps` holds the scanner's bits."""
 
     texts: list[bytes]
-    labels: list[str]
+    labels: pa.Array
     numbers: np.ndarray
     starts: np.ndarray
     lengths: np.ndarray
@@ -30,7 +33,7 @@ class Tokens:
 
     @cached_property
     def forms(self) -> list[Form]:
-        return list(map(form_of, self.labels))
+        return list(map(form_of, self.labels.to_pylist()))
 
 
 def _is_abbreviation(form: str, language: str | None) -> bool:
@@ -40,15 +43,16 @@ def _is_abbreviation(form: str, language: str | None) -> bool:
     return initial or form.lower() in _ABBREVIATIONS or ("." in form and form[0].isalpha())
 
 
-def _numbered(data: bytes, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, list[str]]:
+def _numbered(data: bytes, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, pa.Array]:
     """A number for each span of `data`, and the distinct strings that the numbers stand for."""
     eights, numbers = np.ndarray(len(data) + 1, "<i8", data + bytes(8), strides=(1,)), np.empty(len(starts), np.int32)
     for room in (len(starts) // 8, len(starts)):  # a small table stays in the cache, and nearly always does
         known, slots = np.empty((room, 3), np.int64), np.full(1 << (room + room // 4).bit_length(), -1, np.int32)
         if (distinct := scanner.number_spellings(eights, starts, lengths, slots, numbers, known)) >= 0:
             break
-    spans = zip(known[:distinct, 2].tolist(), known[:distinct, 1].tolist(), strict=True)
-    return numbers, [data[start : start + length].decode() for start, length in spans]
+    sizes, firsts = known[:distinct, 1], known[:distinct, 2]
+    bounds, letters = np.r_[0, np.cumsum(sizes)], np.frombuffer(data, np.uint8)[ranges(firsts, sizes)]
+    return numbers, pa.LargeStringArray.from_buffers(distinct, pa.py_buffer(bounds), pa.py_buffer(letters))
 
 
 def _scan(records: Sequence[Record], language: str | None) -> Tokens:
@@ -69,11 +73,11 @@ def _scan(records: Sequence[Record], language: str | None) -> Tokens:
     numbers, spellings = _numbered(joined, starts, lengths)
 
     if b"\t" in joined:  # one may follow a hyphen at the end of a line, and in a label it would start the lemma
-        spellings = [spelling.replace("\t", " ") for spelling in spellings]
+        spellings = pc.replace_substring(spellings, "\t", " ")
 
     dotted = np.flatnonzero(gaps & scanner.AFTER_DOT)
     distinct, which = np.unique(numbers[dotted], return_inverse=True)
-    ends = np.array([not _is_abbreviation(spellings[number], language) for number in distinct.tolist()], bool)
+    ends = np.array([not _is_abbreviation(form, language) for form in spellings.take(distinct).to_pylist()], bool)
     gaps[dotted[ends[which]]] |= scanner.AFTER_STOP
     starts = starts - np.repeat(bounds[:-1], sizes).astype(np.uint32)
     return Tokens(texts, spellings, numbers, starts, lengths, gaps, sizes)

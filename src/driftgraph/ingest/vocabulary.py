@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from driftgraph.errors import InputError
 from driftgraph.ingest import languages
@@ -69,8 +71,11 @@ class Normalizer:
 
 
 def _commonest(forms: pd.DataFrame, column: str) -> pd.Series:
-    totals = forms.groupby(["key", column], as_index=False)["count"].sum()
-    return totals.sort_values("count", ascending=False, kind="stable").drop_duplicates("key").set_index("key")[column]
+    """By key, in no order. A tie goes to the value that sorts first."""
+    is_shared = forms["key"].duplicated(keep=False)
+    totals = forms[is_shared].groupby(["key", column], as_index=False)["count"].sum()
+    best = totals.sort_values("count", ascending=False, kind="stable").drop_duplicates("key")
+    return pd.concat([forms[~is_shared], best]).set_index("key")[column]
 
 
 def is_word(shown: str) -> bool:
@@ -125,5 +130,5 @@ def build_vocabulary(forms: Sequence[Form], counts: np.ndarray, normalizer: Norm
     }
     capitalized = np.array([form[:1].isupper() for form, _, _ in forms], bool)
     aliases = spellings.variants | {old: key_of(new, normalizer.language) for old, new in normalizer.spelling.items()}
-    of_form = words.index.get_indexer(table["key"]).astype(np.int32)
+    of_form = pc.index_in(pa.array(table["key"]), pa.array(words.index)).fill_null(-1).to_numpy()
     return Vocabulary(words.rename_axis("key").reset_index(), of_form, capitalized, terms, aliases)
