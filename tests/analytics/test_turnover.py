@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 import simulation
+from scipy.stats import hypergeom
 
-from driftgraph.analytics.turnover import turnover
+from driftgraph.analytics.turnover import hypergeometric_cdf, turnover
 
 WORLD = simulation.world()
 
@@ -37,3 +38,12 @@ def test_a_word_of_a_new_genre_is_not_new_within_genres():
     of_genre = [(WORLD.topic == 0) & genre[WORLD.document]]
     assert listed(of_genre) == [(0, True, 4)]
     assert listed(of_genre, stratum=genre.astype(int)) == []
+
+
+def test_the_hypergeometric_sum_is_scipys():
+    rng = np.random.default_rng(0)
+    marked, others = rng.integers(0, 3000, 500) // rng.integers(1, 200, 500), rng.integers(1, 5000, 500)
+    drawn = rng.integers(1, marked + others + 1)
+    most = np.minimum(rng.integers(0, 30, 500), drawn)
+    expected = hypergeom.cdf(most, marked + others, marked, drawn)
+    np.testing.assert_allclose(hypergeometric_cdf(most, marked, others, drawn), expected, rtol=1e-8, atol=1e-300)

@@ -78,7 +78,7 @@ def test_unsegmented_text_names_its_remedy(tmp_path, monkeypatch):
 
 
 def test_control_characters_are_no_tokens_of_a_tokenized_text():
-    assert tokenize([Record("a" + "\0" * 999 + " b", tokenized=True)]).labels == ["a", "b"]
+    assert tokenize([Record("a" + "\0" * 999 + " b", tokenized=True)]).labels.to_pylist() == ["a", "b"]
 
 
 @given(st.text(st.characters(codec="utf-8") | st.sampled_from(" \n-'.aé1"), max_size=80))
@@ -107,3 +107,11 @@ def test_an_empty_period_still_counts_in_lags():
     starts = np.array([2020, 2020 + 1 / 12, 2020.25])
     periods = divide(starts, starts + 0.01, np.ones(3), "month").periods
     assert [(period.name, period.step) for period in periods] == [("2020-01", 0), ("2020-02", 1), ("2020-04", 3)]
+
+
+@given(st.lists(st.text("abé", min_size=1, max_size=3).map(lambda end: "x" * 7 + end) | st.text("ab", min_size=1)))
+def test_equal_spellings_and_only_those_share_a_number(words):
+    tokens = tokenize([Record(" ".join(word[:100] for word in words), tokenized=True)])
+    labels = tokens.labels.to_pylist()
+    assert [labels[number] for number in tokens.numbers] == [word[:100] for word in words]
+    assert len(set(labels)) == len(labels)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from driftgraph.analytics.meaning.degree import degree, turn
+from driftgraph.analytics.usage.rows import full_rows
 from driftgraph.analytics.usage.sides import Sides, compare_sides
-from driftgraph.simd import padded_rows
 
 WIDTH = 32
 
@@ -14,8 +14,8 @@ WIDTH = 32
 def sides_of(vectors, weight, later):
     """For arrays [word, cell], in which each cell is a cluster."""
     words, size = weight.shape
-    residuals, word = padded_rows(weight.size, WIDTH), np.repeat(np.arange(words), size)
-    residuals[:] = (vectors * weight[:, :, None]).reshape(-1, WIDTH)
+    residuals = full_rows((vectors * weight[:, :, None]).reshape(-1, WIDTH))
+    word = np.repeat(np.arange(words), size)
     cells = SimpleNamespace(
         words=words,
         word=word,
@@ -25,7 +25,7 @@ def sides_of(vectors, weight, later):
         stratum=0 * word,
         weight=weight.ravel(),
         residuals=residuals,
-        means=padded_rows(words, WIDTH),
+        means=full_rows(np.zeros((words, WIDTH))),
     )
     return compare_sides(cells, np.ones(words, int))
 

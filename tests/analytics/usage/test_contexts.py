@@ -13,5 +13,5 @@ def test_a_use_is_the_weighted_mean_of_its_sentences_nearest_words():
     embedded = space.sum_uses(space.rows_around(tokens, places), np.arange(len(places)), len(places))
     for place, found in zip(places, embedded, strict=True):
         near = [at for at in places if 0 < abs(at - place) <= 8 and (at < 30) == (place < 30)]
-        summed = sum(vectors[tokens[at] + 1] / np.sqrt(abs(at - place)) for at in near)
+        summed = sum(space.vectors[tokens[at] + 1] / np.sqrt(abs(at - place)) for at in near)
         np.testing.assert_allclose(found, summed / np.linalg.norm(summed), atol=1e-5)

@@ -7,6 +7,7 @@ from driftgraph.analytics.usage.cells import Mentions, gather_cells
 from driftgraph.analytics.usage.changepoint import find_change, shapes_of
 from driftgraph.analytics.usage.links import measure_links
 from driftgraph.analytics.usage.pairs import Contrasts, alikeness, pair_sums
+from driftgraph.analytics.usage.rows import full_rows
 from driftgraph.analytics.usage.styles import Styles
 from driftgraph.analytics.usage.units import Units
 from driftgraph.simd import padded_rows
@@ -18,8 +19,7 @@ def random_cells(seed, strata=2):
     """One word in 60 documents by 15 authors, who cross periods and strata."""
     rng, every = np.random.default_rng(seed), np.arange(60)
     units = Units.from_segments(every, 60, rng.integers(15, size=60), every % 4, rng.integers(strata, size=60), 0)
-    sums = padded_rows(60, 16)
-    sums[:] = rng.normal(size=(60, 16)) + (every % 4 >= 2)[:, None]
+    sums = full_rows(rng.normal(size=(60, 16)) + (every % 4 >= 2)[:, None])
     mentions = Mentions(1, 0 * every, every, np.ones(60), rng.uniform(1, 3, 60), sums, None)
     return gather_cells(mentions, units, Styles(padded_rows(1, 16), 0 * every, np.empty(0))), units
 
