@@ -14,6 +14,9 @@ def threads(request, monkeypatch):
 class Notes(list):
     note = list.append
 
+    def __bool__(self):
+        return True
+
 
 def test_background_jobs_run_in_turn_and_are_watched():
     with watched_by(notes := Notes()), Background() as background:

@@ -27,6 +27,7 @@ _ARROW_TYPES = {"INT64": pa.int64(), "DOUBLE": pa.float64(), "STRING": pa.string
 _MEMORY = 1 << 30
 _BYTES_AN_EDGE = 250  # while its table is being written
 _SAMPLE_STEP = 4099
+_MANY_EDGES = 2_000_000
 
 
 def _declare(properties: Mapping[str, str]) -> str:
@@ -56,7 +57,7 @@ class EmbeddedGraph(Graph):
         self._open(read_only)
 
     def _open(self, read_only: bool, memory: int = _MEMORY) -> None:
-        self._local = threading.local()
+        self._local, self._memory = threading.local(), memory
         try:
             self._database = ladybug_files.open_database(self.path, read_only, cores(), memory)
         except RuntimeError as error:
@@ -126,27 +127,32 @@ class EmbeddedGraph(Graph):
         self._run(f"CREATE REL TABLE {kind}(FROM {source} TO {target}{_declare(properties)})")
         if not len(table):
             return
-        rows = _arrow(table, {"source": _key_type(source), "target": _key_type(target), **properties})
-        if "DOUBLE" in properties.values() and len(rows) > _SAMPLE_STEP:
-            sampled = np.arange(len(rows)) % _SAMPLE_STEP == 0
+        kinds = {"source": _key_type(source), "target": _key_type(target), **properties}
+        if len(table) > _MANY_EDGES:
+            self._reopen()
+        if "DOUBLE" in properties.values() and len(table) > _SAMPLE_STEP:
+            sampled = np.arange(len(table)) % _SAMPLE_STEP == 0
             values = ", ".join(f"{name}: {name}" for name in properties)
             self._run(
                 f"LOAD FROM $rows MATCH (a:{source} {{{key_of(source)}: source}}) "
                 f"WITH * MATCH (b:{target} {{{key_of(target)}: target}}) CREATE (a)-[:{kind} {{{values}}}]->(b)",
-                rows=rows.filter(sampled),
+                rows=_arrow(table[sampled], kinds),
             )
-            rows = rows.filter(~sampled)
-        self._run(f"COPY {kind} FROM $rows", rows=rows)
+            table = table[~sampled]
+        self._run(f"COPY {kind} FROM $rows", rows=_arrow(table, kinds))
+
+    def _reopen(self, memory: int | None = None) -> None:
+        """Only closing frees the memory that Ladybug has used."""
+        self.close()
+        self._open(False, memory or self._memory)
 
     @contextmanager
     def _writing(self, contents: Contents) -> Iterator[None]:
-        """Give Ladybug room for the largest table of edges, and close it afterwards, as only that frees the room."""
-        self.close()
-        self._open(False, _MEMORY + _BYTES_AN_EDGE * max(map(len, contents.edges.values()), default=0))
+        """Give Ladybug room for the largest table of edges."""
+        self._reopen(_MEMORY + _BYTES_AN_EDGE * max(map(len, contents.edges.values()), default=0))
         yield
         self._run("CHECKPOINT")
-        self.close()
-        self._open(False)
+        self._reopen(_MEMORY)
 
     def _add(self, contents: Contents, labels: Iterable[str], kinds: Iterable[str]) -> None:
         for label in labels:

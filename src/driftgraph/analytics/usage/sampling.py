@@ -8,10 +8,11 @@ import numpy as np
 from driftgraph.analytics.usage.constants import MOST_USES, REPEAT_REACH
 from driftgraph.analytics.usage.rows import Table
 from driftgraph.analytics.usage.units import Units
-from driftgraph.simd import kernel, prefetch
+from driftgraph.simd import inlined, kernel, prefetch
 
 # So many times the wanted uses are looked at, since repeats go and some periods are thinner than others.
 _LEAST_SPARE, _MOST_SPARE = 1.5, 8
+_SEEDS = 1 << 31
 
 
 @dataclass
@@ -24,28 +25,61 @@ class Sample(Table):
     weight: np.ndarray
 
 
-def chance(values: np.ndarray, seed: int) -> np.ndarray:
-    """A fixed number from 0 to 1 for each value (by SplitMix64), so that no choice depends on the rest of the block."""
-    mixed = (values.astype(np.uint64) + np.uint64(seed % (1 << 32) * 0x9E3779B1 + 1)) * np.uint64(0x9E3779B97F4A7C15)
+@inlined
+def _chance_of(value: int, seed: int) -> float:
+    mixed = (np.uint64(value) + np.uint64(seed * 0x9E3779B1 + 1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-    return (mixed >> np.uint64(11)).view(np.int64) * 2.0**-53
+    return np.int64(mixed >> np.uint64(11)) * 2.0**-53
 
 
 @kernel
-def _context_codes(tokens: np.ndarray, places: np.ndarray, codes: np.ndarray) -> None:
-    """A number for each use, the same for uses of one word with the same three words on each side."""
-    for use in range(len(places)):
-        prefetch(tokens, places[min(use + 16, len(places) - 1)])
-        code = np.int64(tokens[places[use]])
-        for step in (-1, 1):
-            at = places[use]
-            for _ in range(REPEAT_REACH):
-                at += step
-                code = (code + tokens[at] + 2) * 0x2545F4914F6CDD1D
-                code ^= code >> 32
-                if tokens[at] < 0:
-                    break
-        codes[use] = code
+def _chances(values: np.ndarray, seed: int, out: np.ndarray) -> None:
+    for at in range(len(values)):
+        out[at] = _chance_of(values[at], seed)
+
+
+def chance(values: np.ndarray, seed: int) -> np.ndarray:
+    """A fixed number from 0 to 1 for each value (by SplitMix64), so that no choice depends on the rest of the block."""
+    out = np.empty(len(values))
+    _chances(values.astype(np.int64), seed % _SEEDS, out)
+    return out
+
+
+@inlined
+def _context_code(tokens: np.ndarray, place: int) -> int:
+    """A number that is the same for uses of one word with the same three words on each side."""
+    code = np.int64(tokens[place])
+    for step in (-1, 1):
+        at = place
+        for _ in range(REPEAT_REACH):
+            at += step
+            code = (code + tokens[at] + 2) * 0x2545F4914F6CDD1D
+            code ^= code >> 32
+            if tokens[at] < 0:
+                break
+    return code
+
+
+@kernel
+def _thin_by_context(
+    tokens: np.ndarray,
+    places: np.ndarray,
+    bounds: np.ndarray,
+    rates: np.ndarray,
+    seed: int,
+    chosen: np.ndarray,
+    word: np.ndarray,
+    codes: np.ndarray,
+) -> int:
+    """Fill in the uses whose context's chance is under their word's rate, and return how many they are."""
+    count = 0
+    for row in range(len(rates)):
+        for use in range(bounds[row], bounds[row + 1]):
+            prefetch(tokens, places[min(use + 16, len(places) - 1)])
+            code = _context_code(tokens, places[use])
+            chosen[count], word[count], codes[count] = use, row, code
+            count += _chance_of(code, seed) < rates[row]
+    return count
 
 
 @kernel
@@ -80,15 +114,15 @@ def sample_uses(
     seed: int,
 ) -> Sample:
     """About MOST_USES of each word in each period, from its sorted places `uses`. `counts` is [word, period]."""
-    word = np.repeat(np.arange(len(uses)), [len(places) for places in uses])
-    places, codes = np.concatenate(uses).astype(np.int64), np.empty(len(word), np.int64)
-    _context_codes(tokens, places, codes)
+    places, bounds = np.concatenate(uses, dtype=np.int64), np.cumsum([0, *map(len, uses)])
 
     # 1. Thin by context, at one rate for all periods. All copies of a use stay or go together.
-    chosen = np.flatnonzero(chance(codes, seed) < _thinning_rates(counts)[word])
+    found = [np.empty(len(places), np.int64) for _ in range(3)]
+    count = _thin_by_context(tokens, places, bounds, _thinning_rates(counts), seed % _SEEDS, *found)
+    chosen, word, codes = (column[:count] for column in found)
     segment = units.segment_at(places[chosen])
     weight = np.ones(len(chosen)) if weights is None else np.concatenate(weights)[chosen].astype(float)
-    sample, codes = Sample(word[chosen], places[chosen], segment, weight), codes[chosen]
+    sample = Sample(word, places[chosen], segment, weight)
     if not (wanted := (units.period_of_segment[segment] >= 0) & (weight > 0)).all():
         sample, codes = sample[wanted], codes[wanted]
 
