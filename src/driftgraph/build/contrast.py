@@ -6,14 +6,16 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from driftgraph.analytics import drivers
+from driftgraph.analytics.meaning.names import Habits
 from driftgraph.analytics.meaning.showing import group_of, weights_of
 from driftgraph.analytics.meaning.sieve import Sieve
 from driftgraph.arrays import spread_out
 from driftgraph.columns import About
+from driftgraph.storage.records import load_record
 from driftgraph.storage.snapshot import Snapshot
 
 SAMPLED_USES = 1500
-EXCLUDED = "excluded.npy"
+EXCLUDED, HABITS = "excluded.npy", "habits.npz"
 
 
 class Driver(TypedDict):
@@ -26,8 +28,11 @@ def sieve_of(snapshot: Snapshot) -> Sieve:
     """What tells a study's lookalike uses, those that its user excluded among them."""
 
     def make() -> Sieve:
-        excluded = np.load(snapshot.stage("meaning") / EXCLUDED) if "meaning" in snapshot.stages else None
-        return Sieve(snapshot.corpus, excluded)
+        if "meaning" not in snapshot.stages:
+            return Sieve(snapshot.corpus)
+        stage = snapshot.stage("meaning")
+        habits = load_record(Habits, stage / HABITS) if (stage / HABITS).exists() else None
+        return Sieve(snapshot.corpus, np.load(stage / EXCLUDED), habits)
 
     return snapshot.remembered("sieve", make)
 

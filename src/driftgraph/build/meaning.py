@@ -20,7 +20,7 @@ from driftgraph.analytics.queries import find
 from driftgraph.arrays import ranges
 from driftgraph.build import usage
 from driftgraph.build.change_table import change_table
-from driftgraph.build.contrast import EXCLUDED
+from driftgraph.build.contrast import EXCLUDED, HABITS
 from driftgraph.build.design import Design
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.periods import Period
@@ -29,6 +29,7 @@ from driftgraph.progress import note, task
 from driftgraph.storage.corrections import Corrections, kept_in
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.records import save_record
 from driftgraph.storage.stage import Stage
 
 _WRITTEN_APART = 0.2  # of a compound's rate, where it seems to be missing
@@ -107,7 +108,7 @@ def _real_turnover(table: pd.DataFrame, reader: Reader, design: Design, changes:
 @dataclass(frozen=True)
 class MeaningStage(Stage):
     KIND: ClassVar = "meaning"
-    VERSION: ClassVar = 9
+    VERSION: ClassVar = 10
 
     corpus: str
     design: str
@@ -145,6 +146,7 @@ class MeaningStage(Stage):
         np.save(into / "position.npy", meanings.estimates.trajectory.position)
         np.save(into / "position_error.npy", meanings.estimates.trajectory.error)
         np.save(into / EXCLUDED, sieve.excluded)
+        save_record(sieve.capitals.habits, into / HABITS)
         save_json(standard.scale, into / "scale.json")
         self.corrections.save(into)
 

@@ -123,7 +123,7 @@ def _save_measured(prepared: Prepared, found: Survey, lexical: np.ndarray, into:
 @dataclass(frozen=True)
 class UsageStage(Stage):
     KIND: ClassVar = "usage"
-    VERSION: ClassVar = 6
+    VERSION: ClassVar = 7
 
     corpus: str
     design: str

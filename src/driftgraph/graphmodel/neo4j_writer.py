@@ -13,10 +13,10 @@ from driftgraph.graphmodel.schema import EDGES, NODES, VECTOR, WORD_RESULTS, Con
 from driftgraph.parallel import in_order, slices
 
 # What the server's heap must hold at once. It has nothing to do with this machine's cores.
-TRANSACTIONS_AT_ONCE = 2
+TRANSACTIONS_AT_ONCE = 3
 DEADLOCK = "Neo.TransientError.Transaction.DeadlockDetected"
-_EDGES_A_STATEMENT = 25_000
-_NODES_A_STATEMENT = 5_000
+_EDGES_A_STATEMENT = 10_000
+_NODES_A_STATEMENT = 1_000
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

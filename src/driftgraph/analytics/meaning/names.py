@@ -1,6 +1,8 @@
 """Uses of a word as a name: Senator Cash. Capitals show them, as far as the spelling of the texts lets them."""
 
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -18,14 +20,24 @@ _NEARBY, _BURST, _RECURRING = 1000, 10, 0.4  # so many of a name's uses have, wi
 _BORROWED_USES = 2  # the weight of a word's habit in other documents, beside its uses in one
 
 
-class Capitals:
+def _stretch(corpus: Corpus, uses: Uses) -> np.ndarray:
+    return uses.places * _STRETCHES // len(corpus.tokens)
+
+
+@dataclass(frozen=True)
+class Habits:
     """What a capital means in each stretch of a corpus. Spelling can change with the date, as Danish did in 1948."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
+    marks_nouns: np.ndarray
+    are_missing: np.ndarray
+    marks_nothing: np.ndarray
+    is_title: np.ndarray  # [word id, and END]. It is needed, and found, only if some stretch has no telling capitals
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
         places = np.linspace(0, len(corpus.tokens) - 1, _STRETCHES * _SAMPLE_A_STRETCH).astype(np.int64)
         sample = Uses.read(corpus, [places[corpus.tokens[places] >= 0]])
-        inside, stretch = ~sample.opens(0), self._stretch(sample)
+        inside, stretch = ~sample.opens(0), _stretch(corpus, sample)
 
         def share(flags: np.ndarray) -> np.ndarray:
             count, total = (np.bincount(stretch, each, _STRETCHES) for each in (flags & inside, inside))
@@ -33,26 +45,28 @@ class Capitals:
             return (count + count.mean() / 2) / (total + total.mean() / 2).clip(1)
 
         lone = (sample.case(0) == Case.CAPITALIZED) & (sample.case(-1) == Case.LOWER) & (sample.case(1) == Case.LOWER)
-        self._marks_nouns = share(lone) >= _NOUN_CAPITALS
-        self._are_missing = share(sample.case(0) != Case.LOWER) < _LEAST_CAPITALS
-        self._marks_nothing = share(sample.case(0) != Case.LOWER) >= 0.5
+        capitals = share(sample.case(0) != Case.LOWER)
+        marks_nothing = capitals >= 0.5
+        missing = marks_nothing | (capitals < _LEAST_CAPITALS)
+        is_title = titles(corpus) if missing.any() else np.zeros(len(corpus.words) + 1, bool)
+        return cls(share(lone) >= _NOUN_CAPITALS, missing, marks_nothing, is_title)
 
-    def _stretch(self, uses: Uses) -> np.ndarray:
-        return uses.places * _STRETCHES // len(self._corpus.tokens)
+
+class Capitals:
+    """What the capitals of given uses tell."""
+
+    def __init__(self, corpus: Corpus, habits: Habits) -> None:
+        self._corpus, self.habits = corpus, habits
 
     def mark_nouns(self, uses: Uses) -> np.ndarray:
-        return self._marks_nouns[self._stretch(uses)]
+        return self.habits.marks_nouns[_stretch(self._corpus, uses)]
 
     def mark_nothing(self, uses: Uses) -> np.ndarray:
         """Whether the texts around each use are all in capitals, as telegrams and inscriptions are."""
-        return self._marks_nothing[self._stretch(uses)]
+        return self.habits.marks_nothing[_stretch(self._corpus, uses)]
 
     def are_missing(self, uses: Uses) -> np.ndarray:
-        return (self._are_missing | self._marks_nothing)[self._stretch(uses)]
-
-    @cached_property
-    def is_title(self) -> np.ndarray:
-        return titles(self._corpus)
+        return self.habits.are_missing[_stretch(self._corpus, uses)]
 
     def recurs(self, uses: Uses) -> np.ndarray:
         """Whether the word comes again near each use, far more often than by chance. A person's name does."""
@@ -100,5 +114,5 @@ def is_name(uses: Uses, capitals: Capitals) -> np.ndarray:
         named = capital & (~nouns_too | (bare & recurs) | titled)
     plainly = (uses.case(0) == Case.UPPER) & capital  # an acronym
     if (uncased := capitals.are_missing(uses)).any():
-        plainly |= uncased & capitals.is_title[uses.neighbor(-1)] & (uses.gap(-1) | Mark.STOP == Mark.STOP)
+        plainly |= uncased & capitals.habits.is_title[uses.neighbor(-1)] & (uses.gap(-1) | Mark.STOP == Mark.STOP)
     return plainly | np.where(inside, named, capital & (_share_nearby(uses, named, inside) >= 0.5))

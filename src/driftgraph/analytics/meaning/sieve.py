@@ -13,7 +13,7 @@ import numpy as np
 
 from driftgraph.analytics.meaning.debris import Debris
 from driftgraph.analytics.meaning.formulae import is_formula
-from driftgraph.analytics.meaning.names import Capitals, is_name
+from driftgraph.analytics.meaning.names import Capitals, Habits, is_name
 from driftgraph.analytics.meaning.phrases import collocations
 from driftgraph.analytics.meaning.uses import Uses
 from driftgraph.ingest.corpus import END, Corpus
@@ -57,15 +57,15 @@ class Sifted:
 
 
 class Sieve:
-    """Make one for a corpus, and keep it: it first learns how the corpus is spelled.
+    """Make one for a corpus, and keep it: unless given the `habits`, it first learns how the corpus is spelled.
 
     `excluded` holds the places that the user wants left out, sorted.
     """
 
-    def __init__(self, corpus: Corpus, excluded: np.ndarray | None = None) -> None:
+    def __init__(self, corpus: Corpus, excluded: np.ndarray | None = None, habits: Habits | None = None) -> None:
         self.corpus = corpus
         self.excluded = np.empty(0, np.int64) if excluded is None else excluded
-        self.capitals, self.debris = Capitals(corpus), Debris(corpus)
+        self.capitals, self.debris = Capitals(corpus, habits or Habits.of(corpus)), Debris(corpus)
         self.frequency = corpus.words["count"].to_numpy() / len(corpus.uses)
         self._tagged_name = (corpus.words["word_class"] == "name").to_numpy()
 
