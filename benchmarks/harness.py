@@ -34,10 +34,12 @@ class Timed:
         return {name: float(seconds) for name, _, seconds in lines}
 
 
-def timed(*command):
+def timed(*command, **environment):
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as progress:
         started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=progress)
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=progress, env=os.environ | environment
+        )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         output.seek(0)

@@ -68,8 +68,8 @@ def _keeps_pooled(folder: Folder, grown: Manifest, pooled: Pooled) -> bool:
 
 def _with_pooled(folder: Folder, manifest: Manifest, grown: Manifest | None, planner: spaces.Planner) -> Manifest:
     own, where = planner.pooled(), manifest.settings.where
-    # More texts change the epochs and lanes. All else is as the first texts were read and chosen.
-    lasting = replace(own.recipe, epochs=0, lanes=0)
+    # More texts change the epochs. All else is as the first texts were read and chosen.
+    lasting = replace(own.recipe, epochs=0)
     recipe = digest(own.VERSION, planner.wording, lasting, own.seed, where, manifest.holdings[0])
     pooled = Pooled(recipe, len(planner.corpus.uses))
     if grown and grown.pooled and _keeps_pooled(folder, grown, pooled):

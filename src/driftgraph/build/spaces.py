@@ -85,7 +85,9 @@ def starts_from_pooled(settings: Settings, periods: Sequence[Period]) -> bool:
 
 
 def pooled_recipe(recipe: Recipe, corpus: Corpus) -> Recipe:
-    return replace(recipe, model="skipgram", epochs=int(np.clip(round(_POOLED_WORK / len(corpus.uses)), 1, 10)))
+    """A higher rate, or two lanes, made changes of sense rank lower."""
+    epochs = int(np.clip(round(_POOLED_WORK / len(corpus.uses)), 1, 10))
+    return replace(recipe, model="skipgram", epochs=epochs, alpha=GENSIM_ALPHA)
 
 
 @dataclass(frozen=True)
@@ -107,10 +109,6 @@ class Planner:
     ) -> PeriodSpace:
         digests = self.corpus.documents["digest"].to_numpy()[self.corpus.document_at(firsts)]
         content = hashlib.sha256(self.wording.encode() + digests.tobytes() + sizes.tobytes()).hexdigest()
-        if recipe.trainer == "numba" and sizes.sum() * recipe.epochs >= _TWO_LANES:  # never by the machine
-            recipe = replace(recipe, lanes=2)
-        if start:  # its vectors are nearly there
-            recipe = replace(recipe, alpha=GENSIM_ALPHA)
         return kind(content, recipe, (self.settings.seed, salt), start, Runs(self.corpus.folder.name, firsts, sizes))
 
     def pooled(self) -> PeriodSpace:
@@ -121,9 +119,14 @@ class Planner:
         self, kind: type[PeriodSpace], timeline: Timeline, firsts: np.ndarray, period: np.ndarray, start: str | None
     ) -> list[PeriodSpace]:
         recipe, sizes, spaces = recipe_of(self.settings), np.diff(firsts, append=len(self.corpus.tokens)), []
+        if start:  # its vectors are nearly there
+            recipe = replace(recipe, alpha=GENSIM_ALPHA)
         for each in timeline.periods:
             own = period == each.ordinal
-            spaces.append(self._space(kind, firsts[own], sizes[own], recipe, round(each.start * 12) % 2**32, start))
+            # That depends on the data alone, never on the machine.
+            heavy = recipe.trainer == "numba" and sizes[own].sum() * recipe.epochs >= _TWO_LANES
+            laned = replace(recipe, lanes=2 if heavy else 1)
+            spaces.append(self._space(kind, firsts[own], sizes[own], laned, round(each.start * 12) % 2**32, start))
         return spaces
 
     def _start(self, timeline: Timeline, pooled: str) -> str | None:
