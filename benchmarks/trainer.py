@@ -1,4 +1,4 @@
-"""The tuned trainer against gensim's `corpus_file` mode: the same sentences, settings and cores, and their quality.
+"""The tuned trainer against gensim's `corpus_file` mode: the same sentences, window, epochs and cores.
 
 Each trains the periods of CORPUS. gensim trains one period at a time on every core, and driftgraph one on each core.
 """
@@ -6,6 +6,7 @@ Each trains the periods of CORPUS. gensim trains one period at a time on every c
 import argparse
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 from harness import report
@@ -43,6 +44,7 @@ def main():
     parser.add_argument("--period", default="7")
     parser.add_argument("--last", type=int, default=4, help="how many of the last periods to train")
     parser.add_argument("--models", nargs="+", default=["skipgram", "cbow"])
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         encode_corpus(read_documents([args.corpus], Reading(), Report()), Reading(), Report(), Path(folder))
@@ -54,24 +56,31 @@ def main():
         for run, file in zip(runs, files, strict=True):
             Path(file).write_text(" ".join(words[corpus.tokens[run["first"].min() :][: run["size"].sum()]]))
 
-        for model in args.models:
+        for model, seed in product(args.models, args.seeds):
 
-            def ours(run, model=model):
+            def ours(run, model=model, seed=seed):
                 text = Sentences(corpus.tokens, run["first"].to_numpy(), run["size"].to_numpy(), len(corpus.words))
-                return train(text, Recipe(model), [0])
+                return train(text, Recipe(model), [seed])
 
             ours(runs[0][:3])  # compile, or load what was compiled
             clock = [time.perf_counter()]
             spaces = list(thread_map(ours, runs))
             clock.append(time.perf_counter())
-            theirs = [Word2Vec(corpus_file=file, sg=int(model == "skipgram"), workers=cores()).wv for file in files]
+            theirs = [
+                Word2Vec(corpus_file=file, sg=int(model == "skipgram"), workers=cores(), seed=seed).wv for file in files
+            ]
             clock.append(time.perf_counter())
             sets = [KeyedVectors(100) for _ in spaces]
             for keyed, space in zip(sets, spaces, strict=True):
                 keyed.add_vectors(words[space.words].tolist(), space.vectors)
             seconds = np.diff(clock)
-            report(f"{model} driftgraph", seconds=seconds[0], times_gensim=seconds[1] / seconds[0], **quality(sets))
-            report(f"{model} gensim", seconds=seconds[1], **quality(theirs))
+            report(
+                f"{model} seed {seed} driftgraph",
+                seconds=seconds[0],
+                times_gensim=seconds[1] / seconds[0],
+                **quality(sets),
+            )
+            report(f"{model} seed {seed} gensim", seconds=seconds[1], **quality(theirs))
 
 
 if __name__ == "__main__":

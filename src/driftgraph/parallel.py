@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
@@ -58,7 +58,7 @@ def thread_map(
         pool.shutdown(cancel_futures=True)
 
 
-def read_ahead(items: Iterator[Item], ahead: int = 2) -> Iterator[Item]:
+def read_ahead(items: Iterator[Item], ahead: int = 2) -> Generator[Item]:
     """The same items, made on another thread while the caller works on the earlier ones. None may be None."""
     context = copy_context()
     with ThreadPoolExecutor(1) as pool:

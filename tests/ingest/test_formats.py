@@ -114,7 +114,7 @@ def test_a_zip_archive_is_dated_by_its_metadata_table(tmp_path):
 
 
 def test_what_is_left_out_is_counted_and_located(tmp_path):
-    (tmp_path / "a.csv").write_text(CSV + "someday,Lost words.\n1910,\n", encoding="utf-8")
+    (tmp_path / "a.csv").write_text(CSV + "someday,Lost words.\n1910,\n", encoding="utf-8", newline="")
     undated, empty = encode(tmp_path, tmp_path / "a.csv").report.warnings()
     assert "without a date, left out: 1" in undated and "line 4: 'someday'" in undated
     assert "Empty texts, left out: 1" in empty and "line 5" in empty

@@ -96,6 +96,11 @@ def test_a_study_gets_a_second_look_keeps_it_without_the_model_and_can_undo_it(
         assert (new["born"], new["encoder"]) == ("1930-1939", "tiny")
         assert [share["share"] for share in new["shares"]] == pytest.approx(true_shares(study), abs=0.03)
 
+        study.groups("genre", "news", "letter")
+        compared = study.snapshot.stages["groups"]
+        driftgraph.run(study.folder.path, add=True).close()
+        assert study.folder.require_manifest().stages["groups"] == compared
+
         shutil.rmtree(model)
         study.senses.induce("radar")
         assert study.changes(None).set_index("word").equals(after)

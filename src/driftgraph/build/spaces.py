@@ -75,7 +75,7 @@ class ControlSpace(PeriodSpace):
 
 def recipe_of(settings: Settings) -> Recipe:
     recipe = Recipe(settings.model, settings.trainer, settings.dimensions, settings.window)
-    alpha = GENSIM_ALPHA if settings.trainer == "gensim" else recipe.alpha
+    alpha = GENSIM_ALPHA if settings.trainer == "gensim" or settings.paper else recipe.alpha
     return replace(recipe, alpha=alpha, epochs=settings.epochs or recipe.epochs, min_count=min(5, settings.min_count))
 
 

@@ -9,9 +9,8 @@ from typing import Any
 import click
 
 from driftgraph.cli import building, corrections, databases, reading, senses, serving, sharing
-from driftgraph.cli.common import printable
 from driftgraph.errors import DriftgraphError
-from driftgraph.progress import show_progress
+from driftgraph.progress import printable, show_progress
 
 
 class _Commands(click.Group):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from driftgraph.declare import Setting, declared
-from driftgraph.progress import printable as printable
 
 if TYPE_CHECKING:
     from driftgraph.api import Study

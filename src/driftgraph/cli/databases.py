@@ -2,7 +2,8 @@
 
 import click
 
-from driftgraph.cli.common import emit, example, format_option, printable
+from driftgraph.cli.common import emit, example, format_option
+from driftgraph.progress import printable
 
 _server = click.option(
     "--neo4j",

@@ -12,12 +12,12 @@ from driftgraph.cli.common import (
     emit,
     example,
     format_option,
-    printable,
     study_argument,
     top_option,
     word_list,
     words_option,
 )
+from driftgraph.progress import printable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from driftgraph.cli.common import example, printable, study_argument, weight_option, word_list, words_option
+from driftgraph.cli.common import example, study_argument, weight_option, word_list, words_option
 from driftgraph.cli.questions import by_option, where_option
+from driftgraph.progress import printable
 
 if TYPE_CHECKING:
     from driftgraph.api import Study

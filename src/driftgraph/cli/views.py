@@ -10,8 +10,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from driftgraph.cli.common import printable
 from driftgraph.present.condition import condition_lines
+from driftgraph.progress import printable
 
 _MOST_RULED_ROWS = 300
 _FLAT = 0.001

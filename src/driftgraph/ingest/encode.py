@@ -7,7 +7,7 @@ word ids with the documents in order of date and content, so that the order of t
 import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import asdict
 from hashlib import blake2b
 from itertools import chain
@@ -112,7 +112,8 @@ def _first_pass(
         text = stack.enter_context(ArrayWriter(folder / "text.npy", np.uint8))
         raw = {name: stack.enter_context(ArrayWriter(folder / "raw" / name, dtype)) for name, dtype in _RAW.items()}
         numbering = _Numbering(raw.pop("numbers"))
-        for tokens, table, counts in spread(work, read_ahead(batches(documents, language, report))):
+        read = stack.enter_context(closing(read_ahead(batches(documents, language, report))))
+        for tokens, table, counts in spread(work, read):
             numbering.add(tokens.labels, tokens.numbers, counts)
             for name, writer in raw.items():
                 writer.append(getattr(tokens, name))
