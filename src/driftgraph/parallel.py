@@ -60,9 +60,9 @@ def thread_map(
 
 def read_ahead(items: Iterator[Item], ahead: int = 2) -> Generator[Item]:
     """The same items, made on another thread while the caller works on the earlier ones. None may be None."""
-    context = copy_context()
+    take = partial(copy_context().run, partial(next, items, None))
     with ThreadPoolExecutor(1) as pool:
-        made = in_order(lambda _: pool.submit(context.run, next, items, None), count(), ahead)
+        made = in_order(lambda _: pool.submit(take), count(), ahead)
         yield from iter(partial(next, made), None)
 
 

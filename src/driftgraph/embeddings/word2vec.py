@@ -64,8 +64,9 @@ class Batch(NamedTuple):
         parts, labels, weights, gradients = (padded_rows(n, inputs * targets).ravel() for n in (_PARTS, 1, 1, 1))
         labels[:], weights[:] = -1, negatives / (targets - 1)
         labels[::targets] = weights[::targets] = 1
-        rows = [np.zeros(shape, np.int64) for shape in (inputs, BATCH + 1, (BATCH, targets))]
-        return cls((0,) * (width // LANES), (0,) * (targets // _GROUP), *rows, parts, labels, weights, gradients)
+        contexts, bounds, rows = (np.zeros(shape, np.int64) for shape in (inputs, BATCH + 1, (BATCH, targets)))
+        vectors, groups = (0,) * (width // LANES), (0,) * (targets // _GROUP)
+        return cls(vectors, groups, contexts, bounds, rows, parts, labels, weights, gradients)
 
 
 class Means(NamedTuple):

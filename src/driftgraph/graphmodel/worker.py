@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from itertools import islice
-from threading import Timer
+from threading import Lock, Timer
 from typing import Any
 
 from driftgraph.errors import DatabaseError, DriftgraphError, QueryError
@@ -16,6 +16,7 @@ from driftgraph.graphmodel.cypher_text import syntax_error
 from driftgraph.graphmodel.request import MAX_ANSWER, MAX_MEMORY, Address, Answer, Request, too_large, too_slow
 
 _NEO4J_POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: \d+\)\)")
+_answering = Lock()
 
 
 def _plain(value: Any) -> Any:
@@ -39,6 +40,16 @@ def _answer(columns: Iterable[str], rows: Iterable[Any], max_rows: int) -> Answe
     return Answer(columns=list(columns), rows=taken[:max_rows], more=len(taken) > max_rows)
 
 
+def _refusal(error: DriftgraphError) -> str:
+    return json.dumps({"error": type(error).__name__, "message": str(error)})
+
+
+def _finish(answer: str) -> None:
+    with _answering:
+        print(answer, flush=True)
+        os._exit(0)  # closing in good order would wait for the rows that nobody wants
+
+
 def _embedded(request: Request) -> Answer:
     import ladybug
 
@@ -49,15 +60,13 @@ def _embedded(request: Request) -> Answer:
         connection = ladybug.Connection(open_database(path, read_only=True, threads=2, memory=MAX_MEMORY * 3 // 4))
     except RuntimeError as error:
         raise DatabaseError(f"{path} cannot be opened ({error}). Run the query again.") from error
-    # Ladybug's own time limit hangs or fails in its Windows wheel.
-    Timer(request.seconds, connection.interrupt).start()
+    # Ladybug's own time limit, and its `interrupt`, hang or crash its Windows wheel under Wine.
+    Timer(request.seconds, _finish, [_refusal(too_slow(request.seconds))]).start()
     try:
         result: Any = connection.execute(request.cypher, request.parameters)
         return _answer(result.get_column_names(), result, request.max_rows)
     except RuntimeError as error:
         kind, _, cause = str(error).partition(": ")
-        if kind == "Interrupted.":
-            raise too_slow(request.seconds) from error
         if kind == "Buffer manager exception":
             raise too_large() from error
         raise (
@@ -108,9 +117,8 @@ def main() -> None:
         if len(answer) > MAX_ANSWER:
             raise QueryError(f"The answer is over the limit of {MAX_ANSWER >> 20} MB. Return less.")
     except DriftgraphError as error:
-        answer = json.dumps({"error": type(error).__name__, "message": str(error)})
-    print(answer, flush=True)
-    os._exit(0)  # closing in good order would wait for the rows that nobody wants
+        answer = _refusal(error)
+    _finish(answer)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from driftgraph.graphmodel.store import Graph
 from driftgraph.storage.filling import Analyze
 from driftgraph.storage.folder import PENDING, Folder
 from driftgraph.storage.manifest import Manifest
+from driftgraph.windows import narrow_path
 
 
 def _side(name: str) -> ModuleType:
@@ -32,6 +33,8 @@ def check(folder: Folder, manifest: Manifest) -> None:
     """Fail before any long work if the study's database cannot be used."""
     if manifest.database.uri:
         _side("neo4j").check(folder, manifest)
+    else:
+        narrow_path(folder.path / PENDING)
 
 
 def open_graph(folder: Folder, manifest: Manifest) -> Graph:

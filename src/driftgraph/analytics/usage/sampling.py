@@ -26,7 +26,7 @@ class Sample(Table):
 
 
 @inlined
-def _chance_of(value: int, seed: int) -> float:
+def _chance_of(value: np.int64, seed: int) -> float:
     mixed = (np.uint64(value) + np.uint64(seed * 0x9E3779B1 + 1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
     return np.int64(mixed >> np.uint64(11)) * 2.0**-53
@@ -46,7 +46,7 @@ def chance(values: np.ndarray, seed: int) -> np.ndarray:
 
 
 @inlined
-def _context_code(tokens: np.ndarray, place: int) -> int:
+def _context_code(tokens: np.ndarray, place: int) -> np.int64:
     """A number that is the same for uses of one word with the same three words on each side."""
     code = np.int64(tokens[place])
     for step in (-1, 1):
