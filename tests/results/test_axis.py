@@ -12,7 +12,9 @@ OLD, NEW = corpora.TOPICS[0][:4], corpora.TOPICS[1][:4]
 def test_a_word_that_gains_a_topic_moves_toward_it_and_out_of_the_control(reference):
     found = reference.axis("mouse", NEW, OLD)
     assert found["high"][:3].max() < found["control_low"].min() and found["control_high"].max() < found["low"][3:].min()
-    assert np.ptp(found["baseline"]) < 0.2 and found["count"].tolist() == [90] * 6
+    # The word's new sentences move the mean of all words too, by a sixteenth as much.
+    assert (np.ptp(found["value"]), np.ptp(found["baseline"])) == pytest.approx((3.26, 0.2), rel=0.1)
+    assert found["count"].tolist() == [90] * 6
     np.testing.assert_allclose(reference.axis("mouse", OLD, NEW)["value"], -found["value"], atol=1e-4)
 
 
