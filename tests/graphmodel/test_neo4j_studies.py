@@ -19,6 +19,8 @@ import driftgraph
 from driftgraph.api.databases import delete_neo4j_study, neo4j_studies
 from driftgraph.cli import databases as commands
 from driftgraph.errors import DatabaseError
+from driftgraph.graphmodel import neo4j_server as servers
+from driftgraph.graphmodel.neo4j_driver import Connection
 from driftgraph.graphmodel.neo4j_server import Neo4jServer, Owner, Record
 from driftgraph.graphmodel.schema import Groups
 from driftgraph.storage import databases, neo4j
@@ -167,3 +169,37 @@ def test_studies_are_listed_and_deleted_and_a_deletion_resumes(original, uri, na
     with pytest.raises(DatabaseError, match=f"has no study '{name}'"):
         delete_neo4j_study(uri, name)
     assert analyzed(original, 2) == name
+
+
+@pytest.fixture
+def too_large(monkeypatch):
+    """No study can be renamed at once. Another of the server's errors stands for its want of memory."""
+    monkeypatch.setattr(servers._Move, "at_once", lambda move, transaction: transaction.run("RETURN 1 / 0").consume())
+    monkeypatch.setattr(servers, "OUT_OF_MEMORY", ["Neo.ClientError.Statement.ArithmeticError"])
+    monkeypatch.setattr(servers, "_RENAMED_AT_ONCE", 40)
+
+
+def test_a_study_too_large_to_rename_at_once_is_switched_in_steps(original, uri, name, too_large, monkeypatch):
+    def on_server():
+        with closing(Neo4jServer(uri)) as server:
+            records = [each for each in server.records().values() if each.name.partition("~")[0] == name]
+            return [(each.name, each.state, each.version, server.count(each, "State")) for each in records]
+
+    def cut_off(connection, cypher, /, **parameters):
+        if "LIMIT $most" in cypher and ":State" in cypher and parameters["new"] == name:
+            raise DatabaseError("The line went dead.")
+        return run(connection, cypher, **parameters)
+
+    ((*_, states),), run = on_server(), Connection.run
+    with monkeypatch.context() as patch, pytest.raises(DatabaseError, match="dead"):
+        patch.setattr(Connection, "run", cut_off)
+        driftgraph.run(original, add=True, seed=1)
+    assert {state for _, state, *_ in on_server()} == {"draft", "retired"}
+    with driftgraph.Study(original) as study:
+        assert study.snapshot.settings.seed == 0 and len(study.weak_links(3)) == 3
+
+    for seed in (1, 2):
+        with driftgraph.run(original, add=True, seed=seed) as study:
+            assert on_server() == [(name, "live", study.snapshot.manifest.version, states)]
+    delete_neo4j_study(uri, name)
+    assert on_server() == []

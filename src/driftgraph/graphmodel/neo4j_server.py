@@ -18,7 +18,12 @@ from driftgraph.parallel import slices
 
 # What is unique within a study, where that is not the label's key. Queries find states by word.
 _UNIQUE = {"Study": (), "State": ("word", "period")}
-_DELETED_AT_ONCE = 1000
+_DELETED_AT_ONCE, _RENAMED_AT_ONCE = 1000, 30_000
+OUT_OF_MEMORY = (
+    "Neo.TransientError.General.MemoryPoolOutOfMemoryError",
+    "Neo.TransientError.General.TransactionMemoryLimit",
+    "Neo.ClientError.General.TransactionOutOfMemoryError",
+)
 
 
 @dataclass(frozen=True)
@@ -66,15 +71,53 @@ def _aside(name: str) -> str:
     return f"{name}~{uuid4().hex[:8]}"
 
 
-def _rename(transaction: Transaction, record: Record, name: str, **flags: bool) -> None:
-    # Setting a property takes the node's lock, so what is checked next cannot change.
-    found = transaction.run(
-        "MATCH (s:Study {study: $old}) SET s += $flags RETURN properties(s)", old=record.name, flags=flags
-    ).value()
-    if [_record(node).owner for node in found] != [record.owner]:
-        raise DatabaseError(f"Another command changed the study {record.name!r} in Neo4j. Run this one again.")
-    for label in ("Study", *NODES):
-        transaction.run(f"MATCH (n:{label} {{study: $old}}) SET n.study = $new", old=record.name, new=name).consume()
+@dataclass(frozen=True)
+class _Move:
+    """A study gets another name, and its record these `flags`."""
+
+    record: Record
+    name: str
+    flags: dict[str, bool]
+
+    @classmethod
+    def aside(cls, record: Record) -> "_Move":
+        return cls(record, _aside(record.name), {"live": False, "retired": True})
+
+    def _locked(self, transaction: Transaction, **changes: object) -> dict[str, Any]:
+        """Change the study's record, and return it as it was."""
+        # Setting a property takes the node's lock, so what is checked next cannot change.
+        found = transaction.run(
+            "MATCH (s:Study {study: $old}) SET s.study = s.study "
+            "WITH s, properties(s) AS before SET s += $changes RETURN before",
+            old=self.record.name,
+            changes=changes,
+        ).value()
+        if [_record(node).owner for node in found] != [self.record.owner]:
+            raise DatabaseError(f"Another command changed the study {self.record.name!r} in Neo4j. Run this one again.")
+        return found[0]
+
+    def at_once(self, transaction: Transaction) -> None:
+        self._locked(transaction, **self.flags)
+        for label in ("Study", *NODES):
+            cypher = f"MATCH (n:{label} {{study: $old}}) SET n.study = $new"
+            transaction.run(cypher, old=self.record.name, new=self.name).consume()
+
+    def in_steps(self, connection: Connection) -> None:
+        """Meanwhile both names are drafts, which no reader finds and the next load removes if this is cut off."""
+        names = {"old": self.record.name, "new": self.name}
+
+        def begin(transaction: Transaction) -> dict[str, Any]:
+            cypher = "CREATE (s:Study {study: $new, live: false}) SET s += $owner"
+            transaction.run(cypher, names, owner=_properties(self.record.owner)).consume()
+            return self._locked(transaction, live=False, version=None)
+
+        moved = connection.write(begin) | self.flags | {"study": self.name}
+        for label in NODES:
+            step = f"MATCH (n:{label} {{study: $old}}) WITH n LIMIT $most SET n.study = $new RETURN count(n) AS n"
+            while connection.run(step, most=_RENAMED_AT_ONCE, **names)[0]["n"]:
+                pass
+        end = "MATCH (old:Study {study: $old}), (new:Study {study: $new}) DELETE old SET new = $moved"
+        connection.run(end, moved=moved, **names)
 
 
 class Neo4jServer:
@@ -130,22 +173,26 @@ class Neo4jServer:
         )
         return replace(record, owner=owner)
 
+    def _move(self, *moves: _Move) -> None:
+        """All at once or, for a study that is too large for the server to rename in one transaction, in steps."""
+        try:
+            self.connection.write(lambda transaction: [move.at_once(transaction) for move in moves])
+        except DatabaseError as error:
+            if getattr(error.__cause__, "code", None) not in OUT_OF_MEMORY:
+                raise
+            for move in moves:
+                move.in_steps(self.connection)
+
     def switch(self, draft: Record, name: str, replacing: Record | None) -> None:
         """Retire the study that has the name, and give it to the draft.
 
         If another took the name meanwhile, the constraint on Study fails the whole transaction.
         """
-
-        def work(transaction: Transaction) -> None:
-            if replacing:
-                _rename(transaction, replacing, _aside(name), live=False, retired=True)
-            _rename(transaction, draft, name, live=True)
-
-        self.connection.write(work)
+        self._move(*([_Move.aside(replacing)] if replacing else []), _Move(draft, name, {"live": True}))
 
     def retire(self, record: Record) -> None:
-        """Take a study from its readers and free its name, all at once."""
-        self.connection.write(lambda work: _rename(work, record, _aside(record.name), live=False, retired=True))
+        """Take a study from its readers and free its name."""
+        self._move(_Move.aside(record))
 
     def retired(self, name: str) -> list[Record]:
         """What was retired under this name, and is not yet wholly deleted."""
