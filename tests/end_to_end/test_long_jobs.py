@@ -1,7 +1,6 @@
 """Repeating, resuming, adding, sharing out and failing: a study is always wholly old or wholly new."""
 
 import json
-import resource
 import shutil
 import signal
 import subprocess
@@ -23,13 +22,13 @@ from driftgraph.storage.folder import Folder
 
 # Runs the command line, and kills the process just before the numbered call of the named function.
 KILLED = """
-import os, pkgutil, signal, sys
+import pkgutil, psutil, sys
 from driftgraph.cli import main
 owner, name, calls = pkgutil.resolve_name(sys.argv[1]), sys.argv[2], iter(range(int(sys.argv[3]) - 1))
 original = getattr(owner, name)
 def dying(*args, **kwargs):
     if next(calls, None) is None:
-        os.kill(os.getpid(), signal.SIGKILL)
+        psutil.Process().kill()
     return original(*args, **kwargs)
 setattr(owner, name, dying)
 main(sys.argv[4:])
@@ -91,7 +90,9 @@ def test_a_kill_at_any_stage_leaves_a_whole_study_and_the_next_run_resumes(old, 
     before, finished = state(old), {}
     for point in late if database else early + late:
         command = [sys.executable, "-c", KILLED, *map(str, point), "run", old, corpus_file, *FLAGS]
-        assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
+        assert subprocess.run(command, capture_output=True).returncode == (
+            signal.SIGTERM if sys.platform == "win32" else -signal.SIGKILL
+        )
         # Neo4j has switched just before the commit.
         assert state(old) == (state(reference.folder.path) if database and point[1] == "commit" else before)
         finished = trained(old) | finished
@@ -102,6 +103,8 @@ def test_a_kill_at_any_stage_leaves_a_whole_study_and_the_next_run_resumes(old, 
 
 
 def test_a_full_disk_leaves_the_old_study(old, corpus_file, database):
+    resource = pytest.importorskip("resource")  # Windows has no such limits
+
     def little_room():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
@@ -115,6 +118,7 @@ def test_a_full_disk_leaves_the_old_study(old, corpus_file, database):
 
 
 def test_many_periods_need_few_open_files(tmp_path):
+    resource = pytest.importorskip("resource")  # Windows has no such limits
     corpora.texts(years=range(1900, 1940), documents=1, sentences=200).to_csv(tmp_path / "texts.csv")
     flags = ["--period", "year", "--dimensions", "4", "--min-count", "3", "--control", "--epochs", "1"]
     command = [sys.executable, "-m", "driftgraph", "run", tmp_path / "s", tmp_path / "texts.csv", *flags]

@@ -23,7 +23,7 @@ from driftgraph.storage.stage import Stage
 
 _SMALL_PERIOD = 1_000_000
 _POOLED_WORK = 30_000_000  # tokens that the pooled space sees, over all its epochs
-_TWO_LANES = 20_000_000  # tokens over all epochs. More lanes, or two for less work, give worse vectors
+_TWO_LANES = 20_000_000  # tokens over all epochs. More lanes gave worse vectors
 _POOLED_SALT = 2**32  # past every period's
 
 
