@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import ladybug
 import numpy as np
@@ -58,6 +59,7 @@ class EmbeddedGraph(Graph):
 
     def _open(self, read_only: bool, memory: int = _MEMORY) -> None:
         self._local, self._memory = threading.local(), memory
+        self._connections = WeakSet[ladybug.Connection]()
         try:
             self._database = ladybug_files.open_database(self.path, read_only, cores(), memory)
         except RuntimeError as error:
@@ -73,6 +75,7 @@ class EmbeddedGraph(Graph):
         try:
             if not hasattr(self._local, "connection"):
                 self._local.connection = ladybug.Connection(self._database)
+                self._connections.add(self._local.connection)
             with self._local.connection.execute(cypher, bound(cypher, {"study": self.study, **parameters})) as result:
                 yield result
         except RuntimeError as error:
@@ -182,4 +185,6 @@ class EmbeddedGraph(Graph):
     def close(self) -> None:
         with self._idle:
             self._idle.wait_for(lambda: not self._running)
+            for connection in list(self._connections):  # each keeps the file open, and Windows could not remove it
+                connection.close()
             self._database.close()

@@ -54,8 +54,10 @@ def load_early(folder: Folder, manifest: Manifest) -> None:
     """Load new layers for `publish`, while the results are still being made."""
     previous = folder.manifest()
     if previous is None or previous.stages["layers"] != manifest.stages["layers"]:
-        _early(folder, manifest).mkdir()
-        _load(folder, manifest, _early(folder, manifest))
+        # A new name, since Windows cannot remove what a failed load has left open.
+        into = Path(tempfile.mkdtemp(".partial", "graph-", folder.stage("")))
+        _load(folder, manifest, into)
+        into.rename(_early(folder, manifest))
 
 
 def _make(folder: Folder, manifest: Manifest, into: Path, held: Manifest | None, analyze: Analyze | None) -> None:
