@@ -175,8 +175,13 @@ class Neo4jServer:
 
     def _move(self, *moves: _Move) -> None:
         """All at once or, for a study that is too large for the server to rename in one transaction, in steps."""
+
+        def all_at_once(transaction: Transaction) -> None:
+            for move in moves:
+                move.at_once(transaction)
+
         try:
-            self.connection.write(lambda transaction: [move.at_once(transaction) for move in moves])
+            self.connection.write(all_at_once)
         except DatabaseError as error:
             if getattr(error.__cause__, "code", None) not in OUT_OF_MEMORY:
                 raise
