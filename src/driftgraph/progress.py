@@ -21,6 +21,8 @@ class Watcher(Protocol):
 
     def task(self, name: str, total: float | None) -> AbstractContextManager[Advance]: ...
 
+    def saving(self, content: str) -> None: ...
+
 
 class _Terminal:
     """Writes to standard error."""
@@ -44,6 +46,9 @@ class _Terminal:
 
     def note(self, message: str) -> None:
         self.console.print(printable(message), soft_wrap=True)
+
+    def saving(self, content: str) -> None:
+        """A command at the terminal tells its own outcome."""
 
     @contextmanager
     def task(self, name: str, total: float | None) -> Iterator[Advance]:
@@ -89,6 +94,12 @@ def show_progress() -> AbstractContextManager[None]:
 def note(message: str) -> None:
     if watcher := _watcher.get():
         watcher.note(message)
+
+
+def saving(content: str) -> None:
+    """A study is about to get this `Manifest.content`. Whoever stops the work can then tell whether it did."""
+    if watcher := _watcher.get():
+        watcher.saving(content)
 
 
 def task(name: str, total: float | None = None) -> AbstractContextManager[Advance]:

@@ -33,6 +33,7 @@ from driftgraph.results.decay import Decay
 from driftgraph.results.dynamics import Dynamics
 from driftgraph.results.forecast import Forecast
 from driftgraph.results.info import Info
+from driftgraph.results.last_change import last_change
 from driftgraph.results.subset import Where
 from driftgraph.storage.outputs import write_file
 
@@ -72,6 +73,13 @@ class Study(Questions, Groups):
 
         self.close()
         return commands.push(self.folder, neo4j, name, move)
+
+    def undo(self) -> str:
+        """Return to the version before the last change, and say what that change was. A second call redoes it."""
+        from driftgraph.build.undo import undo
+
+        self.close()
+        return str(last_change(undo(self.folder)))
 
     def info(self) -> Info:
         """Sizes, periods, settings and warnings.

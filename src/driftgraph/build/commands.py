@@ -14,7 +14,7 @@ from driftgraph.build.recovery import upgraded
 from driftgraph.build.scheduler import spreading
 from driftgraph.build.second_look import encoder_for
 from driftgraph.declare import declared
-from driftgraph.errors import InputError, StudyError, TooLittleDataError
+from driftgraph.errors import DriftgraphError, InputError, StudyError, TooLittleDataError
 from driftgraph.ingest.documents import Input
 from driftgraph.parallel import Background, single_threaded_blas
 from driftgraph.progress import note
@@ -22,7 +22,7 @@ from driftgraph.settings import SecondLook, Settings, checked
 from driftgraph.storage import databases
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.lists import ListStage, list_file
-from driftgraph.storage.manifest import Database, Manifest
+from driftgraph.storage.manifest import Database, Manifest, this_release
 
 
 @dataclass(frozen=True)
@@ -102,6 +102,9 @@ def _with_settings(folder: Folder, previous: Manifest | None, request: Request) 
         analysis=base.analysis,
         lists=_own_lists(folder, settings, kept),
         senses=base.senses,
+        corrections=base.corrections,
+        label_files=base.label_files,
+        release=this_release(),
     )
 
 
@@ -114,7 +117,7 @@ def _intake(folder: Folder, previous: Manifest | None, manifest: Manifest, reque
     return holdings.replaced(folder, previous, request.inputs, settings, request.replace)
 
 
-def _still_valid_groups(folder: Folder, before: Mapping[str, str], manifest: Manifest) -> str | None:
+def still_valid_groups(folder: Folder, before: Mapping[str, str], manifest: Manifest) -> str | None:
     if "groups" not in before:
         return None
     same = all(before.get(role) == manifest.stages.get(role) for role in ("layers", "evidence", "changes"))
@@ -146,7 +149,25 @@ def _build(folder: Folder, previous: Manifest | None, request: Request) -> None:
         had_results = before.get("layers") == manifest.stages["layers"] and "findings" in before
         wants_results = (request.analyze or had_results) and len(manifest.outline.periods) > 1
         manifest, analyze = with_results(folder, manifest.with_stages(senses=before.get("senses")), wants_results)
-    databases.publish(folder, manifest.with_stages(groups=_still_valid_groups(folder, before, manifest)), analyze)
+    databases.publish(folder, manifest.with_stages(groups=still_valid_groups(folder, before, manifest)), analyze)
+
+
+def _build_first(folder: Folder, request: Request) -> None:
+    """A second look takes long and rests on a model from elsewhere, so a new study is saved before it starts."""
+    second_look = Settings.of(**checked(request.given)).part(SecondLook)
+    if not (request.analyze and encoder_for(second_look)):
+        _build(folder, None, request)
+        return
+    first_look = {name: value for name, value in request.given.items() if name not in vars(second_look)}
+    _build(folder, None, replace(request, given=first_look))
+    note("The study is saved, and can be read without its second look until that is done.")
+    try:
+        _analyze(folder, folder.require_manifest(), {}, {name: request.given.get(name) for name in vars(second_look)})
+    except (DriftgraphError, OSError) as error:
+        raise StudyError(
+            f"{error} The study has its first look, and can be read. "
+            f"Give it a second with: driftgraph analyze {folder.quoted} --encoder MODEL"
+        ) from error
 
 
 def run(folder: Folder, request: Request) -> None:
@@ -157,29 +178,36 @@ def run(folder: Folder, request: Request) -> None:
     was_there = folder.is_ours
     try:
         with changing(folder) if request.add else _locked(folder) as previous:
-            _build(folder, previous, request)
+            if previous:
+                _build(folder, previous, request)
+            else:
+                _build_first(folder, request)
     except (InputError, TooLittleDataError):
         if not was_there:
-            folder.remove()
+            folder.remove_if_unfilled()
         raise
+
+
+def _analyze(folder: Folder, manifest: Manifest, analysis: Mapping[str, Any], second_look: Mapping[str, Any]) -> None:
+    given = manifest.given | checked(second_look)
+    settings = replace(manifest.settings, **vars(Settings.of(**given).part(SecondLook)))
+    manifest = replace(manifest, given=given, settings=settings, analysis=manifest.analysis.updated(**analysis))
+    made_by_publish = {manifest.stages.get(role) for role in ("second_look", "findings", "senses", "graph")}
+    if not all(map(folder.is_whole, manifest.stage_names - made_by_publish)):
+        note(f"Some files of {folder.path} are missing or damaged. They are made again.")
+        _build(folder, manifest, Request(add=True))
+    elif settings.encoder and "usage" in manifest.stages and "meaning" not in manifest.stages:
+        note(f"{folder.path} has no kinds of change yet, which a second look needs. It is built again first.")
+        _build(folder, manifest, Request(add=True))
+    else:
+        publish(folder, manifest, analyze=len(manifest.outline.periods) > 1)
 
 
 def analyze(folder: Folder, analysis: Mapping[str, Any], second_look: Mapping[str, Any]) -> None:
     """Also make again whatever is missing or damaged."""
     with changing(folder) as manifest:
         _require_holdings(folder, manifest)
-        given = manifest.given | checked(second_look)
-        settings = replace(manifest.settings, **vars(Settings.of(**given).part(SecondLook)))
-        manifest = replace(manifest, given=given, settings=settings, analysis=manifest.analysis.updated(**analysis))
-        made_by_publish = {manifest.stages.get(role) for role in ("second_look", "findings", "senses", "graph")}
-        if not all(map(folder.is_whole, manifest.stage_names - made_by_publish)):
-            note(f"Some files of {folder.path} are missing or damaged. They are made again.")
-            _build(folder, manifest, Request(add=True))
-        elif settings.encoder and "usage" in manifest.stages and "meaning" not in manifest.stages:
-            note(f"{folder.path} has no kinds of change yet, which a second look needs. It is built again first.")
-            _build(folder, manifest, Request(add=True))
-        else:
-            publish(folder, manifest, analyze=len(manifest.outline.periods) > 1)
+        _analyze(folder, manifest, analysis, second_look)
 
 
 def push(folder: Folder, uri: str | None, name: str | None, move: bool) -> str:

@@ -9,7 +9,7 @@ from driftgraph.build.commands import changing
 from driftgraph.build.meaning import with_meaning
 from driftgraph.build.publishing import publish
 from driftgraph.errors import InputError
-from driftgraph.storage.corrections import Corrections, kept_in
+from driftgraph.storage.corrections import Corrections
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.snapshot import Snapshot
 
@@ -19,10 +19,10 @@ def _correct(folder: Folder, change: Callable[[Snapshot, Corrections], Correctio
         snapshot = Snapshot(folder, manifest)
         for role in ("corpus", "meaning"):
             snapshot.stage(role)
-        corrections = change(snapshot, Corrections.load(kept_in(folder)))
-        # They are kept first, so that the next command that builds takes them up if this one is cut off.
-        corrections.save(kept_in(folder))
-        publish(folder, with_meaning(folder, manifest, corrections))
+        corrected = replace(manifest, corrections=change(snapshot, manifest.corrections))
+        if corrected.corrections.excluded != manifest.corrections.excluded:  # groups were compared on other uses
+            corrected = corrected.with_stages(groups=None)
+        publish(folder, with_meaning(folder, corrected))
 
 
 def overrule(folder: Folder, kinds: Mapping[str, str | None]) -> None:

@@ -1,4 +1,4 @@
-"""Which texts or vectors a study holds after a command. Adding never removes one, and replacing many needs leave."""
+"""Which texts or vectors a study holds after a command. Adding never removes one, and replacing any needs leave."""
 
 import os
 from collections import Counter
@@ -22,8 +22,6 @@ from driftgraph.settings import Settings
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Holding, Manifest, Origin
 from driftgraph.storage.stage import checksum, digest
-
-_FREELY_REPLACED = 0.1  # the share of a study's texts that may go without --replace
 
 
 @dataclass(frozen=True)
@@ -166,12 +164,12 @@ def replaced(
     lost, held = _losses(folder, previous, holdings) if previous else (0, 0)
     if previous and lost:
         what = f"{lost:,} of the {held:,} {'inputs' if previous.holdings[0].has_vectors else 'texts'} of {folder.path}"
-        if lost > _FREELY_REPLACED * held and not may_replace:
+        if not may_replace:
             raise StudyError(
                 f"This would remove {what}, which may be their last copy. "
                 "Give --add to keep them, --replace to let them go, or name a new study."
             )
-        note(f"Not in these inputs, and so removed: {what}.")
+        note(f"Not in these inputs, and so removed: {what}. Until the next change, `undo` brings them back.")
     return Intake(holdings)
 
 

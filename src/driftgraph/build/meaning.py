@@ -26,7 +26,7 @@ from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.periods import Period
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.progress import note, task
-from driftgraph.storage.corrections import Corrections, kept_in
+from driftgraph.storage.corrections import Corrections
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.records import save_record
@@ -117,11 +117,11 @@ class MeaningStage(Stage):
     corrections: Corrections
 
     @classmethod
-    def of(cls, manifest: Manifest, corrections: Corrections) -> Self:
+    def of(cls, manifest: Manifest) -> Self:
         corpus, design, evidence, measured = (
             manifest.stages[role] for role in ("corpus", "design", "evidence", "usage")
         )
-        return cls(corpus, design, evidence, measured, corrections)
+        return cls(corpus, design, evidence, measured, manifest.corrections)
 
     def _imposed(self, corpus: Corpus, ids: pd.Series) -> np.ndarray:
         if lacking := [word for word in self.corrections.kinds if corpus.word_id(word) not in ids.array]:
@@ -148,10 +148,8 @@ class MeaningStage(Stage):
         np.save(into / EXCLUDED, sieve.excluded)
         save_record(sieve.capitals.habits, into / HABITS)
         save_json(standard.scale, into / "scale.json")
-        self.corrections.save(into)
 
 
-def with_meaning(folder: Folder, manifest: Manifest, corrections: Corrections | None = None) -> Manifest:
-    """With the stage built for these corrections, by default those that the study keeps."""
-    name = folder.build(MeaningStage.of(manifest, corrections or Corrections.load(kept_in(folder))))
+def with_meaning(folder: Folder, manifest: Manifest) -> Manifest:
+    name = folder.build(MeaningStage.of(manifest))
     return manifest.with_stages(meaning=name, changes=name)

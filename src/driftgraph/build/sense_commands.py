@@ -1,6 +1,7 @@
 """The commands that change a study's senses. Each returns the words that it did."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from driftgraph.build.commands import changing
 from driftgraph.build.publishing import publish
@@ -11,6 +12,7 @@ from driftgraph.build.senses import asking, too_few_uses
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.progress import note
 from driftgraph.storage.folder import Folder
+from driftgraph.storage.labels import files_in_force
 from driftgraph.storage.manifest import SenseRequest
 from driftgraph.storage.snapshot import Snapshot
 
@@ -38,5 +40,7 @@ def tag(folder: Folder, words: Sequence[str] | None, encoder: str | None) -> lis
                 f"There are no labels for {unlabelled[0]}. "
                 "Get uses to label with `driftgraph senses export`, and give the filled table to `senses tag`."
             )
+        taken_up = replace(manifest.label_files, tagged=tuple(file.name for file in files_in_force(folder)))
+        manifest = replace(manifest, label_files=taken_up)
         publish(folder, asking(manifest, [SenseRequest(word, "tagged", encoder) for word in wanted]))
     return wanted

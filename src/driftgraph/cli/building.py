@@ -7,6 +7,7 @@ import click
 
 from driftgraph.cli.common import emit, example, format_option, options_for, stacked, study_argument
 from driftgraph.ingest.options import Parsing, Subset, Wording
+from driftgraph.progress import printable
 from driftgraph.settings import Analysis, Dating, Evidence, Importing, SecondLook, Selection, Training
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ _study_options = stacked(
     _neo4j,
     option("--embedded", is_flag=True, help="Bring a study that lives in Neo4j back into its folder."),
     option("--scheduler", metavar="ADDRESS", help="Share the work out over the workers of a Dask scheduler."),
-    option("--replace", is_flag=True, help="Let go of the study's texts that the inputs lack, however many."),
+    option("--replace", is_flag=True, help="Let go of the study's texts that the inputs lack."),
     format_option,
 )
 _input_options = stacked(
@@ -94,6 +95,16 @@ def analyze(study: "Study", style: str, **options: Any) -> None:
     _headline(study.analyze(**options), style)
 
 
+@click.command(epilog=example("undo my-study"))
+@study_argument
+@format_option
+def undo(study: "Study", style: str) -> None:
+    """Return to the version before the last change."""
+    undone = {"undone": study.undo()}
+    said = printable(f"Undone: {undone['undone']}. Another `undo` does it again.")
+    emit(style, undone, lambda: click.echo(said), [undone])
+
+
 @click.command(epilog=example("push my-study --neo4j bolt://localhost:7687"))
 @study_argument
 @click.argument("uri", required=False)
@@ -115,4 +126,4 @@ def share(study: "Study", out: str) -> None:
     click.echo(f"{out} has the results and no sentence. It can be read and served like any study.")
 
 
-COMMANDS = (demo, run, ingest, analyze, push, share)
+COMMANDS = (demo, run, ingest, analyze, undo, push, share)

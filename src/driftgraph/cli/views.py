@@ -80,6 +80,8 @@ def info(found: Mapping[str, Any]) -> None:
     _periods(found["periods"])
     for line in condition_lines(found):
         say(line)
+    if found["last_change"]:
+        say(f"The last change, which `undo` takes back: {found['last_change']}.")
     warn(found["warnings"])
 
 

@@ -19,7 +19,7 @@ class Correction(TypedDict):
 
 def corrections_of(snapshot: Snapshot) -> Corrections:
     """Those that the study's results were made with."""
-    return Corrections.load(snapshot.stage("meaning")) if "meaning" in snapshot.stages else Corrections()
+    return snapshot.manifest.corrections if "meaning" in snapshot.stages else Corrections()
 
 
 def corrections(snapshot: Snapshot) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from driftgraph.columns import About, records
 from driftgraph.results import summary
 from driftgraph.results.condition import Formula, PeriodCondition, formulae, scanning
 from driftgraph.results.corrections import Correction, corrections
+from driftgraph.results.last_change import last_change
 from driftgraph.results.periods import PeriodRow, period_rows
 from driftgraph.storage.snapshot import Snapshot
 
@@ -41,6 +42,7 @@ class Info(TypedDict):
     corrections: Annotated[list[Correction], About("The kinds that were overruled, and the phrases excluded.")]
     warnings: Annotated[list[str], About("What to know before believing the results.")]
     settings: Annotated[dict[str, object], About("Every setting of the build.")]
+    last_change: Annotated[str | None, About("What `undo` would take back.")]
     format_version: Annotated[int, About("The layout of the study's folder.")]
 
 
@@ -70,5 +72,6 @@ def info(snapshot: Snapshot) -> Info:
         "corrections": records(corrections(snapshot)),
         "warnings": list(outline.warnings),
         "settings": {name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()},
+        "last_change": last_change(manifest),
         "format_version": manifest.format_version,
     }

@@ -17,7 +17,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from driftgraph.errors import StudyError
-from driftgraph.progress import note
+from driftgraph.progress import note, saving
 from driftgraph.storage import migrations
 from driftgraph.storage.integrity import damage, list_contents
 from driftgraph.storage.manifest import FORMAT_VERSION, Manifest
@@ -67,9 +67,7 @@ class Folder:
                     f"{self.path} has format version {version}, and this driftgraph reads up to {FORMAT_VERSION}. "
                     "Upgrade driftgraph to open it."
                 )
-            return msgspec.convert(
-                migrations.from_format_1(stored, self.stage("")) if version == 1 else stored, Manifest
-            )
+            return msgspec.convert(migrations.converted(stored, version, self.stage("")), Manifest)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
@@ -97,9 +95,10 @@ class Folder:
         if self.path.exists() and not self.is_ours and (self.path.is_file() or any(self.path.iterdir())):
             raise StudyError(f"{self.path} exists and is not a study. Name a new folder first, and then the inputs.")
         try:
-            self.stage("").mkdir(parents=True, exist_ok=True)
-            self.stage(".ours").touch()
+            self.path.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path / _LOCK, timeout=0):
+                self.stage("").mkdir(exist_ok=True)
+                self.stage(".ours").touch()
                 self._remove_partials()
                 try:
                     yield
@@ -111,10 +110,15 @@ class Folder:
             remedy = "Free some disk space" if error.errno in (errno.ENOSPC, errno.EFBIG, None) else "Mend that"
             raise StudyError(f"{self.path} is unchanged: {error}. {remedy}, and run the command again.") from error
 
-    def remove(self) -> None:
-        """Take away a folder that the running command made, and could not fill."""
-        shutil.rmtree(self.stage(""), ignore_errors=True)
-        with suppress(OSError):
+    def remove_if_unfilled(self) -> None:
+        """Take away a folder that a failed command made, unless it is a study by now or another is filling it."""
+        if not self.is_ours:
+            return
+        with suppress(StudyError, OSError):
+            with self.writing():
+                if any((self.path / name).exists() for name in (MANIFEST, PENDING)):
+                    return
+                shutil.rmtree(self.stage(""))
             (self.path / _LOCK).unlink(missing_ok=True)
             self.path.rmdir()
 
@@ -149,13 +153,16 @@ class Folder:
             for file in self.stage(name).iterdir():
                 with file.open("rb+") as opened:
                     os.fsync(opened.fileno())
-        stored = msgspec.to_builtins(replace(manifest, format_version=FORMAT_VERSION))
+        stored = msgspec.to_builtins(replace(manifest.following(current), format_version=FORMAT_VERSION))
+        if current is None or current.content != manifest.content:
+            saving(manifest.content)
         write_atomically(self.path / PENDING, json.dumps(stored, indent=1, sort_keys=True))
 
     def commit(self) -> None:
-        """Make the prepared manifest the study, and remove the stages that it does not use."""
+        """Make the prepared manifest the study, and remove the stages that neither it nor `undo` needs."""
         (self.path / PENDING).replace(self.path / MANIFEST)
-        used = self.require_manifest().stage_names
+        manifest = self.require_manifest()
+        used = manifest.stage_names | (manifest.earlier.irreplaceable if manifest.earlier else set())
         for stage in self.stage("").iterdir():
             if stage.is_dir() and stage.name not in used:
                 # Renamed first, so that a stage half removed is never taken for a finished one.

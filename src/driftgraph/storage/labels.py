@@ -1,5 +1,5 @@
-"""A user's sense labels, in the study's `labels` folder. Each import is a file of its own, never changed or removed.
-Labels that are given one by one are added to the end of a journal.
+"""A user's sense labels, in the study's `labels` folder. Each import is a file of its own, never changed or removed,
+though `undo` may withdraw it. Labels that are given one by one are added to the end of a journal.
 
 A label names its use by the words around it, not by a place in the corpus, so it outlives any rebuild.
 """
@@ -28,6 +28,11 @@ _MATCHED_REACH = 6
 
 def _files(folder: Folder) -> list[Path]:
     return sorted((folder.path / "labels").glob("*.csv"))
+
+
+def files_in_force(folder: Folder) -> list[Path]:
+    withdrawn = folder.require_manifest().label_files.withdrawn
+    return [file for file in _files(folder) if file.name not in withdrawn]
 
 
 def _journal(folder: Folder) -> Path:
@@ -61,7 +66,7 @@ def stored(folder: Folder) -> pd.DataFrame:
 
     `named_at` orders the senses by their first use as a label, even if that one was taken back.
     """
-    tables = [_imported(file, file.stat().st_mtime_ns, file.stat().st_size) for file in _files(folder)]
+    tables = [_imported(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files_in_force(folder)]
     if lines := list(_journal_lines(folder)):
         tables.append(pd.DataFrame(lines).assign(tokens=None))
     if not tables:

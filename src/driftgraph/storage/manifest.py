@@ -1,15 +1,23 @@
 """The manifest: which stages make up a study, and what it was built from and with."""
 
 from dataclasses import dataclass, field, replace
+from importlib.metadata import version as installed_version
 from typing import Any, Literal, Self
 from uuid import uuid4
 
 from driftgraph.ingest.options import Parsing
 from driftgraph.ingest.periods import Period
 from driftgraph.settings import Analysis, Settings
+from driftgraph.storage.corrections import Corrections
 from driftgraph.storage.stage import digest
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+# They hold nothing that the other stages do not give, and reading a study may add them.
+_CACHES = ("graph", "groups")
+
+
+def this_release() -> str:
+    return installed_version("driftgraph")
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,14 @@ class SenseRequest:
 
 
 @dataclass(frozen=True)
+class LabelFiles:
+    """The imports of labels that `senses tag` has taken up, and those that went with a tagging that was undone."""
+
+    tagged: tuple[str, ...] = ()
+    withdrawn: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Outline:
     """What `info` tells without opening a stage."""
 
@@ -82,6 +98,7 @@ class Manifest:
 
     `given` holds only the settings that the user chose, so that a later choice meets no default of an earlier one.
     `lists` names the stage that keeps each file among the settings. A study of format 1 has no `id`.
+    `release` is the one that built it, and `earlier` the version before the last change, to which `undo` returns.
     """
 
     database: Database
@@ -95,7 +112,11 @@ class Manifest:
     spaces: dict[str, tuple[str, ...]] = field(default_factory=dict)
     pooled: Pooled | None = None
     senses: tuple[SenseRequest, ...] = ()
+    corrections: Corrections = field(default_factory=Corrections)
+    label_files: LabelFiles = field(default_factory=LabelFiles)
     outline: Outline = field(default_factory=Outline)
+    release: str | None = None
+    earlier: "Manifest | None" = None
     format_version: int = FORMAT_VERSION
 
     @classmethod
@@ -112,6 +133,33 @@ class Manifest:
         """What a database must hold to answer for this manifest."""
         roles = ["layers", "findings", "senses", *({"groups"} & set(self.stages))]
         return f"graph-{digest(list(map(self.stages.get, roles)))}"
+
+    @property
+    def content(self) -> str:
+        """A digest that differs between two versions if a user would call the step between them a change."""
+        stages = {role: name for role, name in self.stages.items() if role not in _CACHES}
+        held, asked = [each.stage for each in self.holdings], sorted(digest(each) for each in self.senses if each.asked)
+        choices = self.database, self.settings, self.analysis, self.corrections, self.label_files.withdrawn
+        return digest(stages, held, asked, choices)
+
+    @property
+    def irreplaceable(self) -> set[str]:
+        """The stages that this release could not make again from the others."""
+        if self.release != this_release():
+            return self.with_stages(**dict.fromkeys(_CACHES)).stage_names
+        roles = ["second_look"]  # its model may be gone
+        if any(each.kind == "tagged" for each in self.senses):  # the labels may have moved on
+            roles.append("senses")
+        if self.pooled and self.pooled.tokens != sum(period.tokens for period in self.outline.periods):
+            roles.append("pooled")  # it was trained before the study grew
+        made = (self.stages[role] for role in roles if role in self.stages)
+        return {*made, *self.lists.values(), *(each.stage for each in self.holdings)}
+
+    def following(self, current: "Manifest | None") -> Self:
+        """As the version that takes the place of `current`. What is no change leaves the way back as it was."""
+        if current and current.content == self.content:
+            return replace(self, earlier=current.earlier)
+        return replace(self, earlier=current and replace(current, earlier=None))
 
     def with_stages(self, **roles: str | None) -> Self:
         """With these roles set, and those given as None taken out."""

@@ -3,6 +3,8 @@
 build/recovery.py makes the stages that such a study lacks, when a command first needs them.
 """
 
+import json
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -47,7 +49,7 @@ def _senses(stage: Path) -> list[dict[str, str]]:
     return [{"word": word, "kind": kind} for word, kind in found.drop_duplicates().itertuples(index=False)]
 
 
-def from_format_1(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
+def _from_format_1(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
     # Its graph is of a Ladybug that today's cannot open, and is made again from the plain files.
     stages = {role: name for role, name in old["stages"].items() if role not in ("spaces", "graph")}
     if "usage" in stages:
@@ -63,3 +65,22 @@ def from_format_1(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
         "senses": _senses(stages_folder / stages["senses"]) if "senses" in stages else [],
         "outline": {name: old[name] for name in _OUTLINE if name in old} | {"within": old["settings"]["within"]},
     }
+
+
+def _corrections(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
+    """Those that the results were made with. The file beside the labels may also hold some that failed."""
+    with suppress(KeyError, OSError, ValueError):
+        return json.loads((stages_folder / old["stages"]["meaning"] / "corrections.json").read_bytes())
+    beside_labels = stages_folder.with_name("labels") / "corrections.json"
+    return json.loads(beside_labels.read_bytes()) if beside_labels.exists() else {}
+
+
+def _from_format_2(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
+    imports = sorted(file.name for file in stages_folder.with_name("labels").glob("*.csv"))
+    return old | {"corrections": _corrections(old, stages_folder), "label_files": {"tagged": imports}}
+
+
+def converted(stored: dict[str, Any], version: int, stages_folder: Path) -> dict[str, Any]:
+    for step in (_from_format_1, _from_format_2)[version - 1 :]:
+        stored = step(stored, stages_folder)
+    return stored

@@ -112,7 +112,8 @@ class _Load:
             self.folder.prepare(self.manifest)
         change_server()
         if self.lives_there:
-            self.folder.commit()
+            with suppress(OSError):  # the study has changed all the same, and the next command finishes this
+                self.folder.commit()
 
     def keep(self) -> None:
         self._commit()

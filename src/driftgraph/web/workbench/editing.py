@@ -43,6 +43,12 @@ def analyze(desk: AtDesk, source: Source) -> Response:
     return job_answer(desk.jobs.submit(source.study.folder.path, orders.Analyze()))
 
 
+@api.post("/undo", response_model=None)
+def undo(desk: AtDesk, source: Source) -> Response:
+    """Return to the version before the last change, which `info` names."""
+    return job_answer(desk.jobs.submit(source.study.folder.path, orders.Undo()))
+
+
 @api.post("/senses/induce", response_model=None)
 def induce(desk: AtDesk, source: Source, asked: OfWord) -> Response:
     word = source.ask(Snapshot.text, asked.word)

@@ -15,36 +15,39 @@ from typing import Literal
 import msgspec
 import psutil
 
-from driftgraph.storage.folder import MANIFEST, Folder
+from driftgraph.errors import StudyError
+from driftgraph.storage.databases import current_manifest
+from driftgraph.storage.folder import Folder
 from driftgraph.web.answers import MissingError
 from driftgraph.web.workbench import worker
 from driftgraph.web.workbench.orders import Order
-from driftgraph.web.workbench.worker import Assignment, Event, Failure, Note, Step
+from driftgraph.web.workbench.worker import Assignment, Event, Failure, Note, Saving, Step
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 _DIED = "The work stopped unexpectedly, perhaps for want of memory. Try again, or use fewer texts."
+_TOO_LATE = "It was too late to cancel: the study had been saved."
 
 
 @dataclass
 class Job:
-    """`form` is the address at which the order can be corrected."""
+    """`form` is the address at which the order can be corrected. `saved` is whether it changed the study."""
 
     id: str
     study: str
     title: str
     form: str | None
-    can_be_cancelled: bool
     state: State = "waiting"
     steps: list[Step] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     error: str | None = None
+    saved: bool = False
 
     @property
     def is_active(self) -> bool:
         return self.state in ("waiting", "running")
 
-    def take(self, event: Event) -> None:
+    def take(self, event: Step | Note | Failure) -> None:
         match event:
             case Step():
                 self.steps[event.number : event.number + 1] = [event]
@@ -70,6 +73,12 @@ def _kill(process: "subprocess.Popen[bytes]") -> None:
     process.kill()
 
 
+def _has_one_of(folder: Folder, contents: list[str]) -> bool:
+    with suppress(StudyError, OSError):
+        return (manifest := current_manifest(folder)) is not None and manifest.content in contents
+    return False
+
+
 class Jobs:
     """The orders for one study are carried out in turn."""
 
@@ -90,7 +99,7 @@ class Jobs:
 
     def submit(self, study: Path, order: Order, form: str | None = None, then: Callable[[], None] | None = None) -> Job:
         """`then` is called if the order succeeds."""
-        job = Job(secrets.token_hex(8), study.name, order.title, form, order.CAN_BE_CANCELLED)
+        job = Job(secrets.token_hex(8), study.name, order.title, form)
         with self._lock:
             # Another try takes the place of one that failed.
             self._jobs = {
@@ -107,24 +116,35 @@ class Jobs:
                 return False
             process = self._processes[job.id] = _start()
             job.state = "running"
+        being_saved = []
         with process:
             assert process.stdin and process.stdout
-            with process.stdin:
+            with suppress(OSError), process.stdin:  # it may have been cancelled already
                 process.stdin.write(msgspec.json.encode(assignment))
             for line in process.stdout:
-                job.take(msgspec.json.decode(line, type=Event))
+                event = msgspec.json.decode(line, type=Event)
+                if isinstance(event, Saving):
+                    being_saved.append(event.content)
+                else:
+                    job.take(event)
+        # A worker that is killed cannot say how far it got, so the study is asked.
+        job.saved = _has_one_of(Folder(assignment.study), being_saved)
         return process.returncode == 0
 
     def _run(self, job: Job, study: Path, order: Order, then: Callable[[], None] | None) -> None:
-        succeeded = False
+        folder, succeeded = Folder(study), False
+        was_there = folder.is_ours
         try:
             succeeded = self._follow(job, Assignment(order, str(study), os.getpid()))
+            if job.saved and job.id in self._cancelled:
+                succeeded = True
+                job.notes.append(_TOO_LATE)
             if succeeded and then:
                 then()
         finally:
             with self._lock:
-                if self._processes.pop(job.id, None) and Folder(study).is_ours and not (study / MANIFEST).exists():
-                    Folder(study).remove()
+                if self._processes.pop(job.id, None) and not was_there:
+                    folder.remove_if_unfilled()
                 job.state = "done" if succeeded else "cancelled" if job.id in self._cancelled else "failed"
                 job.error = (job.error or _DIED) if job.state == "failed" else None
 

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,8 +10,7 @@ from driftgraph.api import Study, demo, run
 
 
 class _Order(Struct, tag=True, frozen=True):
-    # A correction is kept before it is measured, so stopping halfway would not take it back.
-    CAN_BE_CANCELLED: ClassVar[bool] = True
+    """It has a `title`, and is carried out on a study's folder."""
 
 
 class Build(_Order, frozen=True):
@@ -76,7 +75,6 @@ class Tag(_Order, frozen=True):
 
 
 class Overrule(_Order, frozen=True):
-    CAN_BE_CANCELLED: ClassVar[bool] = False
     word: str
     kind: str | None
 
@@ -90,7 +88,6 @@ class Overrule(_Order, frozen=True):
 
 
 class Exclude(_Order, frozen=True):
-    CAN_BE_CANCELLED: ClassVar[bool] = False
     query: str
     undo: bool
 
@@ -103,4 +100,14 @@ class Exclude(_Order, frozen=True):
             study.corrections.exclude(self.query, undo=self.undo)
 
 
-Order = Build | Demo | Analyze | Induce | Tag | Overrule | Exclude
+class Undo(_Order, frozen=True):
+    @property
+    def title(self) -> str:
+        return "Undoing the last change"
+
+    def carry_out(self, path: Path) -> None:
+        with Study(path) as study:
+            study.undo()
+
+
+Order = Build | Demo | Analyze | Induce | Tag | Overrule | Exclude | Undo

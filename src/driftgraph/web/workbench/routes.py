@@ -142,7 +142,7 @@ def demo(desk: AtDesk) -> Response:
 
 @api.get("/jobs", response_model=None)
 async def jobs(desk: AtDesk) -> Response:
-    """Each has its `state`, its `steps` so far, `notes`, and an `error` if it failed."""
+    """Each has its `state`, its `steps` so far, `notes`, an `error` if it failed, and whether it `saved`."""
     return job_answer(desk.jobs.all())
 
 

@@ -43,7 +43,11 @@ class Failure(msgspec.Struct, tag=True):
     text: str
 
 
-Event = Step | Note | Failure
+class Saving(msgspec.Struct, tag=True):
+    content: str
+
+
+Event = Step | Note | Failure | Saving
 
 
 class Reporter:
@@ -57,6 +61,9 @@ class Reporter:
 
     def note(self, message: str) -> None:
         self.send(Note(message))
+
+    def saving(self, content: str) -> None:
+        self.send(Saving(content))
 
     @contextmanager
     def task(self, name: str, total: float | None) -> Iterator[Advance]:

@@ -9,6 +9,7 @@ import { count, fixed, span, spoken, unflagged } from "../parts/format.js";
 import { card, cards, facts, glossary, heading, note, notes, section, warnings, wordLink } from "../parts/layout.js";
 import { foot, gauge, table } from "../parts/table.js";
 import { corrections } from "../workbench/corrections.js";
+import { jobButton } from "../workbench/jobs.js";
 
 export const title = "The study";
 const EXPORTS = [
@@ -112,7 +113,9 @@ export default async function about() {
         { class: "actions" },
         el("a", { class: "button primary", href: form() }, "Add texts"),
         el("a", { class: "button", href: form({ rebuild: 1 }) }, "Change periods or settings"),
+        info.last_change && jobButton("Undo the last change", "undo"),
       ),
+    isApp && info.last_change && note(`The last change: ${info.last_change}.`),
     warnings(info.warnings),
     section(
       "Methods",

@@ -23,12 +23,17 @@ export async function followJob(id, seen) {
 
 // The page takes up the study's new version when the job is done.
 export async function watch(job) {
-  const cancel = job.can_be_cancelled && el("button", { onclick: () => endJob(job).catch(complain) }, "Cancel");
+  let wasStopped = false;
+  function onclick() {
+    wasStopped = true;
+    endJob(job).catch(complain);
+  }
+  const cancel = el("button", { onclick }, "Cancel");
   const notice = notify([el("span", { class: "spinner" }), `${job.title}… `, cancel], { lasting: true });
   try {
     const ended = await followJob(job.id, () => true);
     if (ended?.error) complain(new Error(ended.error));
-    else if (ended?.state === "done") notify([el("strong", {}, "Done. "), ended.title, "."]);
+    else if (ended?.state === "done") notify([el("strong", {}, wasStopped ? "Done before it could be cancelled. " : "Done. "), ended.title, "."]);
     if (ended && !ended.form) await endJob(ended);
     await refresh();
     return ended;

@@ -36,7 +36,9 @@ function ending(job, fields) {
     el(
       "p",
       { class: "actions" },
-      job.form && el("a", { class: "button primary", href: job.form }, "Back to the files and settings"),
+      job.saved
+        ? el("a", { class: "button primary", href: studyAddress(job.study) }, "Open the study")
+        : job.form && el("a", { class: "button primary", href: job.form }, "Back to the files and settings"),
       el("button", { onclick: forget }, "Close"),
     ),
   ];
