@@ -25,6 +25,10 @@ class DatabaseError(DriftgraphError):
     """The graph database cannot be reached, or failed."""
 
 
+class OutOfMemoryError(DriftgraphError):
+    """The computer, or a limit that was set on the process, leaves too little memory."""
+
+
 class QueryError(DriftgraphError):
     """A user's Cypher is malformed, not allowed, or past a limit."""
 

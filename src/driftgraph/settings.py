@@ -14,6 +14,7 @@ from driftgraph.ingest.wordclass import CLASSES
 
 Group = TypeVar("Group")
 PAPER_RECIPE = {"model": "cbow", "min_count": 100, "pooled_start": False, "epochs": 5}
+SHARED_IF_ASKED = ("groups", "where", "exclusions")  # what `share` leaves out by default
 MOST_REGRESSORS = 400
 
 

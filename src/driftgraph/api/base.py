@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
+from driftgraph.results.arguments import Words, word_list
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.latest import Latest
 from driftgraph.storage.snapshot import Snapshot
@@ -14,9 +15,11 @@ Result = TypeVar("Result")
 
 
 class OpenStudy:
+    _IS_FOR_OTHERS = False
+
     def __init__(self, path: PathLike) -> None:
         self.folder = Folder(path)
-        self._latest = Latest(self.folder)
+        self._latest = Latest(self.folder, self._IS_FOR_OTHERS)
         self.reload()
 
     def __repr__(self) -> str:
@@ -43,11 +46,14 @@ class OpenStudy:
         """Put a question to the latest version, and put it again if another command changed the study meanwhile."""
         return self._latest.read(lambda snapshot: question(snapshot, *arguments, **named))
 
-    def share(self, out: PathLike) -> None:
-        """Copy the study into the new folder `out` without its texts, fields, labels or paths."""
+    def share(self, out: PathLike, include: Words | None = None) -> list[str]:
+        """Copy the study into the new folder `out` without its texts, fields, labels or paths, and list what it holds.
+
+        Its "groups", its "where" and its "exclusions" go along only if `include` names them.
+        """
         from driftgraph.build.sharing import share
 
-        self.ask(share, Folder(out))
+        return self.ask(share, Folder(out), word_list(include) or ())
 
     def close(self) -> None:
         """Free the study's database and files."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from driftgraph.arrays import mapped
 from driftgraph.errors import StudyError
-from driftgraph.ingest.languages import import_extra
+from driftgraph.ingest.extras import import_extra
 from driftgraph.parallel import Spread, in_order, single_threaded_blas, thread_map
 
 

@@ -129,5 +129,5 @@ def with_second_look(folder: Folder, manifest: Manifest, afresh: bool) -> Manife
     if not meaning:
         snapshot.stage("corpus")
         raise StudyError(f"An earlier version made {folder.path}. Run: driftgraph run {folder.quoted} --add --encoder")
-    name = folder.build(SecondLookStage(asked, encoder.model.version, snapshot, encoder))
+    name = folder.build(SecondLookStage(asked, encoder.version, snapshot, encoder))
     return manifest.with_stages(second_look=name, changes=name)

@@ -92,7 +92,7 @@ def _job(finder: Finder, request: SenseRequest, labelled: pd.DataFrame | None) -
         return _Job(word, request.kind, digest(basis, word), lambda: induce(finder, word))
     content = pd.util.hash_pandas_object(labelled[labels.KEPT]).sum()
     model = request.encoder and for_tagging(request.encoder, labelled, finder.corpus.language)
-    key = digest(basis, word, int(content), model and finder.encoder(model).model.version)
+    key = digest(basis, word, int(content), model and finder.encoder(model).version)
     return _Job(word, request.kind, key, lambda: tag(finder, word, labelled, model))
 
 

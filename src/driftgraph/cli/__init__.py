@@ -10,6 +10,7 @@ import click
 
 from driftgraph.cli import building, corrections, databases, reading, senses, serving, sharing
 from driftgraph.errors import DriftgraphError
+from driftgraph.memory import is_out_of_memory, out_of_memory, reserve_little
 from driftgraph.progress import printable, show_progress
 
 
@@ -21,6 +22,7 @@ class _Commands(click.Group):
         # Collecting while libraries load, and once more at exit, would be a fifth of a short command's time.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        reserve_little()
         # A file or pipe gets UTF-8 on Windows too, and a console that lacks a letter must not stop the command.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
@@ -29,8 +31,12 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except (DriftgraphError, OSError) as error:
-            raise click.ClickException(printable(str(error))) from error
+        except Exception as error:
+            if is_out_of_memory(error):
+                raise click.ClickException(out_of_memory()) from error
+            if isinstance(error, DriftgraphError | OSError):
+                raise click.ClickException(printable(str(error))) from error
+            raise
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

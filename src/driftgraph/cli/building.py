@@ -8,7 +8,7 @@ import click
 from driftgraph.cli.common import emit, example, format_option, options_for, stacked, study_argument
 from driftgraph.ingest.options import Parsing, Subset, Wording
 from driftgraph.progress import printable
-from driftgraph.settings import Analysis, Dating, Evidence, Importing, SecondLook, Selection, Training
+from driftgraph.settings import SHARED_IF_ASKED, Analysis, Dating, Evidence, Importing, SecondLook, Selection, Training
 
 if TYPE_CHECKING:
     from driftgraph.api import Study
@@ -117,13 +117,14 @@ def push(study: "Study", uri: str | None, neo4j: str | None, name: str | None, m
     click.echo(f"The study is in Neo4j. To query it in Neo4j Browser, first run  :param study => {json.dumps(name)}")
 
 
-@click.command(epilog=example("share my-study my-study-public"))
+@click.command(epilog=example("share my-study my-study-public", "share my-study my-study-public --include groups"))
 @study_argument
 @click.argument("out", type=click.Path(file_okay=False))
-def share(study: "Study", out: str) -> None:
-    """Copy a study without its texts, to pass on."""
-    study.share(out)
-    click.echo(f"{out} has the results and no sentence. It can be read and served like any study.")
+@option("--include", type=click.Choice(SHARED_IF_ASKED), multiple=True, help="Let this go along too. Repeatable.")
+def share(study: "Study", out: str, include: tuple[str, ...]) -> None:
+    """Copy a study without its texts, to pass on, and list what it holds."""
+    contents = study.share(out, include)
+    click.echo(printable("\n".join([f"{out} can be read and served like any study.", *contents])))
 
 
 COMMANDS = (demo, run, ingest, analyze, undo, push, share)

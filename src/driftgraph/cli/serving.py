@@ -1,5 +1,8 @@
 """The commands that open studies in a browser."""
 
+import sys
+import tempfile
+from html import escape
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
@@ -16,11 +19,21 @@ option = click.option
 _PORT = click.IntRange(0, 65535)
 
 
+def _unlisted(address: str) -> str:
+    """A file of one's own that leads to `address`. Linux shows a browser's command line to every account."""
+    page = tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="driftgraph-", suffix=".html")  # noqa: SIM115
+    click.get_current_context().with_resource(page)
+    page.write(f'<!doctype html><title>driftgraph</title><meta http-equiv="refresh" content="0;url={escape(address)}">')
+    page.flush()
+    return Path(page.name).as_uri()
+
+
 def _browse(address: str) -> None:
     """Some browsers keep their caller waiting, and the caller has to answer them."""
     import webbrowser
 
-    Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    is_exposed = "?token=" in address and sys.platform not in ("darwin", "win32")
+    Thread(target=webbrowser.open, args=[_unlisted(address) if is_exposed else address], daemon=True).start()
 
 
 @click.command(epilog=example("app", "app my-studies --port 8080 --no-open"))

@@ -9,24 +9,25 @@ from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
 
 import ladybug
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from driftgraph.errors import DatabaseError
+from driftgraph.errors import DatabaseError, OutOfMemoryError
 from driftgraph.graphmodel import ladybug_files
 from driftgraph.graphmodel.cypher_text import bound
 from driftgraph.graphmodel.request import Address
 from driftgraph.graphmodel.schema import EDGES, NODES, VECTOR, WORD_RESULTS, Contents, Layers, key_of
 from driftgraph.graphmodel.store import Graph
+from driftgraph.memory import is_out_of_memory, out_of_memory
 from driftgraph.parallel import cores
 
 _ARROW_TYPES = {"INT64": pa.int64(), "DOUBLE": pa.float64(), "STRING": pa.string(), "BOOL": pa.bool_()}
 _MEMORY = 1 << 30
-_BYTES_AN_EDGE = 250  # while its table is being written
+_BYTES_A_ROW = 250  # while its table is being written, and several times what it then takes on disk
+_LEAST_GROWTH = 200 << 20
 _SAMPLE_STEP = 4099
 _MANY_EDGES = 2_000_000
 
@@ -57,11 +58,10 @@ class EmbeddedGraph(Graph):
         self._running, self._idle = 0, threading.Condition()
         self._open(read_only)
 
-    def _open(self, read_only: bool, memory: int = _MEMORY) -> None:
-        self._local, self._memory = threading.local(), memory
-        self._connections = WeakSet[ladybug.Connection]()
+    def _open(self, read_only: bool, memory: int = _MEMORY, growth: int = 0) -> None:
+        self._room = memory, growth
         try:
-            self._database = ladybug_files.open_database(self.path, read_only, cores(), memory)
+            self._database = ladybug_files.open_database(self.path, read_only, cores(), memory, growth)
         except RuntimeError as error:
             raise DatabaseError(
                 f"{self.path} cannot be opened ({error}). Run `driftgraph analyze` to rebuild it."
@@ -73,12 +73,12 @@ class EmbeddedGraph(Graph):
         with self._idle:
             self._running += 1
         try:
-            if not hasattr(self._local, "connection"):
-                self._local.connection = ladybug.Connection(self._database)
-                self._connections.add(self._local.connection)
-            with self._local.connection.execute(cypher, bound(cypher, {"study": self.study, **parameters})) as result:
-                yield result
+            # A connection keeps the plan of every query with parameters (LadybugDB/ladybug#849), so each has its own.
+            with ladybug.Connection(self._database) as connection:  # closing it frees its results too
+                yield connection.execute(cypher, bound(cypher, {"study": self.study, **parameters}))
         except RuntimeError as error:
+            if is_out_of_memory(error):
+                raise OutOfMemoryError(f"The graph failed. {out_of_memory()}") from error
             remedy = "" if self._database.read_only else " Check that the disk has room."
             raise DatabaseError(f"The graph {self.path} failed: {str(error).rstrip('.')}.{remedy}") from error
         finally:
@@ -132,7 +132,7 @@ class EmbeddedGraph(Graph):
             return
         kinds = {"source": _key_type(source), "target": _key_type(target), **properties}
         if len(table) > _MANY_EDGES:
-            self._reopen()
+            self._reopen(*self._room)
         if "DOUBLE" in properties.values() and len(table) > _SAMPLE_STEP:
             sampled = np.arange(len(table)) % _SAMPLE_STEP == 0
             values = ", ".join(f"{name}: {name}" for name in properties)
@@ -144,18 +144,20 @@ class EmbeddedGraph(Graph):
             table = table[~sampled]
         self._run(f"COPY {kind} FROM $rows", rows=_arrow(table, kinds))
 
-    def _reopen(self, memory: int | None = None) -> None:
+    def _reopen(self, memory: int = _MEMORY, growth: int = 0) -> None:
         """Only closing frees the memory that Ladybug has used."""
         self.close()
-        self._open(False, memory or self._memory)
+        self._open(False, memory, growth)
 
     @contextmanager
     def _writing(self, contents: Contents) -> Iterator[None]:
-        """Give Ladybug room for the largest table of edges."""
-        self._reopen(_MEMORY + _BYTES_AN_EDGE * max(map(len, contents.edges.values()), default=0))
+        """Give Ladybug memory for the largest table of edges, and let its file grow by all the tables."""
+        rows = sum(map(len, (*contents.nodes.values(), *contents.edges.values())))
+        growth = _LEAST_GROWTH + _BYTES_A_ROW * rows + 2 * sum(each.nbytes for each in contents.vectors.values())
+        self._reopen(_MEMORY + _BYTES_A_ROW * max(map(len, contents.edges.values()), default=0), growth)
         yield
         self._run("CHECKPOINT")
-        self._reopen(_MEMORY)
+        self._reopen()
 
     def _add(self, contents: Contents, labels: Iterable[str], kinds: Iterable[str]) -> None:
         for label in labels:
@@ -185,6 +187,4 @@ class EmbeddedGraph(Graph):
     def close(self) -> None:
         with self._idle:
             self._idle.wait_for(lambda: not self._running)
-            for connection in list(self._connections):  # each keeps the file open, and Windows could not remove it
-                connection.close()
             self._database.close()

@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_left
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import pandas as pd
@@ -161,6 +161,6 @@ class Corpus:
                 for name, value in document.items()
                 if str(name).startswith(FIELD_PREFIX) and isinstance(value, str)
             }
-            citation = ", ".join(names[:2]) or Path(document["source"]).name
+            citation = ", ".join(names[:2]) or PureWindowsPath(document["source"]).name
             rows.append([document["date"], *quote, citation, document["source"], metadata])
         return pd.DataFrame(rows, columns=["date", "left", "target", "right", "citation", "source", "metadata"])

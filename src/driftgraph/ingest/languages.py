@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 
 from driftgraph.errors import InputError
+from driftgraph.ingest.extras import import_extra
 from driftgraph.ingest.records import Annotation, Document, Report
-from driftgraph.ingest.refusals import import_extra
 
 _NAMES = {"english": "en", "german": "de", "french": "fr", "italian": "it", "spanish": "es", "latin": "la"}
 _NAMES |= {"japanese": "ja", "jp": "ja", "dutch": "nl", "turkish": "tr", "chinese": "zh", "cn": "zh"}

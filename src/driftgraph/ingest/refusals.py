@@ -1,8 +1,5 @@
 """The refusals that need not stop the reading of a whole folder."""
 
-from importlib import import_module
-from typing import Any
-
 from driftgraph.errors import InputError
 
 
@@ -12,15 +9,6 @@ class NotTextsError(InputError):
 
 class DamagedError(InputError):
     """A file is broken. In a folder a few such files are left out and counted."""
-
-
-def import_extra(module: str, extra: str, purpose: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise InputError(
-            f'{purpose} needs the extra "{extra}". In the driftgraph folder, run: pip install ".[{extra}]"'
-        ) from error
 
 
 class NoDatesError(InputError):

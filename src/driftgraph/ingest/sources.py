@@ -16,6 +16,7 @@ from driftgraph.ingest.archives import DECOMPRESSORS, READ_ERRORS, Archives, arc
 from driftgraph.ingest.dates import Parsed
 from driftgraph.ingest.folders import LeftOut, files_of
 from driftgraph.ingest.refusals import DamagedError, NotTextsError
+from driftgraph.ingest.unpacking import Allowance
 
 MAX_LINE = 64 << 20
 MAX_WHOLE_FILE = 256 << 20
@@ -65,6 +66,7 @@ class Source:
     name: str
     path: PurePath
     opener: Callable[[], Any]
+    allowance: Allowance
     given_encoding: str | None = None
     collection: Collection = field(default_factory=Collection, repr=False)
     named_date: Parsed | None = None
@@ -90,8 +92,7 @@ class Source:
         try:
             with self.opener() as file:
                 decompress = DECOMPRESSORS.get(self.path.suffix.lower())
-                # In large steps, since each one has to win the interpreter back from other threads.
-                yield io.BufferedReader(decompress(file), 1 << 20) if decompress else file
+                yield self.allowance.reading(self.name, decompress(file)) if decompress else file
         except READ_ERRORS as error:
             raise DamagedError(
                 f"{self.name} cannot be read ({error}). If it is damaged or cut short, copy or download it again."
@@ -213,7 +214,7 @@ class Source:
 
 
 def single_source(path: str | Path, encoding: str | None = None) -> Source:
-    return Source(str(path), PurePath(Path(path).name), partial(Path(path).open, "rb"), encoding)
+    return Source(str(path), PurePath(Path(path).name), partial(Path(path).open, "rb"), Allowance(Path(path)), encoding)
 
 
 def collect(path: Path, encoding: str | None, archives: Archives, left_out: LeftOut) -> Collection:
@@ -222,22 +223,22 @@ def collect(path: Path, encoding: str | None, archives: Archives, left_out: Left
     folder = path if path.is_dir() else path.parent
     top, depth, collection = folder.resolve().name, len(folder.parts), Collection()
 
-    def add(name: str, relative: PurePath, opener: Callable[[], Any]) -> None:
+    def add(name: str, relative: PurePath, opener: Callable[[], Any], allowance: Allowance) -> None:
         name = name.encode(errors="replace").decode()  # on Linux a name need not be valid text
         if relative in collection.sources:  # an archive beside the folder that it was unpacked into
             left_out("Archived files that are there twice, left out", name)
         else:
-            collection.sources[relative] = Source(name, relative, opener, encoding, collection)
+            collection.sources[relative] = Source(name, relative, opener, allowance, encoding, collection)
 
     for file in files_of(path, left_out):
-        relative = PurePath(top, *file.parts[depth:])
+        relative, allowance = PurePath(top, *file.parts[depth:]), Allowance(file)
         if ending := archive_ending(file.name):
             inside = relative.parent / file.name[: -len(ending)]
-            for member in archives.members(file):
+            for member in archives.members(file, allowance):
                 below = inside.parent if member.path.parts[0] == inside.name != member.path.name else inside
-                add(f"{file}/{member.path}", below / member.path, member.opener)
+                add(f"{file}/{member.path}", below / member.path, member.opener, allowance)
         else:
-            add(str(file), relative, partial(file.open, "rb", _SMALL))
+            add(str(file), relative, partial(file.open, "rb", _SMALL), allowance)
     return collection
 
 

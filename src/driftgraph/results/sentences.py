@@ -40,7 +40,7 @@ def sentences(snapshot: Snapshot, places: np.ndarray, lengths: np.ndarray | None
     if lengths is not None and (lengths > 1).any():
         lasts = places + lengths - 1
         table = table.assign(target=_phrases(corpus, places, lasts), right=corpus.sentences(lasts)["right"])
-    return as_table(Sentence, table)
+    return as_table(Sentence, without_paths(table) if snapshot.is_for_others else table)
 
 
 def with_fields(snapshot: Snapshot, table: pd.DataFrame) -> pd.DataFrame:

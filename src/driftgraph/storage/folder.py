@@ -107,6 +107,8 @@ class Folder:
         except Timeout:
             raise StudyError(f"Another command is changing {self.path}. Wait for it to finish.") from None
         except OSError as error:
+            if error.errno == errno.ENOMEM:
+                raise
             remedy = "Free some disk space" if error.errno in (errno.ENOSPC, errno.EFBIG, None) else "Mend that"
             raise StudyError(f"{self.path} is unchanged: {error}. {remedy}, and run the command again.") from error
 

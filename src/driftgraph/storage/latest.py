@@ -14,8 +14,8 @@ _ATTEMPTS = 5
 
 
 class Latest:
-    def __init__(self, folder: Folder) -> None:
-        self._folder, self._lock = folder, Lock()
+    def __init__(self, folder: Folder, is_for_others: bool) -> None:
+        self._folder, self._is_for_others, self._lock = folder, is_for_others, Lock()
         self._snapshots: list[Snapshot] = []
         self._opened_at: Hashable = None
 
@@ -33,8 +33,9 @@ class Latest:
             stamp = self._stamp()
             if stamp != self._opened_at or not self._snapshots:
                 manifest = current_manifest(self._folder) or self._folder.require_manifest()
-                if not self._snapshots or manifest != self._snapshots[-1].manifest:
-                    self._snapshots.append(Snapshot(self._folder, manifest))
+                snapshot = Snapshot(self._folder, manifest, self._is_for_others)
+                if not self._snapshots or snapshot.manifest != self._snapshots[-1].manifest:
+                    self._snapshots.append(snapshot)
                 if len(self._snapshots) > 2:  # the one before may still be answering
                     self._snapshots.pop(0).close()
                 self._opened_at = stamp

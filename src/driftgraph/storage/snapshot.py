@@ -6,11 +6,10 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache
 
 from driftgraph.arrays import mapped
 from driftgraph.embeddings.space import Space
@@ -23,10 +22,11 @@ from driftgraph.progress import note
 from driftgraph.storage import databases
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.memo import Memo
+from driftgraph.storage.privacy import for_others
 from driftgraph.storage.spaces import load_space
 
 Result = TypeVar("Result")
-_REMEMBERED = 300
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,10 @@ class Trajectories:
 
 
 class Snapshot:
-    def __init__(self, folder: Folder, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
+    def __init__(self, folder: Folder, manifest: Manifest, is_for_others: bool = False) -> None:
+        """One that `is_for_others` names no folder of this computer in its answers."""
+        manifest = for_others(manifest) if is_for_others else manifest
+        self.folder, self.manifest, self.is_for_others = folder, manifest, is_for_others
         self.stages, self.settings, self.periods = manifest.stages, manifest.settings, manifest.outline.periods
         self.period_names = [period.name for period in self.periods]
         self.has_texts = "corpus" in self.stages
@@ -50,8 +52,7 @@ class Snapshot:
         self.database_problem: str | None = None
         self._graph: Graph | None = None
         self._whole: dict[str, Path] = {}
-        self._remembered: LRUCache[Hashable, Any] = LRUCache(_REMEMBERED)
-        self._opening, self._remembering = Lock(), Lock()
+        self._memo, self._opening = Memo(uncounted=(Snapshot, Corpus)), Lock()
 
     def _lacking(self, role: str) -> StudyError:
         path, typed = self.folder.path, self.folder.quoted
@@ -76,13 +77,8 @@ class Snapshot:
         return self._whole[role]
 
     def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        """For work that takes long: it is done once for this version, however many threads ask."""
-        with self._remembering:
-            working, done = self._remembered.setdefault(key, (Lock(), []))
-        with working:
-            if not done:
-                done.append(compute())
-        return done[0]
+        """For work that takes long. A `key` that is a plain text names the one such part of this version."""
+        return self._memo.get(key, compute)
 
     @property
     def graph(self) -> Graph:

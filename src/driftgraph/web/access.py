@@ -1,4 +1,4 @@
-"""Who may ask: this machine under its own name, or else whoever has the token. Only the owner may change anything."""
+"""Who may ask: this machine under its own name, or else whoever has the token. The app asks for both."""
 
 import hmac
 import re
@@ -74,7 +74,10 @@ def owner(request: Request) -> Response | None:
 
 @dataclass(frozen=True)
 class TokenHolder:
+    """`whence` tells somebody who lacks the token where to get it."""
+
     token: str
+    whence: str = "Whoever shared this study with you has its token."
 
     def _derived(self, purpose: str) -> str:
         return hmac.new(self.token.encode(), purpose.encode(), "sha256").hexdigest()
@@ -102,15 +105,16 @@ class TokenHolder:
             return None
         challenge = {"WWW-Authenticate": "Bearer"}
         if "text/html" in request.headers.get("accept", ""):
-            return HTMLResponse(_sign_in_page(others, "token" in request.query_params), 401, challenge)
+            return HTMLResponse(_sign_in_page(self.whence, others, "token" in request.query_params), 401, challenge)
         detail = "This service needs its token. Open /?token=TOKEN, or send the header Authorization: Bearer TOKEN."
-        return JSONResponse({"detail": detail}, 401, challenge)
+        return JSONResponse({"detail": f"{detail} {self.whence}"}, 401, challenge)
 
 
-def _sign_in_page(kept: list[tuple[str, str]], was_wrong: bool) -> str:
+def _sign_in_page(whence: str, kept: list[tuple[str, str]], was_wrong: bool) -> str:
     parts = [f'<input type="hidden" name="{escape(name)}" value="{escape(value)}">' for name, value in kept]
-    parts += ['<p role="alert">That is not this study’s token.</p>'] if was_wrong else []
-    return _SIGN_IN.read_text(encoding="utf-8").replace("<!-- more -->", "".join(parts))
+    parts += ['<p role="alert">That is not the right token.</p>'] if was_wrong else []
+    page = _SIGN_IN.read_text(encoding="utf-8").replace("<!-- whence -->", escape(whence))
+    return page.replace("<!-- more -->", "".join(parts))
 
 
 def _oversized(request: Request) -> Response | None:

@@ -58,10 +58,12 @@ class Page(BaseModel, Generic[Row]):
     notes: list[str]
 
 
-def _problem(_: Request, error: Exception) -> Response:
+def _problem(request: Request, error: Exception) -> Response:
     status, detail = _STATUSES.get(type(error), 400), str(error)
     if isinstance(error, RequestValidationError):
         status, detail = 422, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+    for path, shown in getattr(request.app.state, "hidden_paths", {}).items():
+        detail = detail.replace(path, shown)
     return Response(json.dumps({"detail": detail}), status, media_type="application/json")
 
 

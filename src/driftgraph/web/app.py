@@ -1,8 +1,10 @@
 """`serve`: one study, read-only."""
 
 import os
+import shlex
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from threading import Thread
 
 from fastapi import FastAPI
@@ -27,8 +29,13 @@ def _answers(snapshot: Snapshot) -> bool:
     return bool(snapshot.graph.rows("MATCH (p:Period {study: $study}) RETURN p.name")) and not snapshot.database_problem
 
 
+class _VisitedStudy(Study):
+    _IS_FOR_OTHERS = True
+
+
 def create_app(path: str | os.PathLike[str], token: str | None = None) -> FastAPI:
-    study = Study(path)
+    folder = Path(path).resolve()  # so that it can be told from other words in a message
+    study = _VisitedStudy(folder)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -40,6 +47,9 @@ def create_app(path: str | os.PathLike[str], token: str | None = None) -> FastAP
 
     app = explorer(lambda _: study)
     app.router.lifespan_context = lifespan
+    own_home = os.path.expanduser("~").rstrip(os.sep) + os.sep  # noqa: PTH111  (Path.home() fails where there is none)
+    app.state.hidden_paths = {study.folder.quoted: shlex.quote(folder.name), str(folder): folder.name}
+    app.state.hidden_paths |= {own_home: f"~{os.sep}"} if own_home != os.sep else {}
     app.add_middleware(Access, guard=TokenHolder(token) if token else this_machine)
     add_files(app)
 

@@ -10,7 +10,7 @@ from driftgraph.analytics.meaning.sieve import Reason
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.surface import snippets
 
-OVERRULED = "set by the researcher"
+OVERRULED, EXCLUDED_BY_USER = "set by the researcher", "excluded by the researcher"
 _ENOUGH_FOR_A_PERCENTAGE = 100
 _WORTH_A_MENTION = 0.25
 _OPENINGS = {
@@ -18,7 +18,7 @@ _OPENINGS = {
     Reason.NAME: "a name, as in “{quote}”",
     Reason.FORMULA: "a heading, label or other formula, as in “{quote}”",
     Reason.MISREADING: "broken or garbled, as in “{quote}”",
-    Reason.EXCLUDED: "excluded by the researcher, as in “{quote}”",
+    Reason.EXCLUDED: EXCLUDED_BY_USER + ", as in “{quote}”",
 }
 
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import io
+import struct
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -10,11 +11,13 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.errors import InputError
+from driftgraph.ingest.archives import decompressor_of
 from driftgraph.ingest.dates.numbers import UNIX_ORIGIN
+from driftgraph.ingest.extras import import_extra
 from driftgraph.ingest.formats import rows, table
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record, Report
-from driftgraph.ingest.refusals import DamagedError, NotTextsError, import_extra
+from driftgraph.ingest.refusals import DamagedError, NotTextsError
 from driftgraph.ingest.sources import Source
 
 
@@ -38,6 +41,9 @@ def _stata(source: Source, data: bytes) -> list[pd.DataFrame]:
 
 def _spss(source: Source, data: bytes) -> list[pd.DataFrame]:
     pyreadstat = import_extra("pyreadstat", "statistics", f"{source.name} is an SPSS file, which")
+    if data.startswith(b"$FL3"):  # compressed: the file's last entry has the place and size of its last block
+        offset, _, size, _ = struct.unpack("<qqii", data[-24:])
+        source.allowance.claim((source.name, "rows"), offset + size)
     return [pyreadstat.read_sav(io.BytesIO(data), apply_value_formats=True, encoding=source.given_encoding)[0]]
 
 
@@ -54,6 +60,8 @@ def _r_dates(seconds_a_unit: int) -> Any:
 def _r(source: Source, data: bytes) -> list[pd.DataFrame]:
     rdata = import_extra("rdata", "statistics", f"{source.name} is an R file, which")
     classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "Date": _r_dates(86_400), "POSIXct": _r_dates(1)}
+    while decompress := decompressor_of(data):  # `rdata` would do this without a limit
+        data = source.allowance.reading((source.name, len(data)), decompress(io.BytesIO(data))).read()
     parsed = rdata.parser.parse_data(data, extension=".rds" if source.suffix == ".rds" else ".rda")
     found = rdata.conversion.convert(parsed, classes, default_encoding=source.given_encoding or "utf-8")
     return [each for each in (found.values() if isinstance(found, dict) else [found]) if isinstance(each, pd.DataFrame)]

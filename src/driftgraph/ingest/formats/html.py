@@ -67,7 +67,7 @@ def _published(root: etree._Element) -> tuple[str, str] | None:
 
 def _book(source: Source) -> str:
     """The pages of an EPUB in reading order. Its own date is the edition's, and is not used."""
-    with zipped_document(source.name, source.whole(), "EPUB") as book:
+    with zipped_document(source.name, source.whole(), "EPUB", source.allowance) as book:
         container = markup.parse_xml(source.name, book.read("META-INF/container.xml"))
         path = next((file.get("full-path", "") for file in container.iter("{*}rootfile")), "")
         package = markup.parse_xml(source.name, book.read(path))

@@ -4,18 +4,23 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
+from threading import Lock
+from typing import Any
 
 from driftgraph.errors import InputError
 from driftgraph.ingest.archives import zipped_document
+from driftgraph.ingest.extras import import_extra
 from driftgraph.ingest.formats import prose
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record, Report
-from driftgraph.ingest.refusals import DamagedError, import_extra
+from driftgraph.ingest.refusals import DamagedError
 from driftgraph.ingest.sources import Source
 
 _MAX_RTF_BYTES = 100 << 20
 _MAX_PAGES = 20_000
 _FEWEST_PAGES_WITH_A_HEAD = 3
+_PDFIUM = Lock()  # no two threads may call it at once, even for different files
 
 
 def _word(source: Source, report: Report) -> str:
@@ -23,7 +28,7 @@ def _word(source: Source, report: Report) -> str:
     import docx  # slow to import
 
     data = source.whole()
-    with zipped_document(source.name, data, "Word file"):
+    with zipped_document(source.name, data, "Word file", source.allowance):
         try:
             body = docx.Document(io.BytesIO(data)).element.body
             # A text box is stored twice, and the paragraphs of `Fallback` are the second copy.
@@ -64,13 +69,24 @@ def _without_running_heads(pages: list[str]) -> list[str]:
     return ["\n".join(page) for page in lines]
 
 
+def _page_texts(source: Source, document: Any) -> Iterator[str]:
+    """Each page is closed here, since the garbage collector would do so on any thread."""
+    characters = 0
+    for page in document:
+        with closing(page), closing(page.get_textpage()) as layer:
+            characters += layer.count_chars()
+            source.allowance.claim((source.name, "text"), characters)
+            yield layer.get_text_range()
+
+
 def _pdf(source: Source, report: Report) -> str:
     pdfium = import_extra("pypdfium2", "pdf", f"{source.name} is a PDF, which")
+    data = source.whole()
     try:
-        with pdfium.PdfDocument(source.whole()) as document:
+        with _PDFIUM, pdfium.PdfDocument(data) as document:
             if len(document) > _MAX_PAGES:
                 raise InputError(f"{source.name} is over the limit of {_MAX_PAGES:,} pages. Split it.")
-            pages = [page.get_textpage().get_text_range() for page in document]
+            pages = list(_page_texts(source, document))
     except pdfium.PdfiumError as error:
         raise DamagedError(f"{source.name} is not a readable PDF ({error}). Save it without a password.") from error
     blank = [number for number, page in enumerate(pages, 1) if not page.strip()]

@@ -30,12 +30,23 @@ def _decoded(source: Source, row: dict[Any, Any], wanted: list[Any]) -> dict[Any
     return row
 
 
+def _batches(source: Source, opened: pq.ParquetFile, wanted: list[Any]) -> Iterator[pa.RecordBatch]:
+    """Parquet stores a repeated value once, so the texts may be far more than the pages that the file declares."""
+    groups = map(opened.metadata.row_group, range(opened.num_row_groups))
+    part, size = (source.name, "rows"), 0
+    source.allowance.claim(part, sum(group.total_byte_size for group in groups))
+    for batch in opened.iter_batches(512):
+        size += batch.select(wanted).nbytes
+        source.allowance.claim(part, size)
+        yield batch
+
+
 def table_rows(source: Source, given: str | None, usual: Sequence[str]) -> Iterator[table.Row]:
     with source.binary() as file:
         try:
             opened = pq.ParquetFile(file)
             wanted = table.find_columns(opened.schema_arrow.names, given, usual)[:1]
-            found = (row for batch in opened.iter_batches(512) for row in batch.to_pylist())
+            found = (row for batch in _batches(source, opened, wanted) for row in batch.to_pylist())
             for number, row in enumerate(found, 1):
                 yield f"row {number}", _decoded(source, rows.flat(row), wanted)
         except (pa.ArrowException, OSError, ValueError, OverflowError) as error:

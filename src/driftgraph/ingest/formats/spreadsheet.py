@@ -7,30 +7,30 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from driftgraph.errors import InputError
+from driftgraph.ingest.archives import zipped_document
 from driftgraph.ingest.formats import rows, table
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record, Report
 from driftgraph.ingest.refusals import DamagedError
-from driftgraph.ingest.sources import MAX_WHOLE_FILE, Source
+from driftgraph.ingest.sources import Source
 
 Cells = Iterator[tuple[str, Sequence[Any]]]
 
 
 def sheets(source: Source, given: str | None, usual: Sequence[str]) -> tuple[list[Cells], list[str]]:
     """The rows of each sheet that names a wanted column (or of the first), and the names of the other sheets."""
-    data = io.BytesIO(source.whole())
+    data = source.whole()
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        with zipped_document(source.name, data, "workbook", source.allowance):
+            pass  # it is within the limits
     try:
-        if zipfile.is_zipfile(data) and sum(m.file_size for m in zipfile.ZipFile(data).infolist()) > 2 * MAX_WHOLE_FILE:
-            raise InputError(f"{source.name} unpacks to over {MAX_WHOLE_FILE >> 19} MB, the limit. Save it as CSV.")
-        data.seek(0)
-        book = CalamineWorkbook.from_filelike(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         filled = {
             name: sheet
             for name in book.sheet_names
             if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height
         }
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except CalamineError as error:
         raise DamagedError(f"{source.name} is not a readable workbook ({error}). Open it and save it again.") from error
     wanted = [
         name

@@ -1,6 +1,7 @@
 """Encoding uses: choosing how a model runs, saying what that will cost, and keeping the vectors for the next time."""
 
 import hashlib
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
@@ -16,7 +17,8 @@ from driftgraph.senses.encoding.models import MARKS, TOKENIZER, lite_library, lo
 from driftgraph.senses.encoding.passages import Cutter, OffsetCutter, Passage, marked_passages, passages
 
 CACHE_BYTES = 1 << 30  # about 500,000 uses with the default model; the oldest go first
-_RECIPE = 2  # part of every key in the cache
+_RECIPE = 3  # raised when the same model may give other vectors
+_HALF, _FULL = np.dtype("<f2"), np.dtype("<f4")
 _PIECES_A_BATCH = {"onnx": 512, "cpu": 512, "cuda": 8192, "mps": 4096}
 # Operations a second on one core: of a processor that has instructions for small numbers, and of one that has not.
 _SPEEDS = {"onnx": (450e9, 120e9), "cpu": (250e9, 50e9)}
@@ -39,14 +41,15 @@ def _batches(waiting: Sequence[Passage], pieces: int) -> Iterator[list[Passage]]
 
 
 def _pooled(network: Network, batch: list[Passage]) -> list[np.ndarray]:
-    """For each passage, [use, dimension]: the means over the uses' own pieces."""
+    """For each passage, [use, dimension]: the means over the uses' own pieces, in half precision if they fit."""
     own = [np.concatenate([np.arange(*span) for span in passage.spans]) for passage in batch]
     most = max(map(len, own))
     states = network(np.array([each.ids for each in batch]), np.stack([np.resize(each, most) for each in own]))
     means = []
     for passage, state in zip(batch, states, strict=True):
         ends = np.cumsum([span.stop - span.start for span in passage.spans])
-        means.append(np.stack([part.mean(axis=0) for part in np.split(state, ends)[:-1]]).astype("<f2"))
+        mean = np.stack([part.mean(axis=0) for part in np.split(state, ends)[:-1]])
+        means.append(mean.astype(_HALF if np.abs(mean).max() <= np.finfo(_HALF).max else _FULL))
     return means
 
 
@@ -55,9 +58,13 @@ class Encoder:
 
     def __init__(self, name: str) -> None:
         self.model = locate(name)
-        if self.model.config.get("is_encoder_decoder"):
-            raise unusable(name, "it has a decoder")
+        self.model.check()
         lite_library("diskcache")  # a missing extra is told at once
+
+    @property
+    def version(self) -> str:
+        """What its vectors, and all that is made of them, are filed under."""
+        return f"{self.model.version}-{_RECIPE}"
 
     @cached_property
     def runtime(self) -> str:
@@ -97,8 +104,10 @@ class Encoder:
 
         try:
             return OnnxBert(self.model, self.layers)
-        except (SafetensorError, KeyError) as error:
-            raise unusable(self.model.name, f"its weights are damaged or incomplete: {error}") from error
+        except (SafetensorError, KeyError, ValueError) as error:
+            raise unusable(
+                self.model.name, f"its weights are damaged, or do not fit its model type: {error}"
+            ) from error
 
     def announce(self, uses: int) -> None:
         """Say what reading so many uses will cost, unless that is next to nothing."""
@@ -129,12 +138,14 @@ class Encoder:
     def encode(self, usages: pd.DataFrame, announce: bool = True) -> np.ndarray:
         """A vector for each row's `target`, between its `left` and `right`."""
         vectors = np.zeros((len(usages), self.model.width), np.float32)
-        recipe = _RECIPE, self.model.version, self.runtime, self.layers
+        recipe = self.version, self.runtime, self.layers
 
         def key(passage: Passage) -> bytes:
             return hashlib.sha256(repr((recipe, passage.ids, passage.spans)).encode()).digest()
 
         def keep(passage: Passage, own: np.ndarray) -> None:
+            if not np.isfinite(own).all():  # one such vector would spoil the mean and the spread of all
+                raise unusable(self.model.name, "it gives values that are no numbers, so its weights are damaged")
             vectors[list(passage.rows)], cache[key(passage)] = own, own.tobytes()
 
         folder, waiting = lite_library("platformdirs").user_cache_dir("driftgraph"), []
@@ -144,7 +155,9 @@ class Encoder:
                 if (known := cache.get(key(passage))) is None:
                     waiting.append(passage)
                 else:
-                    vectors[list(passage.rows)] = np.frombuffer(known, "<f2").reshape(len(passage.rows), -1)
+                    shape = len(passage.rows), self.model.width
+                    stored_as = _HALF if len(known) == _HALF.itemsize * math.prod(shape) else _FULL
+                    vectors[list(passage.rows)] = np.frombuffer(known, stored_as).reshape(shape)
             if waiting and announce:
                 self.announce(sum(len(each.rows) for each in waiting))
             if waiting:

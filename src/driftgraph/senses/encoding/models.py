@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.languages import import_extra
+from driftgraph.ingest.extras import import_extra
 
 DEFAULT, ENGLISH = "FacebookAI/xlm-roberta-base", "google-bert/bert-base-uncased"
 MARKS = ("<t>", "</t>")
@@ -90,10 +90,17 @@ class Model:
         return (
             self.config.get("model_type") in _PLAIN_BERTS
             and self.config.get("hidden_act", "gelu") == "gelu"
-            and self.config.get("position_embedding_type", "absolute") == "absolute"
             and not self.config.get("is_decoder")
             and self.downloads.keys() == {SAFETENSORS, TOKENIZER}
         )
+
+    def check(self) -> None:
+        """Refuse what the configuration alone shows to be no encoder that can be run here."""
+        if self.config.get("is_encoder_decoder"):
+            raise unusable(self.name, "it has a decoder")
+        positions = self.config.get("position_embedding_type", "absolute")
+        if self.config.get("model_type") in _PLAIN_BERTS and positions != "absolute":  # transformers 5 ignores this
+            raise misfit(self, f"its positions are {positions}")
 
     def _number(self, *names: str) -> int:
         for name in names:
@@ -108,6 +115,13 @@ class Model:
     @property
     def width(self) -> int:
         return self._number("hidden_size", "dim", "emb_dim")
+
+
+def misfit(model: Model, sign: str) -> InputError:
+    return InputError(
+        f"The encoder {model.name} does not fit its model type, {model.config.get('model_type')}: {sign}. "
+        "It probably needs code of its own, which driftgraph never runs. Choose another encoder."
+    )
 
 
 def _download(name: str, file: str, revision: str | None) -> Path:

@@ -1,5 +1,6 @@
 """The app: a folder's studies under /studies/NAME, for the owner on this machine alone."""
 
+import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from fastapi import FastAPI
 
 from driftgraph.errors import InputError
-from driftgraph.web.access import Access, owner
+from driftgraph.web.access import Access, TokenHolder, owner
 from driftgraph.web.explorer import explorer, service
 from driftgraph.web.listening import address_of, answer_on, listen
 from driftgraph.web.pages import add_files, add_pages
@@ -16,10 +17,12 @@ from driftgraph.web.workbench.desk import Desk
 from driftgraph.web.workbench.drafts import Limits
 
 _HOST, _USUAL_PORT = "127.0.0.1", 8000
+_WHENCE = "The app prints its address, with a new token, in the terminal each time that it starts."
 
 
-def create_app(folder: Path, limits: Limits | None = None) -> FastAPI:
-    desk = Desk(folder, limits or Limits())
+def create_app(folder: Path, token: str, limits: Limits | None = None) -> FastAPI:
+    """Every account on a computer can reach its ports, so only whoever has the `token` is let in."""
+    desk, token_holder = Desk(folder, limits or Limits()), TokenHolder(token, _WHENCE)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -34,7 +37,7 @@ def create_app(folder: Path, limits: Limits | None = None) -> FastAPI:
     app = service()
     app.router.lifespan_context = lifespan
     app.state.desk = each_study.state.desk = desk
-    app.add_middleware(Access, guard=owner)
+    app.add_middleware(Access, guard=lambda request: owner(request) or token_holder(request))
     app.include_router(routes.api)
     app.mount("/studies/{shelved}", each_study)
     add_pages(app, ["/", "/new", "/jobs/{name}"], is_app=True)
@@ -43,13 +46,14 @@ def create_app(folder: Path, limits: Limits | None = None) -> FastAPI:
 
 
 def run_app(folder: Path, port: int | None, announce: Callable[[str], None]) -> None:
-    """Answer until stopped. `announce` is given the address once it is open."""
-    app = create_app(folder)
+    """Answer until stopped. `announce` is given the address, with its token, once it is open."""
+    token = secrets.token_hex(24)
+    app = create_app(folder, token)
     try:
         listening = listen(_HOST, _USUAL_PORT if port is None else port)
     except InputError:
         if port is not None:
             raise
         listening = listen(_HOST, 0)
-    announce(address_of(listening))
+    announce(f"{address_of(listening)}?token={token}")
     answer_on(listening, app)
