@@ -1,11 +1,13 @@
-"""Every test that asks for `database` or `study` runs on the embedded graph and on each Neo4j release."""
+"""Every test that asks for `database` or `study` runs on the embedded graph and, with --slow, on each Neo4j release."""
 
 import json
 import os
+import shutil
 
 import corpora
 import neo4j_server
 import pytest
+import studies
 from click.testing import CliRunner
 from hypothesis import settings
 
@@ -14,6 +16,39 @@ from driftgraph.cli import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("quick")
+_SLOW_FIXTURES = {"page", "make_encoder"}  # a browser, and PyTorch
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also Neo4j, browsers, PyTorch, Dask and the manual")
+
+
+def _parameters(item):
+    return item.callspec.params if hasattr(item, "callspec") else {}
+
+
+def _release(item):
+    return next((each for each in neo4j_server.RELEASES if each == _parameters(item).get("server")), None)
+
+
+def _is_slow(item):
+    return bool(_release(item) or item.get_closest_marker("slow") or _SLOW_FIXTURES & set(item.fixturenames))
+
+
+def _group(item):
+    """Tests that share a costly fixture go to one worker, so that it is made once."""
+    if "whole_demo" in item.fixturenames:
+        return "demo"
+    return _release(item) or _parameters(item).get("page") or item.path.stem
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("slow"):
+        config.hook.pytest_deselected(items=list(filter(_is_slow, items)))
+        items[:] = [item for item in items if not _is_slow(item)]
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(_group(item)))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,7 +74,7 @@ def server(request, tmp_path_factory):
         yield None
         return
     try:
-        running = neo4j_server.start(request.param, tmp_path_factory.mktemp("neo4j") / "home")
+        running = neo4j_server.start(request.param, tmp_path_factory.mktemp("neo4j") / "home", is_brief=True)
     except neo4j_server.Unavailable as reason:
         pytest.skip(f"Neo4j {request.param} {reason}")
     yield running
@@ -80,6 +115,17 @@ def reference(corpus_file, options, tmp_path_factory):
 def study(corpus_file, options, database, tmp_path_factory):
     with driftgraph.run(tmp_path_factory.mktemp("study") / "toy", corpus_file, **options, **database) as made:
         yield made
+
+
+@pytest.fixture(scope="session")
+def small_original(tmp_path_factory):
+    return studies.build(tmp_path_factory.mktemp("small") / "s", studies.small_texts())
+
+
+@pytest.fixture
+def small(small_original, tmp_path):
+    """The folder of a study of `small_texts`, which the test may change."""
+    return shutil.copytree(small_original, tmp_path / "s")
 
 
 @pytest.fixture(scope="session")

@@ -21,6 +21,8 @@ RELEASES = {
     ),
 }
 QUIET = {"dbms.usage_report.enabled": "false", "client.allow_telemetry": "false", "db.tx_log.preallocate": "false"}
+# A server that lives for minutes would spend most of its processor time on compiling itself.
+_BRIEF = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms512m"]
 PASSWORD = secrets.token_hex(12)
 _POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>test</groupId><artifactId>neo4j-jars</artifactId><version>1</version>
@@ -83,9 +85,9 @@ class Server:
 
 
 class JarServer(Server):
-    def __init__(self, release, home):
+    def __init__(self, release, home, is_brief):
         least, main, _ = RELEASES[release]
-        java, port = [_java(least), "-cp", f"{_jars(release)}/*"], free_port()
+        java, port = [_java(least), *_BRIEF * is_brief, "-cp", f"{_jars(release)}/*"], free_port()
         told = settings(release) | {"server.bolt.enabled": "true", "server.bolt.listen_address": f"127.0.0.1:{port}"}
         told |= {"server.http.enabled": "false", "dbms.security.auth_enabled": "true"}
         (home / "conf").mkdir(parents=True)
@@ -142,9 +144,9 @@ class DockerServer(Server):
         self.container.stop()
 
 
-def start(release, home):
+def start(release, home, is_brief=False):
     """Start a server, and put its password where driftgraph looks for it."""
     os.environ.update(NEO4J_USERNAME="neo4j", NEO4J_PASSWORD=PASSWORD)
     os.environ.pop("NEO4J_DATABASE", None)
     has_docker = shutil.which("docker") and subprocess.run(["docker", "info"], capture_output=True).returncode == 0
-    return DockerServer(release) if has_docker else JarServer(release, home)
+    return DockerServer(release) if has_docker else JarServer(release, home, is_brief)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import corpora
 import httpx
+from browsing import until
 
 from driftgraph.web.access import OWNER_HEADER
 
@@ -16,14 +17,17 @@ MARKUP = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
 
 @contextmanager
 def running(*arguments, env=None):
-    """A client of the command. It also has the `process`, and its address as `site`."""
+    """A client of the command. It also has the `process`, its address as `site`, and as `entrance` with any token."""
     command = [sys.executable, "-m", "driftgraph", *map(str, arguments), "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | (env or {})) as process:
         try:
-            while not (address := re.search(r"http://[\d.:]+", line := process.stderr.readline())):
+            while not (
+                address := re.search(r"(http://[\d.:]+)/(?:\?token=([0-9a-f]+))?", line := process.stderr.readline())
+            ):
                 assert line, "the command ended"
-            with httpx.Client(base_url=address[0], timeout=120, trust_env=False, headers={OWNER_HEADER: "1"}) as client:
-                client.site, client.process = address[0], process
+            headers = {OWNER_HEADER: "1"} | ({"Authorization": f"Bearer {address[2]}"} if address[2] else {})
+            with httpx.Client(base_url=address[1], timeout=120, trust_env=False, headers=headers) as client:
+                client.site, client.entrance, client.process = address[1], address[0], process
                 yield client
         finally:
             process.terminate()
@@ -35,6 +39,16 @@ def serving(path, *options, **named):
 
 def app_on(folder):
     return running("app", folder, "--no-open")
+
+
+def finished(app, job):
+    """The last state of the job that the answer `job` began."""
+
+    def ended():
+        (state,) = (each for each in app.get("/api/jobs").json() if each["id"] == job.raise_for_status().json()["id"])
+        return state["state"] not in ("waiting", "running") and state
+
+    return until(ended)
 
 
 def sense_of(sentence):

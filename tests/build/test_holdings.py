@@ -1,4 +1,4 @@
-"""A study owns its texts: adding removes none, replacing many needs leave, and no input is needed twice."""
+"""A study owns its texts: adding removes none, replacing any needs leave, and no input is needed twice."""
 
 import shutil
 
@@ -42,16 +42,15 @@ def test_a_narrower_where_hides_texts_and_loses_none(tmp_path, download):
     assert answers(build(study, add=True, where="")) == before
 
 
-def test_replacing_over_a_tenth_needs_leave_and_fewer_are_counted(tmp_path, download, cli, capsys):
-    study, other = build(tmp_path / "s", download), tmp_path / "other.csv"
-    small_texts()[7:].to_csv(other, index=False)
-    assert "7 of the 64 texts" in (message := cli("run", study, other, fails=True)) and "--replace" in message
-    assert documents(study) == 64
+def test_replacing_even_one_text_needs_leave_and_is_counted(small, tmp_path, cli, capsys):
+    small_texts()[1:].to_csv(other := tmp_path / "other.csv", index=False)
+    assert "1 of the 64 texts" in (message := cli("run", small, other, fails=True)) and "--replace" in message
+    assert documents(small) == 64
     small_texts()[6:].to_json(tmp_path / "other.jsonl", orient="records", lines=True)
     with driftgraph.show_progress():
-        build(study, tmp_path / "other.jsonl")
+        build(small, tmp_path / "other.jsonl", replace=True)
     assert "removed: 6 of the 64 texts" in capsys.readouterr().err
-    assert documents(build(study, small_texts(5), replace=True)) == 64
+    assert documents(build(small, small_texts(5), replace=True)) == 64
 
 
 def test_a_moved_study_needs_neither_its_inputs_nor_its_lists(tmp_path):

@@ -1,5 +1,7 @@
+import errno
 import re
 import shutil
+from unittest.mock import Mock
 
 import lookalikes
 import pytest
@@ -116,13 +118,17 @@ def test_an_excluded_phrase_is_left_out_until_that_is_undone(own, cli):
     ],
 )
 def test_a_wrong_correction_changes_nothing(built, wrong, error, message):
+    before = built.folder.manifest()
     with pytest.raises(error, match=message):
         wrong(built.corrections)
-    assert not (built.folder.path / "labels").exists()
+    assert built.folder.manifest() == before
 
 
-def test_damaged_corrections_are_not_passed_over(own):
-    (own.folder.path / "labels").mkdir()
-    (own.folder.path / "labels" / "corrections.json").write_text('{"kinds": ')
-    with pytest.raises(StudyError, match=r"corrections\.json is damaged"):
-        own.corrections.exclude("budget repair")
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left on device")], ids=repr)
+def test_a_correction_that_fails_does_not_come_back_with_the_next(own, failure, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises((KeyboardInterrupt, StudyError)):
+        patch.setattr("driftgraph.storage.folder.Folder.commit", Mock(side_effect=failure))
+        own.corrections.overrule({"mouse": "name"})
+    assert own.corrections.table().empty
+    assert own.corrections.exclude("budget repair")["text"].tolist() == ["budget repair"]
+    assert rows(own)["kind"]["mouse"] == "sense"

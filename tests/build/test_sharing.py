@@ -1,11 +1,13 @@
 """A shared copy answers like its study, and holds no text and no path."""
 
+import lookalikes
 import pandas as pd
 import pytest
 from studies import QUICK, small_texts
 
 import driftgraph
-from driftgraph.errors import LackingError, StudyError
+from driftgraph.errors import InputError, LackingError, StudyError
+from driftgraph.present.methods import methods
 
 
 def test_a_shared_study_is_read_without_its_texts(tmp_path, cli):
@@ -31,3 +33,34 @@ def test_a_shared_study_is_read_without_its_texts(tmp_path, cli):
             with pytest.raises(StudyError, match="cannot be changed"):
                 shared.analyze()
     assert "mouse" in cli("word", tmp_path / "public", "mouse")
+
+
+def everything_told(path):
+    """Every file of a study as text, with its tables unpacked."""
+    files = [file for file in path.rglob("*") if file.is_file()]
+    tables = [pd.read_parquet(file).to_csv() for file in files if file.suffix == ".parquet"]
+    return "".join([*tables, *(file.read_bytes().replace(b"\0", b"").decode(errors="ignore") for file in files)])
+
+
+def test_groups_the_subset_and_excluded_phrases_go_along_only_when_asked(tmp_path, cli):
+    texts = lookalikes.texts()
+    texts = texts.assign(patient=[("Adeline", "Bertram")[row % 2] for row in range(len(texts))], ward="Oncology")
+    secrets = {"groups": "Adeline", "where": "Oncology", "exclusions": "budget repair"}
+    with driftgraph.run(tmp_path / "s", texts, where="ward=Oncology", epochs=1, **QUICK) as own:
+        own.corrections.exclude("budget repair")
+        own.groups("patient")
+        listed = cli("share", tmp_path / "s", tmp_path / "public")
+        stored = everything_told(tmp_path / "public")
+        assert [secret for secret in secrets.values() if secret in stored or secret in listed] == []
+        assert all(f"unless you give --include {name}" in listed for name in secrets) and "(patient, ward)" in listed
+        with driftgraph.Study(tmp_path / "public") as shared:
+            assert shared.changes(None).drop(columns="because").equals(own.changes(None).drop(columns="because"))
+            assert shared.word("repair")["because"] == "excluded by the researcher: 50% of later uses"
+            assert shared.word("cash")["because"] == own.word("cash")["because"]
+            told = shared.ask(methods, "1")
+            assert "Only texts with a withheld condition" in told and "excluded the uses in “withheld phrase 1”" in told
+        for name, secret in secrets.items():
+            listed, stored = "".join(own.share(tmp_path / name, name)), everything_told(tmp_path / name)
+            assert [each for each in secrets.values() if each in stored] == [secret] and secret in listed
+        with pytest.raises(InputError, match="Choose from: groups"):
+            own.share(tmp_path / "all", "texts")

@@ -6,9 +6,7 @@ import shutil
 from importlib import import_module
 from pathlib import Path
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 
 import driftgraph
 import driftgraph.api
@@ -27,7 +25,11 @@ def test_the_docstrings_examples_run(beside_the_demo):
     assert sum(each.failed for each in results) == 0 and sum(each.attempted for each in results) > 20
 
 
+@pytest.mark.slow
 def test_the_notebook_runs_and_draws(beside_the_demo):
+    import nbformat
+    from nbclient import NotebookClient
+
     notebook = NotebookClient(nbformat.read(Path(__file__).parents[2] / "docs/notebook.ipynb", 4)).execute()
     shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())]
     assert sum("image/svg+xml" in each for each in shown) == 2

@@ -60,10 +60,19 @@ def leftovers(path, database):
     return extra
 
 
+@pytest.fixture(scope="module")
+def old_original(corpus_file, tmp_path_factory):
+    driftgraph.run(path := tmp_path_factory.mktemp("old") / "old", corpus_file, breaks=1930, dimensions=16).close()
+    return path
+
+
 @pytest.fixture
-def old(tmp_path, corpus_file, database):
-    driftgraph.run(tmp_path / "old", corpus_file, breaks=1930, dimensions=16, **database).close()
-    return tmp_path / "old"
+def old(old_original, tmp_path, database):
+    path = shutil.copytree(old_original, tmp_path / "old")
+    if database:
+        with driftgraph.Study(path) as study:
+            study.push(database["neo4j"], move=True)
+    return path
 
 
 @pytest.mark.parametrize("threads", [1, 5])
@@ -124,6 +133,27 @@ def test_many_periods_need_few_open_files(tmp_path):
     command = [sys.executable, "-m", "driftgraph", "run", tmp_path / "s", tmp_path / "texts.csv", *flags]
     subprocess.run(command, check=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))
     assert state(tmp_path / "s")[0] == 40
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce this limit")
+def test_a_limit_on_address_space_is_kept_to_and_named_when_it_is_too_low(tmp_path, corpus_file):
+    def limited(gigabytes, *arguments):
+        command = [
+            "bash",
+            "-c",
+            f'ulimit -v {int(gigabytes * 2**20)}; exec "$@"',
+            "-",
+            sys.executable,
+            "-m",
+            "driftgraph",
+        ]
+        return subprocess.run([*command, *arguments], capture_output=True, text=True, timeout=300)
+
+    assert "mouse" in limited(3, "run", tmp_path / "s", corpus_file, *FLAGS).stdout
+    assert "mouse" in limited(2, "weak-links", tmp_path / "s").stdout
+    assert "mouse" in limited(2, "cypher", tmp_path / "s", "changed_words").stdout
+    refusal = limited(0.6, "weak-links", tmp_path / "s").stderr
+    assert "0.6 GB of address space that `ulimit -v` allows" in refusal and "analyze" not in refusal
 
 
 def test_a_database_that_fails_during_a_load_keeps_the_old_study(
@@ -196,6 +226,7 @@ def test_a_newer_format_is_refused(tmp_path, reference):
         driftgraph.Study(manifest.parent)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_study(tmp_path, corpus_file, options):
     address = f"tcp://127.0.0.1:{neo4j_server.free_port()}"
     dask, quiet = [sys.executable, "-m", "dask"], {"stderr": subprocess.DEVNULL, "cwd": tmp_path}

@@ -4,6 +4,7 @@ import threading
 from contextlib import closing
 
 import graph_tables
+import psutil
 import pytest
 
 from driftgraph.errors import DatabaseError
@@ -21,3 +22,13 @@ def test_closing_waits_for_a_result_that_is_being_read(tmp_path):
         closer.join()
         with pytest.raises(DatabaseError, match="closed"):
             graph.rows("RETURN 1")
+
+
+def test_queries_with_parameters_leave_no_memory_behind(reference):
+    def after(queries):
+        for _ in range(queries):
+            reference.snapshot.graph.shipped("word_neighbors", word="mouse")
+        return psutil.Process().memory_info().rss
+
+    settled = after(50)
+    assert after(250) - settled < 8 << 20  # a connection that keeps their plans takes 30 MB

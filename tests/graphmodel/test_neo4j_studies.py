@@ -76,13 +76,17 @@ def test_a_folder_keeps_its_study_when_it_is_renamed_or_moved_or_its_machine_is(
     renamed = original.rename(original.parent.parent / "renamed")
     monkeypatch.setattr(socket, "gethostname", lambda: "MacBook-3.local")
     assert analyzed(renamed, 2) == name
-    other_disk = shutil.copytree(renamed, original.parent / "other disk")
-    shutil.rmtree(renamed)
-    assert analyzed(other_disk, 3) == name
-    assert (listed(uri, name), neighbors_on_server(other_disk)) == ([name], 3)
+    assert (listed(uri, name), neighbors_on_server(renamed)) == ([name], 2)
 
 
-@pytest.mark.parametrize("how", ["in place", "renamed", "on another machine"])
+def test_a_folder_that_cannot_be_told_from_a_copy_takes_a_new_name(original, uri, name, tmp_path):
+    """As one that was restored from a backup, or moved to another disk and back."""
+    shutil.copytree(out_of_sight := original.rename(tmp_path / "out of sight"), original)
+    assert analyzed(original, 3) == f"{name}-2"
+    assert (neighbors_on_server(out_of_sight), neighbors_on_server(original)) == (10, 3)
+
+
+@pytest.mark.parametrize("how", ["in place", "renamed", "moved away", "on another machine"])
 def test_a_copy_that_diverges_leaves_the_original_its_study(original, uri, name, tmp_path, how, monkeypatch):
     copy = shutil.copytree(original, tmp_path / "elsewhere" / name)
     if how != "in place":
@@ -130,12 +134,11 @@ def from_release(tmp_path, uri, name):
     return path
 
 
-@pytest.mark.parametrize("renamed", [False, True])
-def test_a_study_that_release_0_1_loaded_is_adopted_but_not_by_a_copy(from_release, uri, name, renamed):
-    assert analyzed(shutil.copytree(from_release, from_release.with_name("copy")), 3) == f"{name}-2"
-    path = from_release.rename(from_release.with_name("renamed")) if renamed else from_release
-    assert analyzed(path, 2) == name
-    assert (listed(uri, name), neighbors_on_server(path)) == ([name, f"{name}-2"], 2)
+@pytest.mark.parametrize("place", ["copy", "unpacked/far away"])
+def test_a_study_that_release_0_1_loaded_is_adopted_but_not_by_a_copy(from_release, uri, name, place, tmp_path):
+    assert analyzed(shutil.copytree(from_release, tmp_path / place), 3) == f"{name}-2"
+    assert analyzed(from_release, 2) == name
+    assert (listed(uri, name), neighbors_on_server(from_release)) == ([name, f"{name}-2"], 2)
 
 
 def test_a_pushed_copy_is_brought_up_to_date_and_loses_what_the_study_lost(built, tmp_path, uri, name):

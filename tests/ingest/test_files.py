@@ -75,7 +75,7 @@ def test_one_damaged_file_is_left_out_and_many_are_refused(tmp_path):
         ("1900.7z", b"7z", "Unpack it"),
         ("1900.pdf", pdf([]), "Run OCR"),
         ("1900.xml", "<letters><letter/></letters>", "Convert it to TEI"),
-        ("eng-5gram-20120701.gz", gzip.compress(b"by the old mill\t1850\t12\t7\n"), "n-grams"),
+        ("eng-5gram-20120701.gz", gzip.compress(b"by the old mill\t1850\t12\t7\n", mtime=0), "n-grams"),
     ],
 )
 def test_a_folder_of_unread_files_says_what_to_do_with_them(tmp_path, name, content, remedy):
@@ -86,7 +86,7 @@ def test_a_folder_of_unread_files_says_what_to_do_with_them(tmp_path, name, cont
 
 def test_a_missing_extra_is_named_with_its_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    with pytest.raises(InputError, match=r'pip install ".\[pdf\]"'):
+    with pytest.raises(InputError, match=r'needs the extra "pdf". Add it with: .*install .*\[pdf\]'):
         read(save(tmp_path, TWO | {"1900.pdf": pdf(["Words."])}))
 
 

@@ -118,7 +118,7 @@ def test_a_comparison_is_kept_in_the_graph_and_survives_sharing(tmp_path, databa
         pd.testing.assert_frame_equal(study.reload().groups("party", "tory", "whig", top=5), first)
         kept = study.cypher("group_differences", {"top": 1})
         assert kept.loc[0, ["word", "first", "second"]].tolist() == [first["word"][0], "Tory", "Whig"]
-        study.share(tmp_path / "shared")
+        study.share(tmp_path / "shared", include="groups")
     with driftgraph.Study(tmp_path / "shared") as shared:
         pd.testing.assert_frame_equal(shared.groups("party", top=5), first)
         assert len(shared.gap("party", "Tory", "Whig")["periods"]) == 3

@@ -4,9 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import diskcache
 import numpy as np
 import pandas as pd
 import pytest
+from encoders import WORDS, save_bert
 from sense_examples import usages
 
 import driftgraph
@@ -51,6 +53,7 @@ def test_a_model_with_marks_gets_them_and_pools_the_sentence(make_encoder):
     np.testing.assert_allclose(found[0], expected, atol=0.1)
 
 
+@pytest.mark.slow
 def test_a_tokenizer_without_offsets_gives_the_same_vectors(tiny_encoder, tmp_path):
     folder = Path(shutil.copytree(tiny_encoder, tmp_path / "japanese"))
     (folder / "vocab.txt").write_text("\n".join(json.loads((folder / "tokenizer.json").read_text())["model"]["vocab"]))
@@ -102,14 +105,12 @@ def test_an_interrupted_pass_resumes_and_gives_the_same_vectors(tiny_encoder, mo
     assert (Encoder(tiny_encoder).encode(table[::-3]) == resumed[::-3]).all()
 
 
-def test_a_retrained_folder_gives_new_vectors(make_encoder, tmp_path):
-    first, second = (Encoder(make_encoder(seed=seed, folder=tmp_path / "model")).encode(usages(2)) for seed in (0, 1))
+def test_a_retrained_folder_gives_new_vectors(tmp_path):
+    first, second = (Encoder(save_bert(tmp_path / "model", seed)).encode(usages(2)) for seed in (0, 1))
     assert np.abs(first - second).mean() > 0.5
 
 
 def test_the_cache_stays_within_its_limit(tiny_encoder, monkeypatch, tmp_path):
-    import diskcache
-
     monkeypatch.setattr(encoding, "CACHE_BYTES", 100_000)
     assert Encoder(tiny_encoder).encode(usages(400)).any(axis=1).all()
     with diskcache.Cache(tmp_path / "cache") as cache:
@@ -121,6 +122,69 @@ def test_a_bad_model_is_named_with_the_remedy(tiny_encoder, tmp_path):
     for folder in (tmp_path / "missing", tmp_path, tmp_path / "damaged"):
         with pytest.raises(InputError, match=r"cannot be loaded .* or its folder"):
             Encoder(str(folder)).encode(usages(1))
+
+
+def without_positions(weights):
+    return {name: each for name, each in weights.items() if "position" not in name}
+
+
+def with_a_gate(weights):
+    return weights | {"encoder.layer.0.mlp.gate.weight": np.ones((2, 2))}
+
+
+def test_a_model_with_positions_of_its_own_is_refused_before_any_work(tmp_path):
+    """As jina-embeddings-v2, which calls itself a BERT."""
+    with pytest.raises(InputError, match="does not fit its model type, bert: its positions are alibi"):
+        Encoder(save_bert(tmp_path / "model", altered=without_positions, position_embedding_type="alibi"))
+
+
+@pytest.mark.parametrize("activation", ["gelu", pytest.param("relu", marks=pytest.mark.slow)], ids=["onnx", "torch"])
+@pytest.mark.parametrize(
+    "misfit",
+    [{"altered": without_positions}, {"altered": with_a_gate}, {"intermediate_size": 32}],
+    ids=["lacking", "surplus", "other size"],
+)
+def test_weights_that_do_not_fit_the_model_type_are_refused_and_nothing_is_cached(tmp_path, activation, misfit):
+    with pytest.raises(InputError, match="fit its model type"):
+        Encoder(save_bert(tmp_path / "model", hidden_act=activation, **misfit)).encode(usages(2))
+    with diskcache.Cache(tmp_path / "cache") as cache:
+        assert len(cache) == 0
+
+
+def scaled(name, factor):
+    return lambda weights: weights | {name: factor * weights[name]}
+
+
+def test_vectors_too_large_for_half_precision_are_kept_whole(tmp_path):
+    huge = Encoder(save_bert(tmp_path / "model", altered=scaled("encoder.layer.1.output.LayerNorm.weight", 1e6)))
+    fresh, cached = huge.encode(usages(3)), huge.encode(usages(3))
+    assert np.isfinite(fresh).all() and np.abs(fresh).max() > 65_504 and (fresh == cached).all()
+
+
+@pytest.mark.slow
+def test_what_overflows_in_half_precision_is_read_again_in_full(tmp_path, monkeypatch):
+    import torch
+
+    def encoded(precision):
+        monkeypatch.setattr("driftgraph.senses.encoding.torch_model._quickest_type", lambda *_: precision)
+        shutil.rmtree(tmp_path / "cache", ignore_errors=True)
+        return Encoder(folder).encode(usages(3))
+
+    overflowing = scaled("encoder.layer.0.intermediate.dense.weight", 1e5)
+    folder = save_bert(tmp_path / "model", altered=overflowing, hidden_act="relu")
+    np.testing.assert_allclose(encoded(torch.float16), encoded(torch.float32), atol=0.01, equal_nan=False)
+
+
+def test_one_vector_that_is_no_number_is_an_error_and_spoils_no_other(tmp_path):
+    def damaged(weights):
+        weights["embeddings.word_embeddings.weight"][WORDS.index("bank")] = np.nan
+        return weights
+
+    encoder = Encoder(save_bert(tmp_path / "model", altered=damaged))
+    for _ in range(2):  # the second time from the cache, if it had been kept
+        with pytest.raises(InputError, match="no numbers"):
+            encoder.encode(rows(("The", "mouse", "."), ("The river", "bank", ".")))
+    assert np.isfinite(encoder.encode(rows(("The", "mouse", ".")))).all()
 
 
 @pytest.mark.parametrize(("kind", "lacking"), [("bert", "transformers"), ("electra", "onnxruntime")])

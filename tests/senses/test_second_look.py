@@ -1,15 +1,17 @@
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
 from sense_examples import planted, true_shares
+from studies import answers, build, small_texts
 
 import driftgraph
 from driftgraph.analytics.geometry import unit_rows
 from driftgraph.analytics.meaning.because import OVERRULED
 from driftgraph.build import second_look as stage
-from driftgraph.errors import InputError
+from driftgraph.errors import InputError, StudyError
 from driftgraph.senses.induction import induce
 from driftgraph.senses.second_look import Ordinary, refined
 from driftgraph.senses.variety import varied
@@ -106,3 +108,19 @@ def test_a_study_gets_a_second_look_keeps_it_without_the_model_and_can_undo_it(
         assert study.changes(None).set_index("word").equals(after)
         study.analyze(encoder="none")
         assert study.changes(None).equals(reference.changes(None))
+        study.undo()
+        assert study.changes(None).set_index("word").equals(after)
+
+
+def test_a_second_look_that_fails_or_is_stopped_leaves_the_first(small_original, tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(stage, "ROUNDS", ((5, 8),))
+    monkeypatch.setattr(stage, "CONTROLS", 8)
+    (shutil.copytree(tiny_encoder, tmp_path / "cut") / "model.safetensors").write_text("cut off")
+    with pytest.raises(StudyError, match=r"weights are damaged.*has its first look.*driftgraph analyze"):
+        build(tmp_path / "failed", small_texts(), encoder=tmp_path / "cut")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(stage.SecondLookStage, "make", Mock(side_effect=KeyboardInterrupt))
+        build(tmp_path / "stopped", small_texts(), encoder=tiny_encoder)
+    assert answers(tmp_path / "failed") == answers(tmp_path / "stopped") == answers(small_original)
+    with driftgraph.Study(build(tmp_path / "stopped", small_texts(), encoder=tiny_encoder)) as resumed:
+        assert resumed.changes(1)["second_look"].notna().all()

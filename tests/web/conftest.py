@@ -5,7 +5,7 @@ from serving import MARKUP, sense_of, serving
 import driftgraph
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def marked_up(texts, options, tmp_path_factory):
     """A study with induced and tagged senses, whose sentences and titles hold markup.
 
@@ -32,13 +32,13 @@ def _labelled(uses, path):
     return path
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def client(marked_up):
     with serving(marked_up.folder.path) as client:
         yield client
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browsers(tmp_path_factory):
     """Each is started when it is first asked for."""
     pages = {}

@@ -7,7 +7,7 @@ import pandas as pd
 import pypdfium2
 import pytest
 from lxml import etree
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import fontManager, get_font
 from matplotlib.image import imread
 from PIL import Image
 
@@ -61,7 +61,8 @@ def test_hindi_is_drawn_in_a_font_that_was_installed_after_matplotlib_listed_the
         pytest.skip("needs a font for Devanagari")
     monkeypatch.setattr(fontManager, "ttflist", [each for each in fontManager.ttflist if "DejaVu" in each.name])
     fonts._take_up_new_fonts.cache_clear()
-    assert family.replace(" ", "").encode() in labelled("पानी").render("pdf")
+    drawn = labelled("पानी").render("pdf")
+    assert get_font(fontManager.findfont(family)).postscript_name.encode() in drawn
     # As boxes, two words of one length would look the same.
     assert not np.array_equal(*(imread(io.BytesIO(labelled(word).render("png"))) for word in ("कमल", "नगर")))
 

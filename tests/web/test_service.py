@@ -71,6 +71,7 @@ def test_no_answer_mixes_two_versions_while_the_study_is_changed(corpus_file, da
         assert lags(client) == (2, 5)
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(client, tmp_path):
     checks = "not_a_server_error,response_schema_conformance,status_code_conformance"
     command = [

@@ -33,8 +33,9 @@ def install_command(extra: str) -> str:
     listed = ",".join(sorted(extras))
     if not record:
         return f'{command} ".[{listed}]"  (in the driftgraph folder)'
-    editable = " --editable" if record.get("dir_info", {}).get("editable") else ""
-    return f'{command}{editable} "driftgraph[{listed}] @ {_origin(record)}"'
+    if record.get("dir_info", {}).get("editable"):
+        return f'{command} --editable "{Path(__file__).parents[3]}[{listed}]"'
+    return f'{command} "driftgraph[{listed}] @ {_origin(record)}"'
 
 
 def import_extra(module: str, extra: str, purpose: str) -> Any:

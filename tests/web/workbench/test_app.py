@@ -7,7 +7,7 @@ import pytest
 import studies
 from browsing import PHONE, until
 from selenium.webdriver import Keys
-from serving import app_on, sense_of
+from serving import app_on, finished, sense_of
 
 import driftgraph
 from driftgraph.storage.tables import write_table
@@ -33,7 +33,7 @@ def label_by_keyboard(page, uses):
 def test_from_an_empty_folder_and_a_spreadsheet_to_a_finding_labels_and_a_saved_figure(page, texts, tmp_path):
     write_table(texts.rename(columns={"text": "what was said"}), sheet := tmp_path / "Letters.xlsx")
     with app_on(shelf := tmp_path / "shelf") as app:
-        assert page.open(app.site).violations() == []
+        assert page.open(app.entrance).violations() == []
         page.browser.find_element("css selector", "input[multiple]").send_keys(str(sheet))
         page.click(".error button", "Text column")
         assert page.run("return document.activeElement.id") == "setting-text_column"
@@ -71,7 +71,7 @@ def test_from_an_empty_folder_and_a_spreadsheet_to_a_finding_labels_and_a_saved_
 
 def test_a_build_can_be_cancelled_and_leaves_its_files_to_try_again(page, tmp_path):
     with app_on(tmp_path) as app:
-        page.open(app.site).run(_DROP, "texts.csv", studies.small_texts().to_csv(index=False))
+        page.open(app.entrance).run(_DROP, "texts.csv", studies.small_texts().to_csv(index=False))
         page.one(".facts", "texts64")
         page.click("button", "Build the study").one(".steps li")
         page.click("button", "^Cancel$").one("main", "It was cancelled")
@@ -87,7 +87,9 @@ def shelf(reference, tmp_path):
 
 def test_a_kind_is_overruled_and_a_phrase_excluded_on_the_spot(page, shelf):
     with app_on(shelf) as app:
-        page.open(f"{app.site}/studies/toy/").click("button", "Correct mouse").one("dialog", "Its kind")
+        page.open(app.entrance).open(f"{app.site}/studies/toy/").click("button", "Correct mouse").one(
+            "dialog", "Its kind"
+        )
         assert page.violations() == []
         page.field("Phrase or pattern").send_keys("no such words", Keys.ENTER)
         page.one("dialog .error", "Nothing in the texts")
@@ -102,14 +104,9 @@ def test_a_kind_is_overruled_and_a_phrase_excluded_on_the_spot(page, shelf):
             reported = "classed “mouse” as name"
         page.click("nav a", "The study").one(".prose", reported)
         page.one("td button", "Undo")
-
-
-def finished(app, job):
-    def ended():
-        (state,) = (each for each in app.get("/api/jobs").json() if each["id"] == job.raise_for_status().json()["id"])
-        return state["state"] not in ("waiting", "running") and state
-
-    return until(ended)
+        page.one("main", "The last change: (excluding “the mouse”|overruling the kind of “mouse”)")
+        page.click("button", "Undo the last change").one("main", "None yet")
+        page.one("main", "The last change: taking back the correction")
 
 
 def test_a_failed_build_says_what_to_change_and_texts_can_be_added_later(shelf):

@@ -19,8 +19,9 @@ TABLE = "when,said\n1900,The old mouse ran.\n1950,The new mouse clicked.\n"
 
 @pytest.fixture
 def app(tmp_path):
-    made = create_app(tmp_path / "shelf", Limits(files=3, bytes=2_000_000))
-    with TestClient(made, "http://localhost", headers={OWNER_HEADER: "1"}, client=("127.0.0.1", 50000)) as client:
+    made = create_app(tmp_path / "shelf", "the-token", Limits(files=3, bytes=2_000_000))
+    headers = {OWNER_HEADER: "1", "Authorization": "Bearer the-token"}
+    with TestClient(made, "http://localhost", headers=headers, client=("127.0.0.1", 50000)) as client:
         client.draft = f"/api/drafts/{client.post('/api/drafts').json()['draft']}"
         client.upload = lambda name, content: client.put(f"{client.draft}/files/{name}", content=content)
         yield client

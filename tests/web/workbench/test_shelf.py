@@ -33,7 +33,7 @@ def app(reference, tmp_path_factory):
 @pytest.mark.parametrize("page", ["chromium"], indirect=True)
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_study_shows_what_it_has_and_no_error(page, app, name):
-    page.open(app.site).one(".shelved .error", "is damaged")
+    page.open(app.entrance).one(".shelved .error", "is damaged")
     page.click(".shelved a", f"^{name}$").one("h1", f"^{name}$")
     page.one("main", SHAPES[name])
     study = app.site + page.address

@@ -24,6 +24,7 @@ from driftgraph.web.workbench.orders import Order
 from driftgraph.web.workbench.worker import Assignment, Event, Failure, Note, Saving, Step
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
+_COMMAND = (sys.executable, "-P", "-m", worker.__name__)  # -P keeps the working folder off the import path
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 _DIED = "The work stopped unexpectedly, perhaps for want of memory. Try again, or use fewer texts."
 _TOO_LATE = "It was too late to cancel: the study had been saved."
@@ -58,9 +59,8 @@ class Job:
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    # -P keeps the working folder off the import path, and its own session keeps Ctrl-C for the app to handle.
-    command = [sys.executable, "-P", "-m", worker.__name__]
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+    # Its own session keeps Ctrl-C for the app to handle.
+    process = subprocess.Popen(_COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
     with suppress(psutil.Error):
         psutil.Process(process.pid).nice(_LOW_PRIORITY)
     return process
