@@ -55,6 +55,12 @@ ELSEWHERE = {"dates", "columns", "encoder", "encoder_words"}
 FIRST = QUICK | {"seed": 1}
 
 
+@pytest.fixture(autouse=True)
+def few_senses(monkeypatch):
+    """Those of 20 words would be a third of each build."""
+    monkeypatch.setattr("driftgraph.build.senses.MOST_CHANGED", 2)
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder, texts = tmp_path_factory.mktemp("reuse"), small_texts()

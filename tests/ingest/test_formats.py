@@ -155,7 +155,6 @@ def test_a_bad_file_is_refused_by_name_and_leaves_nothing(tmp_path, name):
 
 
 def test_input_past_a_limit_is_refused(tmp_path):
-    with gzip.open(tmp_path / "1900.txt.gz", "wb", compresslevel=1) as file:
-        file.write(b"a" * (sources.MAX_LINE + 1))
+    (tmp_path / "1900.txt").write_bytes(b"a" * (sources.MAX_LINE + 1))
     with pytest.raises(InputError, match="over the limit"):
-        encode(tmp_path, tmp_path / "1900.txt.gz")
+        encode(tmp_path, tmp_path / "1900.txt")

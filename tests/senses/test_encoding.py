@@ -138,15 +138,20 @@ def test_a_model_with_positions_of_its_own_is_refused_before_any_work(tmp_path):
         Encoder(save_bert(tmp_path / "model", altered=without_positions, position_embedding_type="alibi"))
 
 
-@pytest.mark.parametrize("activation", ["gelu", pytest.param("relu", marks=pytest.mark.slow)], ids=["onnx", "torch"])
 @pytest.mark.parametrize(
     "misfit",
-    [{"altered": without_positions}, {"altered": with_a_gate}, {"intermediate_size": 32}],
-    ids=["lacking", "surplus", "other size"],
+    [
+        {"altered": without_positions},
+        {"altered": with_a_gate},
+        *(  # another activation makes PyTorch run it
+            pytest.param({"hidden_act": "relu", **misfit}, marks=pytest.mark.slow)
+            for misfit in ({"altered": without_positions}, {"altered": with_a_gate}, {"intermediate_size": 32})
+        ),
+    ],
 )
-def test_weights_that_do_not_fit_the_model_type_are_refused_and_nothing_is_cached(tmp_path, activation, misfit):
+def test_weights_that_do_not_fit_the_model_type_are_refused_and_nothing_is_cached(tmp_path, misfit):
     with pytest.raises(InputError, match="fit its model type"):
-        Encoder(save_bert(tmp_path / "model", hidden_act=activation, **misfit)).encode(usages(2))
+        Encoder(save_bert(tmp_path / "model", **misfit)).encode(usages(2))
     with diskcache.Cache(tmp_path / "cache") as cache:
         assert len(cache) == 0
 

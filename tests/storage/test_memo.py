@@ -56,6 +56,6 @@ def test_threads_share_one_result_and_a_failure_leaves_nothing():
 def test_a_studys_subsets_do_not_pile_up(small, monkeypatch):
     monkeypatch.setattr(memo, "MOST_BYTES", 100_000)
     with driftgraph.Study(small) as study:
-        for left_out in range(7):
-            study.changes(where=f"title!=1910/{left_out}")
+        for year in range(1930, 1937):
+            study.changes(where=[f"year={each}" for each in (*range(1910, 1930), year)])
         assert 0 < sum(key[0] == "measured in" for key in study.snapshot._memo._recent) <= 4

@@ -4,19 +4,26 @@ import shutil
 from pathlib import Path
 
 import pytest
-from studies import build, small_texts
+from studies import answers, build, small_texts
 
 import driftgraph
+from driftgraph.errors import StudyError
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 WITH_LABELS = ["format-1", "format-2"]
 
 
-@pytest.fixture
-def stored(tmp_path):
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
     for archive in FIXTURES.glob("format-*.tar.xz"):
-        shutil.unpack_archive(archive, tmp_path)
-    return tmp_path
+        shutil.unpack_archive(archive, folder)
+    return folder
+
+
+@pytest.fixture
+def stored(unpacked, tmp_path):
+    return shutil.copytree(unpacked, tmp_path / "stored")
 
 
 def everything_in(path):
@@ -70,3 +77,38 @@ def test_format_1_keeps_its_imported_vectors(stored):
         slope = study.decay()["slope"]
         build(study.folder.path, add=True)
         assert study.decay()["slope"] == pytest.approx(slope, abs=1e-5) and study.info()["words"] == 60
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-vectors", "format-2"])
+def test_undo_brings_back_results_that_only_an_earlier_release_could_make(stored, name):
+    before = answers(stored / name)
+    with driftgraph.Study(build(stored / name, add=True, seed=1)) as study:
+        study.undo()
+        assert answers(stored / name) == before
+        assert study.analyze(neighbors=3).dynamics()["neighbors"] == 3
+
+
+@pytest.mark.parametrize("name", ["format-2-corrected", "format-3"])
+def test_corrections_and_comparisons_are_kept(stored, name):
+    """The study of format 2 also has an overruling of "mouse" in its file, which was interrupted."""
+    in_force = [["river", "name"], ["the mouse", "excluded"]]
+    with driftgraph.Study(stored / name) as study:
+        assert study.corrections.table().to_numpy().tolist() == in_force
+        assert len(study.cypher("group_differences", {"top": 1})) == 1
+        build(stored / name, add=True, seed=1)
+        assert study.corrections.table().to_numpy().tolist() == in_force
+        assert study.changes(words=["mouse", "river"])["kind"].tolist() == ["sense", "name"]
+
+
+def test_format_2_falls_back_on_its_file_of_corrections_and_does_not_pass_over_a_damaged_one(stored):
+    path = stored / "format-2-corrected"
+    shutil.rmtree(next(path.glob("stages/meaning-*")))
+    assert driftgraph.Study(path).snapshot.manifest.corrections.excluded == ("the mouse",)
+    (path / "labels/corrections.json").write_text('{"kinds": ')
+    with pytest.raises(StudyError, match=r"corrections\.json is damaged"):
+        driftgraph.Study(path)
+
+
+def test_format_3_keeps_its_way_back(stored):
+    with driftgraph.Study(stored / "format-3") as study:
+        assert (study.undo(), study.info()["documents"]) == ("replacing texts (from 64 to 60 studied)", 64)

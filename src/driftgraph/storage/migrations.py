@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from driftgraph.errors import StudyError
 from driftgraph.settings import PAPER_RECIPE, Settings
 
 _SPACE = ("counts.npy", "keys.parquet", "vectors.npy", "words.npy")
@@ -72,7 +73,12 @@ def _corrections(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
     with suppress(KeyError, OSError, ValueError):
         return json.loads((stages_folder / old["stages"]["meaning"] / "corrections.json").read_bytes())
     beside_labels = stages_folder.with_name("labels") / "corrections.json"
-    return json.loads(beside_labels.read_bytes()) if beside_labels.exists() else {}
+    try:
+        return json.loads(beside_labels.read_bytes()) if beside_labels.exists() else {}
+    except ValueError as error:
+        raise StudyError(
+            f"{beside_labels} is damaged ({error}). Mend it, or delete it to undo every correction."
+        ) from error
 
 
 def _from_format_2(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:

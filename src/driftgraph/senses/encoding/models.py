@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +19,7 @@ MARKS = ("<t>", "</t>")
 SAFETENSORS, TOKENIZER = "model.safetensors", "tokenizer.json"
 _WEIGHTS = (SAFETENSORS, "pytorch_model.bin")
 _PLAIN_BERTS = ("bert", "roberta", "xlm-roberta", "camembert")
+_LAYER = re.compile(r"\blayers?\.(\d+)\.")
 _MODEL_FILES = (".json", ".txt", ".model", ".bin", ".safetensors")
 
 
@@ -122,6 +125,13 @@ def misfit(model: Model, sign: str) -> InputError:
         f"The encoder {model.name} does not fit its model type, {model.config.get('model_type')}: {sign}. "
         "It probably needs code of its own, which driftgraph never runs. Choose another encoder."
     )
+
+
+def refuse_surplus(model: Model, unused: Iterable[str], depth: int) -> None:
+    """Of a checkpoint's weights, only a task's head and the layers from `depth` on may go unused."""
+    in_layers = ((name, _LAYER.search(name)) for name in sorted(unused) if "head" not in name)
+    if surplus := [name for name, layer in in_layers if layer and int(layer[1]) < depth]:
+        raise misfit(model, f"that type has no place for {len(surplus)} of its weights, such as {surplus[0]}")
 
 
 def _download(name: str, file: str, revision: str | None) -> Path:

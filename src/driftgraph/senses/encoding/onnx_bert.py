@@ -15,7 +15,7 @@ import onnxruntime
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from driftgraph.senses.encoding.models import SAFETENSORS, Model
+from driftgraph.senses.encoding.models import SAFETENSORS, Model, refuse_surplus
 
 _MICROSOFT = "com.microsoft"
 # Without VNNI, x86 adds two products in 16 bits, which weights of more than 7 bits would overflow.
@@ -27,7 +27,7 @@ class _Weights:
     """A safetensors file, by the names that its weights have without a task's head."""
 
     def __init__(self, file: Path) -> None:
-        self._file, self._names = safe_open(file, "numpy"), {}
+        self._file, self._names, self._read = safe_open(file, "numpy"), {}, set[str]()
         for stored in self._file.keys():  # noqa: SIM118 (not a dict)
             name = stored.removeprefix("bert.").removeprefix("roberta.")
             for old, new in _OLD_NAMES.items():
@@ -35,7 +35,11 @@ class _Weights:
             self._names[name] = stored
 
     def __getitem__(self, name: str) -> np.ndarray:
+        self._read.add(name)
         return self._file.get_tensor(self._names[name]).astype(np.float32)
+
+    def unread(self) -> set[str]:
+        return self._names.keys() - self._read
 
     def rows(self, name: str, rows: np.ndarray) -> np.ndarray:
         """The table of pieces is most of the file, and few of its rows are ever needed."""
@@ -147,6 +151,7 @@ class OnnxBert:
         self._session = onnxruntime.InferenceSession(
             _serialized(graph, layers, model.width), options, providers=["CPUExecutionProvider"]
         )
+        refuse_surplus(model, self._weights.unread(), layers[-1])
 
     def __call__(self, ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """For passages of one length, the mean over the layers at the `wanted` pieces: [passage, wanted, width]."""

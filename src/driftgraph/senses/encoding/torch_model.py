@@ -1,7 +1,6 @@
 """Any encoder that `transformers` can load, on a GPU where there is one."""
 
 import platform
-import re
 import shutil
 import sys
 from functools import cached_property
@@ -12,10 +11,8 @@ import numpy as np
 
 from driftgraph.errors import InputError
 from driftgraph.ingest.extras import import_extra
-from driftgraph.senses.encoding.models import Model, misfit, unusable
+from driftgraph.senses.encoding.models import Model, misfit, refuse_surplus, unusable
 from driftgraph.senses.encoding.passages import Cutter, OffsetCutter, PartCutter
-
-_LAYER = re.compile(r"\blayers?\.(\d+)\.")
 
 
 def _library(module: str, model: Model) -> Any:
@@ -57,16 +54,11 @@ def cutter_of(model: Model) -> Cutter:
 
 
 def _check_weights(model: Model, loading: dict[str, Any], depth: int) -> None:
-    """`transformers` fills what a checkpoint lacks with random numbers, and passes over what it has no place for.
-
-    A task's head, the pooler and the layers above `depth` are not used, and may do as they like.
-    """
+    """`transformers` fills what a checkpoint lacks with random numbers, and passes over what it has no place for."""
     absent = {*loading["missing_keys"], *(name for name, *_ in loading["mismatched_keys"])}
-    if lacking := sorted(name for name in absent if "pooler" not in name):
+    if lacking := sorted(name for name in absent if "pooler" not in name):  # that is never used
         raise misfit(model, f"it lacks {len(lacking)} of that type's weights, such as {lacking[0]}")
-    in_layers = ((name, _LAYER.search(name)) for name in sorted(loading["unexpected_keys"]))
-    if unused := [name for name, layer in in_layers if layer and int(layer[1]) < depth and "head" not in name]:
-        raise misfit(model, f"that type has no place for {len(unused)} of its weights, such as {unused[0]}")
+    refuse_surplus(model, loading["unexpected_keys"], depth)
 
 
 def _quickest_type(torch: Any, device: str) -> Any:
