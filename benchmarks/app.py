@@ -39,9 +39,10 @@ new MutationObserver(() => {
 def app_on(folder):
     command = [*DRIFTGRAPH, "app", folder, "--port", "0", "--no-open"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        address = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
+        address, token = re.search(r"(http://[\d.:]+)/\?token=(\w+)", process.stderr.readline()).groups()
+        headers = {OWNER_HEADER: "1", "Authorization": f"Bearer {token}"}
         try:
-            with httpx.Client(base_url=address, timeout=300, trust_env=False, headers={OWNER_HEADER: "1"}) as client:
+            with httpx.Client(base_url=address, timeout=300, trust_env=False, headers=headers) as client:
                 yield client
         finally:
             process.terminate()
@@ -112,6 +113,7 @@ def main():
             quiet = ["--disable-background-networking"]
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
             page = browser.new_page(base_url=str(client.base_url), viewport={"width": 1280, "height": 800})
+            page.set_extra_http_headers({"Authorization": client.headers["Authorization"]})
             page.add_init_script(STOPWATCH)
             report("first page", screen=drawn(page, "/")[0])
             time.sleep(5)  # as long as a person takes to read it

@@ -30,7 +30,7 @@ def request(rng, words, field, values):
         (100, "similarity", {"word": word, "other": other}),
         (100, "suggestions", {"typed": word[:4]}),
         (50, "weak-links", {"offset": rng.randrange(100)}),
-        (50, "collocates", {"word": word}),
+        (50, "collocates", {"query": word}),
         (30, f"figures/{rng.choice(['trajectory', 'tiss', 'network', 'map'])}", {"word": word}),
         (10, f"words/the {word}", {}),
         (5, "trends", {"where": subset}),
