@@ -35,6 +35,7 @@ def request(rng, words, field, values):
         (10, f"words/the {word}", {}),
         (5, "trends", {"where": subset}),
         (5, "changes", {"where": subset}),
+        (3, "groups", {"field": field, "first": rng.choice(values)}),
     ]
     return rng.choices([each[1:] for each in weighted], [each[0] for each in weighted])[0]
 

@@ -1,5 +1,6 @@
 """Every test that asks for `database` or `study` runs on the embedded graph and, with --slow, on each Neo4j release."""
 
+import gc
 import json
 import os
 import shutil
@@ -14,6 +15,7 @@ from hypothesis import settings
 import driftgraph
 from driftgraph.cli import main
 
+gc.set_threshold(200_000)  # as the commands do
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("quick")
 _SLOW_FIXTURES = {"page", "make_encoder"}  # a browser, and PyTorch

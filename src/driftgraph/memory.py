@@ -4,7 +4,7 @@ import os
 import sys
 
 _M_ARENA_MAX = -8  # of glibc's mallopt
-_SIGNS = ("Cannot allocate memory", "can't start new thread", "failed to map segment", "Mmap for size", "pool is full")
+_SIGNS = ("Cannot allocate memory", "can't start new thread", "failed to map segment", "Mmap for size")
 
 
 def address_limit() -> int | None:
@@ -33,7 +33,9 @@ def reserve_little() -> None:
 
 def is_out_of_memory(error: Exception) -> bool:
     """Threads, the loader of libraries and Ladybug have no error of their own for it."""
-    is_told = any(sign in str(error) for sign in _SIGNS)
+    is_told = any(sign in str(error) for sign in _SIGNS) or bool(
+        "buffer pool is full" in str(error) and address_limit()
+    )
     return isinstance(error, MemoryError) or (is_told and isinstance(error, RuntimeError | ImportError | OSError))
 
 

@@ -45,7 +45,7 @@ def repacked(document):
 
 def table(write):
     def written(folder):
-        rows = pd.DataFrame({"year": 1900, "text": [f"{ENDLESS[:6000]}{row}" for row in range(750)]})
+        rows = pd.DataFrame({"year": 1900, "text": [f"{ENDLESS[:2000]}{row}" for row in range(2500)]})
         write(rows, str(folder / "table"))
         return (folder / "table").read_bytes()
 

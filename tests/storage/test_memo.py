@@ -44,6 +44,15 @@ def test_the_latest_results_are_kept_as_far_as_they_fit_and_a_studys_own_parts_a
     assert own() is not None
 
 
+def test_a_result_that_grows_once_it_is_handed_out_is_weighed_again():
+    results, made = Memo(), []
+    for at in range(50):
+        holder = results.get(("asked", at), lambda: Holder(None))
+        holder.held = np.zeros(MB, np.uint8)
+        made.append(weakref.ref(holder))
+    assert sum(each() is not None for each in made) == 10
+
+
 def test_threads_share_one_result_and_a_failure_leaves_nothing():
     results = Memo()
     with ThreadPoolExecutor(8) as pool:

@@ -40,7 +40,7 @@ def tag(folder: Folder, words: Sequence[str] | None, encoder: str | None) -> lis
                 f"There are no labels for {unlabelled[0]}. "
                 "Get uses to label with `driftgraph senses export`, and give the filled table to `senses tag`."
             )
-        taken_up = replace(manifest.label_files, tagged=tuple(file.name for file in files_in_force(folder)))
+        taken_up = replace(manifest.label_files, tagged=tuple(file.name for file in files_in_force(folder, manifest)))
         manifest = replace(manifest, label_files=taken_up)
         publish(folder, asking(manifest, [SenseRequest(word, "tagged", encoder) for word in wanted]))
     return wanted

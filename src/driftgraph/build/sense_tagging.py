@@ -22,7 +22,7 @@ _ENCODED_USES, _USES_AT_ONCE = 1000, 20_000
 
 def labels_by_word(finder: Finder) -> dict[str | None, pd.DataFrame]:
     """The stored labels of each word of the study. Those of words that it lacks are under None."""
-    known = stored_labels.stored(finder.snapshot.folder)
+    known = stored_labels.stored(finder.snapshot.folder, finder.snapshot.manifest)
     word_of = {name: finder.word_of(own) or "" for name, own in known.groupby("word")}
     return {str(word) or None: own.reset_index(drop=True) for word, own in known.groupby(known["word"].map(word_of))}
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from driftgraph.errors import InputError
+from driftgraph.memory import is_out_of_memory
 
 
 def _origin(record: dict[str, Any]) -> str:
@@ -44,6 +45,8 @@ def import_extra(module: str, extra: str, purpose: str) -> Any:
     except ModuleNotFoundError as error:
         raise InputError(f'{purpose} needs the extra "{extra}". Add it with: {install_command(extra)}') from error
     except ImportError as error:
+        if is_out_of_memory(error):
+            raise
         raise InputError(
             f"{purpose} needs {module}, which is installed but does not load ({error}). Install it again."
         ) from error

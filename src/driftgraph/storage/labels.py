@@ -17,6 +17,7 @@ from filelock import FileLock
 from driftgraph.ingest.usages import COLUMNS, read_usages
 from driftgraph.senses.uses import Uses
 from driftgraph.storage.folder import Folder, write_atomically
+from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.tables import csv_text
 
 _SAME_USE = ["word", "date", "left", "target", "right"]
@@ -30,9 +31,8 @@ def _files(folder: Folder) -> list[Path]:
     return sorted((folder.path / "labels").glob("*.csv"))
 
 
-def files_in_force(folder: Folder) -> list[Path]:
-    withdrawn = folder.require_manifest().label_files.withdrawn
-    return [file for file in _files(folder) if file.name not in withdrawn]
+def files_in_force(folder: Folder, manifest: Manifest) -> list[Path]:
+    return [file for file in _files(folder) if file.name not in manifest.label_files.withdrawn]
 
 
 def _journal(folder: Folder) -> Path:
@@ -61,12 +61,13 @@ def none() -> pd.DataFrame:
     return pd.DataFrame(columns=[*COLUMNS, "place", "corpus", "named_at"]).astype({"year": float, "place": int})
 
 
-def stored(folder: Folder) -> pd.DataFrame:
-    """Every label, in the order given. Where a use was labelled twice, the later label counts.
+def stored(folder: Folder, manifest: Manifest | None = None) -> pd.DataFrame:
+    """Every label of a version, by default the current one, in the order given. Of two for one use, the later counts.
 
     `named_at` orders the senses by their first use as a label, even if that one was taken back.
     """
-    tables = [_imported(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files_in_force(folder)]
+    files = files_in_force(folder, manifest or folder.require_manifest())
+    tables = [_imported(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
     if lines := list(_journal_lines(folder)):
         tables.append(pd.DataFrame(lines).assign(tokens=None))
     if not tables:

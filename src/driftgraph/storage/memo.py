@@ -51,10 +51,14 @@ class Memo:
         self._uncounted, self._lock = uncounted, Lock()
         self._held: dict[Hashable, _Entry] = {}  # those that stay, and those that are being worked out
         self._recent: LRUCache[Hashable, _Entry] = LRUCache(MOST_BYTES, getsizeof=lambda entry: entry.size)
+        self._handed_out: set[Hashable] = set()  # recent ones, which may have worked out more of themselves since
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         with self._lock:
-            entry = self._recent[key] if key in self._recent else self._held.setdefault(key, _Entry())
+            if key in self._recent:
+                self._handed_out.add(key)
+                return self._recent[key].done[0]
+            entry = self._held.setdefault(key, _Entry())
         with entry.working:
             if not entry.done:
                 try:
@@ -65,8 +69,12 @@ class Memo:
         return entry.done[0]
 
     def _release(self, key: Hashable, entry: _Entry) -> None:
-        entry.size = min(footprint((key, entry), self._uncounted), MOST_BYTES // _ALWAYS_ROOM_FOR)
+        """Let a result take its turn among the recent ones. Those that were handed out meanwhile are weighed again."""
         with self._lock:
             self._held.pop(key, None)
-            if entry.done:
-                self._recent[key] = entry
+            weighed = {each: self._recent[each] for each in self._handed_out if each in self._recent}
+            weighed |= {key: entry} if entry.done else {}
+            self._handed_out = {key}
+            for each, kept in weighed.items():
+                kept.size = min(footprint((each, kept), self._uncounted), MOST_BYTES // _ALWAYS_ROOM_FOR)
+                self._recent[each] = kept

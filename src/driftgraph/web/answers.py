@@ -14,7 +14,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 
 from driftgraph.api import Study
-from driftgraph.errors import DatabaseError, DriftgraphError, InputError, UnknownWordError
+from driftgraph.errors import DatabaseError, DriftgraphError, InputError, OutOfMemoryError, UnknownWordError
 from driftgraph.jsontext import to_json
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.storage.tables import write_table
@@ -43,7 +43,7 @@ class MissingError(DriftgraphError):
     """An address names a study, an upload or a job that is not there."""
 
 
-_STATUSES: dict[type, int] = {UnknownWordError: 404, MissingError: 404, DatabaseError: 503}
+_STATUSES: dict[type, int] = {UnknownWordError: 404, MissingError: 404, DatabaseError: 503, OutOfMemoryError: 503}
 
 
 class Problem(BaseModel):
