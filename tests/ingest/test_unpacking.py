@@ -43,9 +43,11 @@ def repacked(document):
         return deflated({name: archive.read(name) for name in archive.namelist()})
 
 
-def table(write):
+def table(write, length=30_000):
     def written(folder):
-        rows = pd.DataFrame({"year": 1900, "text": [f"{ENDLESS[:2000]}{row}" for row in range(2500)]})
+        rows = pd.DataFrame(
+            {"year": 1900, "text": [f"{ENDLESS[:length]}{row}" for row in range(5 * ALLOWED // length)]}
+        )
         write(rows, str(folder / "table"))
         return (folder / "table").read_bytes()
 
@@ -71,7 +73,7 @@ PACKED = {
     "texts.xlsx": table(workbook),
     "texts.parquet": table(lambda rows, file: rows.to_parquet(file, compression="zstd")),
     "repeated.parquet": table(lambda rows, file: rows.assign(text=rows["text"][0]).to_parquet(file)),
-    "texts.zsav": table(lambda rows, file: pyreadstat.write_sav(rows, file, compress=True)),
+    "texts.zsav": table(lambda rows, file: pyreadstat.write_sav(rows, file, compress=True), 2000),
     "texts.rds": lambda _: gzip.compress(b"X\n" + ENDLESS.encode()),
 }
 
