@@ -1,11 +1,14 @@
 """A shared copy answers like its study, and holds no text and no path."""
 
+import shutil
+
 import lookalikes
 import pandas as pd
 import pytest
 from studies import QUICK, small_texts
 
 import driftgraph
+from driftgraph.build.sharing import _Redaction
 from driftgraph.errors import InputError, LackingError, StudyError
 from driftgraph.present.methods import methods
 
@@ -55,7 +58,7 @@ def test_groups_the_subset_and_excluded_phrases_go_along_only_when_asked(tmp_pat
         assert all(f"unless you give --include {name}" in listed for name in secrets) and "(patient, ward)" in listed
         with driftgraph.Study(tmp_path / "public") as shared:
             assert shared.changes(None).drop(columns="because").equals(own.changes(None).drop(columns="because"))
-            assert shared.word("repair")["because"] == "excluded by the researcher: 50% of later uses"
+            assert shared.word("repair")["because"] == "“…”: 50% of later uses"
             assert shared.word("cash")["because"] == own.word("cash")["because"]
             told = shared.ask(methods, "1")
             assert "Only texts with a withheld condition" in told and "excluded the uses in “withheld phrase 1”" in told
@@ -64,3 +67,28 @@ def test_groups_the_subset_and_excluded_phrases_go_along_only_when_asked(tmp_pat
             assert [each for each in secrets.values() if each in stored] == [secret] and secret in listed
         with pytest.raises(InputError, match="Choose from: groups"):
             own.share(tmp_path / "all", "texts")
+
+
+@pytest.mark.parametrize(
+    ("quotation", "is_withheld"),
+    [
+        ("【记录：患者艾滋病】", True),
+        ("患者", False),
+        ("Mrs SMITH's case", True),
+        ("the blacksmith", False),
+        ("x_smith", True),
+    ],
+)
+def test_a_quotation_is_withheld_if_it_has_an_excluded_word_in_any_script(quotation, is_withheld):
+    assert (_Redaction(frozenset({"艾滋病", "smith"})).quotation(quotation) == "…") == is_withheld
+
+
+def test_a_copy_of_a_study_of_vectors_names_no_folder(reference, tmp_path):
+    (inputs := tmp_path / "private-folder").mkdir()
+    for file in reference.export(tmp_path / "out", "vectors"):
+        shutil.copy(file, inputs)
+    (inputs / "training.log").write_text("done")
+    with driftgraph.run(tmp_path / "s", inputs) as own:
+        assert "private-folder" in "".join(own.info()["warnings"])
+        own.share(tmp_path / "public")
+    assert "private-folder" not in everything_told(tmp_path / "public")

@@ -7,6 +7,7 @@ from studies import answers, build, documents, small_texts
 
 import driftgraph
 from driftgraph.errors import StudyError
+from driftgraph.storage import labels
 from driftgraph.storage.folder import Folder
 
 # A change, what it is called, and the kinds of stage that must be kept to take it back.
@@ -81,13 +82,37 @@ def test_a_tagging_is_undone_with_the_labels_that_it_imported(small, tmp_path, c
         uses = study.senses.to_label("river", 12)
         tag("right", "true")
         tag("wrong", "false")
-        assert (study.undo(), tagged()) == ("tagging with other labels", {"right", "true"})
+        assert (study.undo(), tagged()) == ("importing a table of labels; tagging again", {"right", "true"})
         study.undo()
         assert tagged() == {"wrong", "false"}
         study.undo()
         build(small, add=True, seed=1)
         assert tagged() == {"right", "true"}
     assert len(list((small / "labels").glob("*.csv"))) == 2
+
+
+def test_labels_whose_tagging_failed_are_listed_and_can_be_withdrawn(small, tmp_path, cli):
+    with driftgraph.Study(small) as study:
+        study.senses.to_label("river", 12).assign(sense=["one", "two"] * 6).to_csv(tmp_path / "labels.csv", index=False)
+        cli("senses", "tag", small, tmp_path / "labels.csv", "--encoder", tmp_path / "no model", fails=True)
+        assert study.undo() == "importing a table of labels"
+        assert labels.stored(study.folder).empty
+
+
+def test_ingest_and_analyze_are_one_change(small):
+    before = version(small)
+    with driftgraph.Study(build(small, small_texts(2), replace=True, analyze=False)) as study:
+        assert study.analyze().undo() == "replacing texts (from 64 to 64 studied)"
+    assert version(small) == before
+
+
+def test_a_list_that_was_edited_under_its_old_name_comes_back(small, tmp_path):
+    (spelling := tmp_path / "spelling.csv").write_text("variant,standard\nriver,stream\n")
+    build(small, add=True, spelling=spelling)
+    spelling.write_text("variant,standard\nriver,brook\n")
+    with driftgraph.Study(build(small, add=True, spelling=spelling)) as study:
+        spelling.unlink()
+        assert (study.undo(), study.word("river")["word"]) == ("changing the setting spelling", "stream")
 
 
 def test_vectors_that_were_added_are_taken_out_again(reference, tmp_path):

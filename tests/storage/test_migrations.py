@@ -8,6 +8,7 @@ from studies import answers, build, small_texts
 
 import driftgraph
 from driftgraph.errors import StudyError
+from driftgraph.storage import labels
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 WITH_LABELS = ["format-1", "format-2"]
@@ -107,6 +108,15 @@ def test_format_2_falls_back_on_its_file_of_corrections_and_does_not_pass_over_a
     (path / "labels/corrections.json").write_text('{"kinds": ')
     with pytest.raises(StudyError, match=r"corrections\.json is damaged"):
         driftgraph.Study(path)
+
+
+def test_labels_that_are_imported_into_an_earlier_format_are_withdrawn_and_its_own_stay(stored, cli):
+    with driftgraph.Study(stored / "format-2") as study:
+        own = labels.stored(study.folder)
+        study.senses.to_label("river", 12).assign(sense=["one", "two"] * 6).to_csv(stored / "new.csv", index=False)
+        cli("senses", "tag", study.folder.path, stored / "new.csv")
+        study.undo()
+        assert len(own) and labels.stored(study.folder).equals(own)
 
 
 def test_format_3_keeps_its_way_back(stored):

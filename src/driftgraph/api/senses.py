@@ -28,12 +28,10 @@ class StudySenses:
 
     def add_labels(self, *files: PathLike, columns: str | None = None) -> dict[str, int]:
         """Keep the labels of usage tables in the study. Counts the rows: new, changed, known and unlabelled."""
+        from driftgraph.build.sense_commands import import_labels
         from driftgraph.ingest.usages import read_usages
-        from driftgraph.storage import labels
 
-        usages = read_usages(list(map(Path, files)), columns)
-        with self._study.folder.writing():
-            return labels.add(self._study.folder, usages)
+        return import_labels(self._study.folder, read_usages(list(map(Path, files)), columns))
 
     def label(self, word: str, place: int, sense: str | None) -> None:
         """Label the use at `place`, as `labelling` and `uses` give it. None takes its label back."""

@@ -21,8 +21,9 @@ from driftgraph.progress import note
 from driftgraph.settings import SecondLook, Settings, checked
 from driftgraph.storage import databases
 from driftgraph.storage.folder import Folder
+from driftgraph.storage.history import this_release
 from driftgraph.storage.lists import ListStage, list_file
-from driftgraph.storage.manifest import Database, Manifest, this_release
+from driftgraph.storage.manifest import Database, Manifest
 
 
 @dataclass(frozen=True)

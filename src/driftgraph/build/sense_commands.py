@@ -1,7 +1,9 @@
-"""The commands that change a study's senses. Each returns the words that it did."""
+"""The commands that change a study's labels and senses. `induce` and `tag` return the words that they did."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+
+import pandas as pd
 
 from driftgraph.build.commands import changing
 from driftgraph.build.publishing import publish
@@ -11,10 +13,20 @@ from driftgraph.build.sense_tagging import labels_by_word
 from driftgraph.build.senses import asking, too_few_uses
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.progress import note
+from driftgraph.storage import labels
 from driftgraph.storage.folder import Folder
-from driftgraph.storage.labels import files_in_force
 from driftgraph.storage.manifest import SenseRequest
 from driftgraph.storage.snapshot import Snapshot
+
+
+def import_labels(folder: Folder, usages: pd.DataFrame) -> dict[str, int]:
+    with changing(folder) as manifest:
+        file, counts = labels.add(folder, usages)
+        if file:  # no result changes yet, so the graph stays as it is
+            files = replace(manifest.label_files, imported=(*manifest.label_files.imported, file))
+            folder.prepare(replace(manifest, label_files=files))
+            folder.commit()
+    return counts
 
 
 def induce(folder: Folder, words: Sequence[str]) -> list[str]:
@@ -40,7 +52,5 @@ def tag(folder: Folder, words: Sequence[str] | None, encoder: str | None) -> lis
                 f"There are no labels for {unlabelled[0]}. "
                 "Get uses to label with `driftgraph senses export`, and give the filled table to `senses tag`."
             )
-        taken_up = replace(manifest.label_files, tagged=tuple(file.name for file in files_in_force(folder, manifest)))
-        manifest = replace(manifest, label_files=taken_up)
         publish(folder, asking(manifest, [SenseRequest(word, "tagged", encoder) for word in wanted]))
     return wanted

@@ -12,6 +12,7 @@ import pandas as pd
 from driftgraph.analytics.meaning.because import EXCLUDED_BY_USER
 from driftgraph.build.contrast import EXCLUDED
 from driftgraph.errors import InputError, StudyError
+from driftgraph.ingest.surface import snippets
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.settings import SHARED_IF_ASKED
 from driftgraph.storage import comparisons, databases
@@ -24,11 +25,17 @@ from driftgraph.storage.stage import digest
 
 # The stages that hold results about words, and neither a text nor a field of one.
 _SHARED_ROLES = ("design", "usage", "meaning", "second_look", "changes", "layers", "findings", "senses")
-_LEFT_BEHIND = (CONTENTS, "design.json", "corrections.json", EXCLUDED)
+_LEFT_BEHIND = (CONTENTS, "design.json", "warnings.json", "corrections.json", EXCLUDED)
 _WITH_REASONS = ("changes.parquet", "words.parquet", "differences.parquet")
 _QUOTATION = re.compile(rf"({EXCLUDED_BY_USER}, as in )?“(.*?)”(?=:| in about)")
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[^\W_]+")
 _WITHHELD = "…"
+
+
+def _holds(text: str, word: str) -> bool:
+    """Only in a script with capitals do the letters beside it show that it is part of another word."""
+    places = re.finditer(re.escape(word), text) if word in text else ()
+    return any(not (text[: at.start()][-1:] + text[at.end() :][:1]).islower() or not word.islower() for at in places)
 
 
 @dataclass(frozen=True)
@@ -42,14 +49,14 @@ class _Redaction:
         texts = list(snapshot.manifest.corrections.excluded)
         if snapshot.has_texts and "meaning" in snapshot.stages:  # a pattern stands for words that it does not spell
             corpus, places = snapshot.corpus, np.load(snapshot.stage("meaning") / EXCLUDED)
-            texts += corpus.words["text"].iloc[np.unique(corpus.tokens[places])].tolist()
+            texts += set(snippets(corpus, places, *np.zeros((2, len(places)), np.int64)))
         return cls(frozenset(_WORD.findall(" ".join(texts).casefold())))
 
     def quotation(self, text: str) -> str:
-        return text if self.words.isdisjoint(_WORD.findall(text.casefold())) else _WITHHELD
+        return _WITHHELD if any(_holds(text.casefold(), word) for word in self.words) else text
 
     def reason(self, because: str) -> str:
-        return _QUOTATION.sub(lambda found: EXCLUDED_BY_USER if found[1] else f"“{self.quotation(found[2])}”", because)
+        return _QUOTATION.sub(lambda found: f"“{_WITHHELD if found[1] else self.quotation(found[2])}”", because)
 
     def copy(self, file: Path, target: Path) -> None:
         if file.name == "condition.json":

@@ -14,8 +14,9 @@ from driftgraph.parallel import Background, thread_map
 from driftgraph.storage import databases
 from driftgraph.storage.filling import Analyze
 from driftgraph.storage.folder import Folder
+from driftgraph.storage.history import this_release
 from driftgraph.storage.integrity import damage
-from driftgraph.storage.manifest import Manifest, this_release
+from driftgraph.storage.manifest import Manifest
 
 
 def _to_return_to(folder: Folder, current: Manifest) -> Manifest:
@@ -24,7 +25,7 @@ def _to_return_to(folder: Folder, current: Manifest) -> Manifest:
     for holding in earlier.holdings:
         if damaged := damage(folder.stage(holding.stage)):
             raise StudyError(f"The last change cannot be undone, since {damaged} is missing or damaged. Restore it.")
-    since = (name for name in current.label_files.tagged if name not in earlier.label_files.tagged)
+    since = (name for name in current.label_files.imported if name not in earlier.label_files.imported)
     label_files = replace(earlier.label_files, withdrawn=tuple(sorted({*earlier.label_files.withdrawn, *since})))
     return upgraded(folder, replace(earlier, id=current.id, label_files=label_files)).with_stages(
         graph=None, groups=None

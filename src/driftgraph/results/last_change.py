@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
-from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.manifest import CACHES, Manifest
 
 _NAMED = 5
 
@@ -22,18 +22,17 @@ def _of_holdings(old: Manifest, new: Manifest) -> Iterator[str]:
         yield f"{verb} vectors"
         return
     had, has = (sum(period.documents for period in version.outline.periods) for version in (old, new))
-    yield (
-        f"{verb} texts (from {had:,} to {has:,} studied)"
-        if had != has or verb != "replacing"
-        else "reading the texts anew"
-    )
+    inputs = [[origin.checksum for each in version.holdings for origin in each.origins] for version in (old, new)]
+    is_same_input = inputs[0] == inputs[1] and None not in inputs[0]
+    yield f"{'reading the inputs anew' if is_same_input else f'{verb} texts'} (from {had:,} to {has:,} studied)"
 
 
 def _of_settings(old: Manifest, new: Manifest) -> Iterator[str]:
     before, after = (asdict(version.settings) | asdict(version.analysis) for version in (old, new))
     if before["period"] is None and after["period"] == old.outline.chosen_period:  # adding texts keeps the breaks so
         del after["period"]
-    if changed := [name.replace("_", " ") for name, value in after.items() if value != before[name]]:
+    edited = {name for name, stage in old.lists.items() if new.lists.get(name) != stage}
+    if changed := [name.replace("_", " ") for name, value in after.items() if value != before[name] or name in edited]:
         yield f"changing the setting{'s' if changed[1:] else ''} {', '.join(changed)}"
 
 
@@ -47,14 +46,23 @@ def _of_corrections(old: Manifest, new: Manifest) -> Iterator[str]:
         yield f"taking back the correction of {_quoted(taken_back)}"
 
 
+def _of_labels(old: Manifest, new: Manifest) -> Iterator[str]:
+    if more := len(new.label_files.imported) - len(old.label_files.imported):
+        yield f"{'importing' if more > 0 else 'withdrawing'} a table of labels"
+
+
+def _differ_only_in_senses(old: Manifest, new: Manifest) -> bool:
+    return {role for role in new.stages if old.stages.get(role) != new.stages[role]} - set(CACHES) == {"senses"}
+
+
 def _of_senses(old: Manifest, new: Manifest) -> Iterator[str]:
     before, after = ({each for each in version.senses if each.asked} for version in (old, new))
     if after - before:
         yield f"finding the senses of {_quoted(each.word for each in after - before)}"
     elif before - after:
         yield f"dropping the senses of {_quoted(each.word for each in before - after)}"
-    elif old.label_files != new.label_files:
-        yield "tagging with other labels"
+    elif any(each.kind == "tagged" for each in after) and _differ_only_in_senses(old, new):
+        yield "tagging again"
 
 
 def _of_database(old: Manifest, new: Manifest) -> Iterator[str]:
@@ -66,6 +74,6 @@ def last_change(manifest: Manifest) -> str | None:
     """As in "adding texts (from 64 to 80 studied)". None for a study that has no earlier version."""
     if manifest.earlier is None:
         return None
-    aspects = _of_holdings, _of_settings, _of_corrections, _of_senses, _of_database
+    aspects = _of_holdings, _of_settings, _of_corrections, _of_labels, _of_senses, _of_database
     parts = [part for aspect in aspects for part in aspect(manifest.earlier, manifest)]
     return "; ".join(parts) or "working out the results anew"

@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 from driftgraph.errors import StudyError
 from driftgraph.progress import note, saving
 from driftgraph.storage import migrations
+from driftgraph.storage.history import irreplaceable, with_way_back
 from driftgraph.storage.integrity import damage, list_contents
 from driftgraph.storage.manifest import FORMAT_VERSION, Manifest
 from driftgraph.storage.stage import Stage
@@ -155,7 +156,7 @@ class Folder:
             for file in self.stage(name).iterdir():
                 with file.open("rb+") as opened:
                     os.fsync(opened.fileno())
-        stored = msgspec.to_builtins(replace(manifest.following(current), format_version=FORMAT_VERSION))
+        stored = msgspec.to_builtins(replace(with_way_back(manifest, current), format_version=FORMAT_VERSION))
         if current is None or current.content != manifest.content:
             saving(manifest.content)
         write_atomically(self.path / PENDING, json.dumps(stored, indent=1, sort_keys=True))
@@ -164,7 +165,7 @@ class Folder:
         """Make the prepared manifest the study, and remove the stages that neither it nor `undo` needs."""
         (self.path / PENDING).replace(self.path / MANIFEST)
         manifest = self.require_manifest()
-        used = manifest.stage_names | (manifest.earlier.irreplaceable if manifest.earlier else set())
+        used = manifest.stage_names | (irreplaceable(manifest.earlier) if manifest.earlier else set())
         for stage in self.stage("").iterdir():
             if stage.is_dir() and stage.name not in used:
                 # Renamed first, so that a stage half removed is never taken for a finished one.

@@ -31,10 +31,6 @@ def _files(folder: Folder) -> list[Path]:
     return sorted((folder.path / "labels").glob("*.csv"))
 
 
-def files_in_force(folder: Folder, manifest: Manifest) -> list[Path]:
-    return [file for file in _files(folder) if file.name not in manifest.label_files.withdrawn]
-
-
 def _journal(folder: Folder) -> Path:
     return folder.path / "labels" / "journal.jsonl"
 
@@ -66,7 +62,8 @@ def stored(folder: Folder, manifest: Manifest | None = None) -> pd.DataFrame:
 
     `named_at` orders the senses by their first use as a label, even if that one was taken back.
     """
-    files = files_in_force(folder, manifest or folder.require_manifest())
+    withdrawn = (manifest or folder.require_manifest()).label_files.withdrawn
+    files = [file for file in _files(folder) if file.name not in withdrawn]
     tables = [_imported(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
     if lines := list(_journal_lines(folder)):
         tables.append(pd.DataFrame(lines).assign(tokens=None))
@@ -89,18 +86,20 @@ def append(folder: Folder, labels: pd.DataFrame) -> None:
         os.fsync(journal.fileno())
 
 
-def add(folder: Folder, usages: pd.DataFrame) -> dict[str, int]:
-    """Keep the labels that are new, and count what became of each row. The study must be locked."""
+def add(folder: Folder, usages: pd.DataFrame) -> tuple[str | None, dict[str, int]]:
+    """Keep the labels that are new. Returns their file, and what became of the rows. The study must be locked."""
     labelled = usages[usages["sense"] != ""]
     labelled = _tidied(labelled)
     earlier = stored(folder).set_index(_SAME_USE)["sense"].reindex(pd.MultiIndex.from_frame(labelled[_SAME_USE]))
     known, same = earlier.notna().to_numpy(), earlier.to_numpy() == labelled["sense"].to_numpy()
+    name = None
     if not same.all():
         number = 1 + max((int(file.stem) for file in _files(folder) if file.stem.isdecimal()), default=0)
         (folder.path / "labels").mkdir(exist_ok=True)
-        write_atomically(folder.path / "labels" / f"{number:05d}.csv", "\ufeff" + csv_text(labelled[~same][KEPT]))
+        name = f"{number:05d}.csv"
+        write_atomically(folder.path / "labels" / name, "\ufeff" + csv_text(labelled[~same][KEPT]))
     counts = {"new": ~known, "changed": known & ~same, "known": same, "unlabelled": usages["sense"] == ""}
-    return {name: int(rows.sum()) for name, rows in counts.items()}
+    return name, {outcome: int(rows.sum()) for outcome, rows in counts.items()}
 
 
 def use_codes(uses: Uses, years: np.ndarray) -> np.ndarray:

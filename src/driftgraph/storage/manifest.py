@@ -1,7 +1,6 @@
 """The manifest: which stages make up a study, and what it was built from and with."""
 
 from dataclasses import dataclass, field, replace
-from importlib.metadata import version as installed_version
 from typing import Any, Literal, Self
 from uuid import uuid4
 
@@ -13,11 +12,7 @@ from driftgraph.storage.stage import digest
 
 FORMAT_VERSION = 3
 # They hold nothing that the other stages do not give, and reading a study may add them.
-_CACHES = ("graph", "groups")
-
-
-def this_release() -> str:
-    return installed_version("driftgraph")
+CACHES = ("graph", "groups")
 
 
 @dataclass(frozen=True)
@@ -70,9 +65,9 @@ class SenseRequest:
 
 @dataclass(frozen=True)
 class LabelFiles:
-    """The imports of labels that `senses tag` has taken up, and those that went with a tagging that was undone."""
+    """The tables of labels that were imported since format 3, and those whose import was undone."""
 
-    tagged: tuple[str, ...] = ()
+    imported: tuple[str, ...] = ()
     withdrawn: tuple[str, ...] = ()
 
 
@@ -137,29 +132,10 @@ class Manifest:
     @property
     def content(self) -> str:
         """A digest that differs between two versions if a user would call the step between them a change."""
-        stages = {role: name for role, name in self.stages.items() if role not in _CACHES}
+        stages = {role: name for role, name in self.stages.items() if role not in CACHES}
         held, asked = [each.stage for each in self.holdings], sorted(digest(each) for each in self.senses if each.asked)
-        choices = self.database, self.settings, self.analysis, self.corrections, self.label_files.withdrawn
+        choices = self.database, self.settings, self.analysis, self.corrections, self.label_files
         return digest(stages, held, asked, choices)
-
-    @property
-    def irreplaceable(self) -> set[str]:
-        """The stages that this release could not make again from the others."""
-        if self.release != this_release():
-            return self.with_stages(**dict.fromkeys(_CACHES)).stage_names
-        roles = ["second_look"]  # its model may be gone
-        if any(each.kind == "tagged" for each in self.senses):  # the labels may have moved on
-            roles.append("senses")
-        if self.pooled and self.pooled.tokens != sum(period.tokens for period in self.outline.periods):
-            roles.append("pooled")  # it was trained before the study grew
-        made = (self.stages[role] for role in roles if role in self.stages)
-        return {*made, *self.lists.values(), *(each.stage for each in self.holdings)}
-
-    def following(self, current: "Manifest | None") -> Self:
-        """As the version that takes the place of `current`. What is no change leaves the way back as it was."""
-        if current and current.content == self.content:
-            return replace(self, earlier=current.earlier)
-        return replace(self, earlier=current and replace(current, earlier=None))
 
     def with_stages(self, **roles: str | None) -> Self:
         """With these roles set, and those given as None taken out."""

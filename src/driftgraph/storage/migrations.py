@@ -82,8 +82,7 @@ def _corrections(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
 
 
 def _from_format_2(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
-    imports = sorted(file.name for file in stages_folder.with_name("labels").glob("*.csv"))
-    return old | {"corrections": _corrections(old, stages_folder), "label_files": {"tagged": imports}}
+    return old | {"corrections": _corrections(old, stages_folder)}
 
 
 def converted(stored: dict[str, Any], version: int, stages_folder: Path) -> dict[str, Any]:

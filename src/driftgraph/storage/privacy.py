@@ -10,7 +10,6 @@ from driftgraph.settings import Settings
 from driftgraph.storage.manifest import Manifest
 
 _EXAMPLES = re.compile(r"(?<=\d) \(.*\)\.$", re.DOTALL)  # of what was left out: files, rows and bits of text
-_NAME_ON_HUB = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
 def without_examples(warning: str) -> str:
@@ -22,7 +21,7 @@ def _file_name(path: str) -> str:
 
 
 def _model_name(encoder: str | None) -> str | None:
-    return encoder if not encoder or _NAME_ON_HUB.fullmatch(encoder) else _file_name(encoder)
+    return encoder and _file_name(encoder)  # a folder cannot be told from an owner on Hugging Face
 
 
 def for_others(manifest: Manifest) -> Manifest:

@@ -5,6 +5,7 @@ import sys
 import pytest
 import studies
 from browsing import until
+from encoders import save_bert
 
 from driftgraph.storage.folder import Folder
 from driftgraph.web.workbench import jobs, orders
@@ -45,6 +46,16 @@ def test_a_cancel_says_whether_it_came_in_time(queue, small, tmp_path, monkeypat
     is_corrected = moment == "after"
     assert (ended(job).state, job.saved, "too late" in "".join(job.notes)) == (state, is_corrected, is_corrected)
     assert bool(Folder(small).manifest().corrections.kinds) == is_corrected
+
+
+def test_a_cancel_between_the_two_looks_says_that_the_first_is_saved(queue, tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "_COMMAND", (sys.executable, "-c", PAUSING, "after", tmp_path / "paused"))
+    studies.small_texts().to_csv(tmp_path / "texts.csv")
+    settings = studies.QUICK | {"encoder": save_bert(tmp_path / "model")}
+    job = queue.submit(tmp_path / "s", orders.Build(str(tmp_path), ["texts.csv"], settings, False))
+    until((tmp_path / "paused").exists)
+    queue.cancel(job)
+    assert (ended(job).state, job.saved, studies.documents(tmp_path / "s")) == ("cancelled", True, 64)
 
 
 def failing_build(tmp_path):

@@ -18,6 +18,7 @@ import psutil
 from driftgraph.errors import StudyError
 from driftgraph.storage.databases import current_manifest
 from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import Manifest
 from driftgraph.web.answers import MissingError
 from driftgraph.web.workbench import worker
 from driftgraph.web.workbench.orders import Order
@@ -73,10 +74,12 @@ def _kill(process: "subprocess.Popen[bytes]") -> None:
     process.kill()
 
 
-def _has_one_of(folder: Folder, contents: list[str]) -> bool:
+def _saved(folder: Folder, contents: list[str]) -> Manifest | None:
+    """The study's version, if it is one of these."""
     with suppress(StudyError, OSError):
-        return (manifest := current_manifest(folder)) is not None and manifest.content in contents
-    return False
+        if (manifest := current_manifest(folder)) and manifest.content in contents:
+            return manifest
+    return None
 
 
 class Jobs:
@@ -110,7 +113,7 @@ class Jobs:
         return job
 
     def _follow(self, job: Job, assignment: Assignment) -> bool:
-        """Whether the worker succeeded."""
+        """Whether the order was carried out."""
         with self._lock:
             if job.id in self._cancelled:
                 return False
@@ -128,7 +131,11 @@ class Jobs:
                 else:
                     job.take(event)
         # A worker that is killed cannot say how far it got, so the study is asked.
-        job.saved = _has_one_of(Folder(assignment.study), being_saved)
+        saved = _saved(Folder(assignment.study), being_saved)
+        job.saved = saved is not None
+        if saved and job.id in self._cancelled and assignment.order.is_met_by(saved):
+            job.notes.append(_TOO_LATE)
+            return True
         return process.returncode == 0
 
     def _run(self, job: Job, study: Path, order: Order, then: Callable[[], None] | None) -> None:
@@ -136,9 +143,6 @@ class Jobs:
         was_there = folder.is_ours
         try:
             succeeded = self._follow(job, Assignment(order, str(study), os.getpid()))
-            if job.saved and job.id in self._cancelled:
-                succeeded = True
-                job.notes.append(_TOO_LATE)
             if succeeded and then:
                 then()
         finally:

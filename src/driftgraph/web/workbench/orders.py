@@ -7,10 +7,16 @@ from typing import Any
 from msgspec import Struct
 
 from driftgraph.api import Study, demo, run
+from driftgraph.settings import Settings
+from driftgraph.storage.manifest import Manifest
 
 
 class _Order(Struct, tag=True, frozen=True):
     """It has a `title`, and is carried out on a study's folder."""
+
+    def is_met_by(self, saved: Manifest) -> bool:
+        """Whether nothing is left to do once it has saved this version."""
+        return True
 
 
 class Build(_Order, frozen=True):
@@ -24,6 +30,10 @@ class Build(_Order, frozen=True):
     @property
     def title(self) -> str:
         return "Building the study" if not self.add else "Adding texts" if self.inputs else "Rebuilding the study"
+
+    def is_met_by(self, saved: Manifest) -> bool:
+        """A new study is saved before its second look."""
+        return bool(saved.settings.encoder) or not Settings.of(encoder=self.settings.get("encoder")).encoder
 
     def carry_out(self, path: Path) -> None:
         if self.folder:

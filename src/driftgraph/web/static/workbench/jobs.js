@@ -34,7 +34,7 @@ export async function watch(job) {
     const ended = await followJob(job.id, () => true);
     if (ended?.error) complain(new Error(ended.error));
     else if (ended?.state === "done") notify([el("strong", {}, wasStopped ? "Done before it could be cancelled. " : "Done. "), ended.title, "."]);
-    if (ended && !ended.form) await endJob(ended);
+    if (ended && !ended.form) await endJob(ended).catch(() => {}); // another page may have been quicker
     await refresh();
     return ended;
   } catch (error) {

@@ -32,7 +32,7 @@ function ending(job, fields) {
   return [
     job.error
       ? el("p", { class: "error", role: "alert" }, withFields(job.error, fields))
-      : lacking("It was cancelled, and nothing was changed."),
+      : lacking(`It was cancelled, and ${job.saved ? "the study has no second look" : "nothing was changed"}.`),
     el(
       "p",
       { class: "actions" },
