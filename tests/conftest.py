@@ -15,6 +15,8 @@ from hypothesis import settings
 import driftgraph
 from driftgraph.cli import main
 
+# Or else each of a hundred child processes would compile pandas and SciPy anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 gc.set_threshold(200_000)  # as the commands do
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("quick")
