@@ -13,15 +13,15 @@ from harness import report
 import numpy as np
 
 import driftgraph
-from driftgraph.analytics.decay import decay
-from driftgraph.analytics.turnover import turnover
-from driftgraph.analytics.usage.calendar import Calendar
-from driftgraph.analytics.usage.measure import measure, prepare
-from driftgraph.analytics.usage.survey import survey
-from driftgraph.analytics.usage.verdict import Reference, effect_of, judge
-from driftgraph.build.evidence import texts_of
-from driftgraph.build.usage import uses_of
-from driftgraph.results.measuring import grouping_of, lexical_of, prepared_of, units_for
+from driftgraph.analytics.change.estimation.estimates import measure, prepare
+from driftgraph.analytics.change.estimation.survey import survey
+from driftgraph.analytics.change.estimation.verdict import Reference, effect_of, judge
+from driftgraph.analytics.change.turnover import turnover
+from driftgraph.analytics.design.calendar import Calendar
+from driftgraph.analytics.graphs.decay import decay
+from driftgraph.pipeline.stages.evidence import texts_of
+from driftgraph.pipeline.stages.usage import uses_of
+from driftgraph.questions.change.measuring import grouping_of, lexical_of, prepared_of, units_for
 
 WORDS_AN_ONSET = 40
 

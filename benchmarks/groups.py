@@ -20,8 +20,8 @@ from harness import report
 from plant import WORD
 
 import driftgraph
-from driftgraph.results.gap import gap
-from driftgraph.results.groups import groups
+from driftgraph.questions.groups.differences import groups
+from driftgraph.questions.groups.gap import gap
 
 SEEDS = 10
 

@@ -14,7 +14,7 @@ from harness import report
 import pandas as pd
 
 import driftgraph
-from driftgraph.build import second_look
+from driftgraph.pipeline.stages import second_look
 from driftgraph.storage.second_look import summary_of
 
 

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 import driftgraph
-from driftgraph.build.sense_finding import Finder, even_sample
 from driftgraph.parallel import single_threaded_blas
 from driftgraph.senses import induction, tagging
 from driftgraph.senses.history import Life, life
+from driftgraph.senses.in_study.finder import Finder, even_sample
 from driftgraph.senses.shares import induced_shares
 from driftgraph.senses.uses import Uses, corpus_uses
 

@@ -10,7 +10,7 @@ import numpy as np
 from harness import report
 
 import driftgraph
-from driftgraph.results.subset import dates_of
+from driftgraph.questions.subset import dates_of
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
@@ -21,7 +21,7 @@ if __name__ == "__main__":
         dates, discoveries, covered = study.ask(dates_of), [], []
         for seed in range(args.seeds):
             shuffled = np.random.default_rng(seed).permutation(dates)
-            with patch("driftgraph.results.trends.dates_of", return_value=shuffled):
+            with patch("driftgraph.questions.counts.trends.dates_of", return_value=shuffled):
                 found = study.reload().trends(top=None)
             discoveries.append(int((found["kind"] != "unclear").sum()))
             covered.append(((found["low"] <= 0) & (found["high"] >= 0)).mean())

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.geometry import unit_rows
-from driftgraph.analytics.usage.calendar import Calendar
-from driftgraph.analytics.usage.contexts import ContextSpace
-from driftgraph.analytics.usage.measure import prepare
-from driftgraph.analytics.usage.units import Units
+from driftgraph.analytics.change.estimation.contexts import ContextSpace
+from driftgraph.analytics.change.estimation.estimates import prepare
+from driftgraph.analytics.design.calendar import Calendar
+from driftgraph.analytics.design.units import Units
+from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.simd import padded_rows
 
 TOPICS, WORDS_A_TOPIC, LENGTH = 8, 40, 10

@@ -13,7 +13,7 @@ from driftgraph.windows import find_cpp_runtime
 
 if TYPE_CHECKING:
     from driftgraph.api import Study, delete_neo4j_study, demo, dry_run, neo4j_studies, run
-    from driftgraph.build.experiments import evaluate_senses, graded_change
+    from driftgraph.pipeline.commands.experiments import evaluate_senses, graded_change
     from driftgraph.progress import show_progress
 
 __all__ = [
@@ -28,7 +28,11 @@ __all__ = [
     "run",
     "show_progress",
 ]
-_HOMES = {"show_progress": "progress", "evaluate_senses": "build.experiments", "graded_change": "build.experiments"}
+_HOMES = {
+    "show_progress": "progress",
+    "evaluate_senses": "pipeline.commands.experiments",
+    "graded_change": "pipeline.commands.experiments",
+}
 
 find_cpp_runtime()
 

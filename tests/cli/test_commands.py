@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from driftgraph.cli import main
-from driftgraph.graphmodel.store import shipped_queries
+from driftgraph.graphmodel.shipped import shipped_queries
 
 ROOT = Path(__file__).parents[2]
 # command: (arguments, keys of its JSON, text of its table)

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from driftgraph.analytics.geometry import unit_rows
-from driftgraph.analytics.neighbors import nearest
+from driftgraph.analytics.graphs.neighbors import nearest
+from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.embeddings import word2vec
 from driftgraph.embeddings.space import Recipe, Sentences
 from driftgraph.embeddings.training import fine_tune, noise_table, train

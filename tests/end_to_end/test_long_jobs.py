@@ -13,11 +13,11 @@ import neo4j_server
 import pytest
 
 import driftgraph
-from driftgraph.build import limits
 from driftgraph.errors import InputError, StudyError, TooLittleDataError
 from driftgraph.graphmodel.embedded import EmbeddedGraph
 from driftgraph.graphmodel.neo4j_server import Neo4jServer
 from driftgraph.graphmodel.neo4j_writer import Writer
+from driftgraph.pipeline.stages import limits
 from driftgraph.storage.folder import Folder
 
 # Runs the command line, and kills the process just before the numbered call of the named function.
@@ -88,7 +88,7 @@ def test_a_kill_at_any_stage_leaves_a_whole_study_and_the_next_run_resumes(old, 
     graph = "driftgraph.graphmodel." + ("neo4j_writer:Writer" if database else "embedded:EmbeddedGraph")
     early = [
         ("driftgraph.embeddings.training", "train", 5),
-        ("driftgraph.build.usage:UsageStage", "make", 1),
+        ("driftgraph.pipeline.stages.usage:UsageStage", "make", 1),
         ("driftgraph.graphmodel.schema:Layers", "save", 1),
     ]
     late = [

@@ -8,14 +8,14 @@ from sense_examples import planted, true_shares
 from studies import answers, build, small_texts
 
 import driftgraph
-from driftgraph.analytics.geometry import unit_rows
-from driftgraph.analytics.meaning.because import OVERRULED
-from driftgraph.build import second_look as stage
+from driftgraph.analytics.change.kinds.reasons import OVERRULED
+from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.errors import InputError, StudyError
+from driftgraph.pipeline.stages import second_look as stage
+from driftgraph.senses.encoder_sample import Witness
 from driftgraph.senses.induction import induce
 from driftgraph.senses.second_look import Ordinary, refined
 from driftgraph.senses.variety import varied
-from driftgraph.senses.witness import Witness
 
 CASES = {
     # kind, verdict, score, excess, distance

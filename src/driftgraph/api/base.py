@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from driftgraph.results.arguments import Words, word_list
+from driftgraph.questions.arguments import Words, word_list
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.latest import Latest
 from driftgraph.storage.snapshot import Snapshot
@@ -51,7 +51,7 @@ class OpenStudy:
 
         Its "groups", its "where" and its "exclusions" go along only if `include` names them.
         """
-        from driftgraph.build.sharing import share
+        from driftgraph.pipeline.commands.sharing import share
 
         return self.ask(share, Folder(out), word_list(include) or ())
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from driftgraph.api.base import OpenStudy
-from driftgraph.results.changes import changes
-from driftgraph.results.corrections import corrections
+from driftgraph.questions.change.changes import changes
+from driftgraph.questions.study.correction_table import corrections
 
 
 class StudyCorrections:
@@ -17,16 +17,16 @@ class StudyCorrections:
 
     def overrule(self, kinds: Mapping[str, str | None]) -> pd.DataFrame:
         """Give words these kinds, as in {"cash": "name"}, and return their rows of `changes`. None undoes that."""
-        from driftgraph.build import corrections as commands
+        from driftgraph.pipeline.commands import correct
 
-        commands.overrule(self._study.folder, kinds)
+        correct.overrule(self._study.folder, kinds)
         return self._study.ask(changes, None, words=list(kinds))
 
     def exclude(self, *queries: str, undo: bool = False) -> pd.DataFrame:
         """Set aside the uses inside these phrases or patterns, as in "budget repair*", and return `table()`."""
-        from driftgraph.build import corrections as commands
+        from driftgraph.pipeline.commands import correct
 
-        commands.exclude(self._study.folder, queries, undo)
+        correct.exclude(self._study.folder, queries, undo)
         return self.table()
 
     def table(self) -> pd.DataFrame:

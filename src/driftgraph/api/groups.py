@@ -4,11 +4,11 @@ import pandas as pd
 
 from driftgraph.api.base import OpenStudy
 from driftgraph.errors import DatabaseError, StudyError
-from driftgraph.results import gap, groups
-from driftgraph.results.arguments import Words
-from driftgraph.results.gap import Gap
-from driftgraph.results.queries import with_notes
-from driftgraph.results.subset import Where
+from driftgraph.questions.arguments import Words
+from driftgraph.questions.groups import differences, gap
+from driftgraph.questions.groups.gap import Gap
+from driftgraph.questions.queries import with_notes
+from driftgraph.questions.subset import Where
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -18,12 +18,12 @@ class Groups(OpenStudy):
     A comparison is kept in the study and its graph, so that asking again costs nothing.
     """
 
-    def _keep(self, snapshot: Snapshot, compared: groups.Compared) -> list[str]:
+    def _keep(self, snapshot: Snapshot, compared: differences.Compared) -> list[str]:
         """Store what the study lacks. The answer stands even if that fails, so this returns notes and never raises."""
-        known = {each.key for each in groups.stored(snapshot)}
+        known = {each.key for each in differences.stored(snapshot)}
         if not (new := [each for each in compared.comparisons if each.summary.key not in known]):
             return []
-        from driftgraph.build.comparisons import MOST_KEPT, keep
+        from driftgraph.pipeline.commands.keeping import MOST_KEPT, keep
 
         snapshot.close()
         try:
@@ -59,10 +59,10 @@ class Groups(OpenStudy):
         asked = field, first, second, within, where
 
         def answer(snapshot: Snapshot) -> tuple[Snapshot, pd.DataFrame]:
-            return snapshot, groups.groups(snapshot, *asked, words, names, verdict, kind, top)
+            return snapshot, differences.groups(snapshot, *asked, words, names, verdict, kind, top)
 
         snapshot, table = self.ask(answer)
-        return with_notes(table, *table.attrs["notes"], *self._keep(snapshot, groups.compare(snapshot, *asked)))
+        return with_notes(table, *table.attrs["notes"], *self._keep(snapshot, differences.compare(snapshot, *asked)))
 
     def gap(
         self,
@@ -83,5 +83,5 @@ class Groups(OpenStudy):
             return snapshot, gap.gap(snapshot, field, first, second, word, within, where, examples)
 
         snapshot, found = self.ask(answer)
-        notes = self._keep(snapshot, groups.compare(snapshot, field, first, second, within, where))
+        notes = self._keep(snapshot, differences.compare(snapshot, field, first, second, within, where))
         return {**found, "notes": [*found["notes"], *notes]}

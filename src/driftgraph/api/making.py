@@ -12,7 +12,7 @@ from driftgraph.storage.folder import Folder
 
 if TYPE_CHECKING:
     from driftgraph.ingest.documents import Input
-    from driftgraph.results.preview import Preview
+    from driftgraph.pipeline.commands.preview import Preview
 
 _ABOUT_THE_RUN = ("neo4j", "embedded", "scheduler", "add", "replace")
 
@@ -43,10 +43,10 @@ def run(
 
     `add` keeps the study's texts and settings, and `replace` lets its texts go. With `analyze=False` this is `ingest`.
     """
-    from driftgraph.build import commands
+    from driftgraph.pipeline.commands import building
 
-    request = commands.Request(_flat(inputs), settings, add, replace, neo4j, embedded, scheduler, analyze)
-    commands.run(Folder(path), request)
+    request = building.Request(_flat(inputs), settings, add, replace, neo4j, embedded, scheduler, analyze)
+    building.run(Folder(path), request)
     return Study(path)
 
 
@@ -57,7 +57,7 @@ def dry_run(*inputs: Input, **settings: Any) -> Preview:
         >>> dry_run([(1900, "An old text."), (2000, "A new one.")])["documents"]
         2
     """
-    from driftgraph.results.preview import preview
+    from driftgraph.pipeline.commands.preview import preview
 
     about_texts = {name: value for name, value in settings.items() if name not in _ABOUT_THE_RUN}
     return preview(_flat(inputs), Settings.of(**about_texts))

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.api.base import OpenStudy
-from driftgraph.results import axis, collocates, concordance, frequency, keywords, queries, subset, trends
-from driftgraph.results.arguments import When, Words
-from driftgraph.results.collocates import Side
-from driftgraph.results.concordance import Order
-from driftgraph.results.subset import Where
-from driftgraph.results.trends import Kind
+from driftgraph.questions import queries, subset
+from driftgraph.questions.arguments import When, Words
+from driftgraph.questions.counts import axis, collocates, concordance, frequency, keywords, trends
+from driftgraph.questions.counts.collocates import Side
+from driftgraph.questions.counts.concordance import Order
+from driftgraph.questions.counts.trends import Kind
+from driftgraph.questions.subset import Where
 
 
 class Questions(OpenStudy):

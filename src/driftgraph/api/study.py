@@ -13,28 +13,16 @@ from driftgraph.api.corrections import StudyCorrections
 from driftgraph.api.groups import Groups
 from driftgraph.api.questions import Questions
 from driftgraph.api.senses import StudySenses
-from driftgraph.results import (
-    changes,
-    counterpart,
-    cypher,
-    decay,
-    dynamics,
-    forecast,
-    info,
-    robustness,
-    similarity,
-    states,
-    turnover,
-    vectors,
-    weak_links,
-)
-from driftgraph.results.arguments import When, Words, row_limit, word_list
-from driftgraph.results.decay import Decay
-from driftgraph.results.dynamics import Dynamics
-from driftgraph.results.forecast import Forecast
-from driftgraph.results.info import Info
-from driftgraph.results.last_change import last_change
-from driftgraph.results.subset import Where
+from driftgraph.questions.arguments import When, Words, row_limit, word_list
+from driftgraph.questions.change import changes, robustness, turnover
+from driftgraph.questions.graphs import counterpart, decay, dynamics, forecast, similarity, states, vectors, weak_links
+from driftgraph.questions.graphs.decay import Decay
+from driftgraph.questions.graphs.dynamics import Dynamics
+from driftgraph.questions.graphs.forecast import Forecast
+from driftgraph.questions.study import cypher, info
+from driftgraph.questions.study.info import Info
+from driftgraph.questions.study.last_change import last_change
+from driftgraph.questions.subset import Where
 from driftgraph.storage.outputs import write_file
 
 if TYPE_CHECKING:
@@ -42,7 +30,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
     from driftgraph.present.figures.chart import Chart
-    from driftgraph.results.query_story import QueryStory
+    from driftgraph.questions.change.query_story import QueryStory
 
 
 class Study(Questions, Groups):
@@ -60,23 +48,23 @@ class Study(Questions, Groups):
         encoder_words: Words | None = None,
     ) -> Self:
         """Compute weak links, decay, the VAR model and the forecast, and write them and the changes to the graph."""
-        from driftgraph.build import commands
+        from driftgraph.pipeline.commands import building
 
         self.close()
         second_look = {"encoder": encoder, "encoder_words": encoder_words}
-        commands.analyze(self.folder, {"neighbors": neighbors, "order": order}, second_look)
+        building.analyze(self.folder, {"neighbors": neighbors, "order": order}, second_look)
         return self
 
     def push(self, neo4j: str | None = None, name: str | None = None, move: bool = False) -> str:
         """Copy the graph into Neo4j and return its name there. With `move`, the study lives there from now on."""
-        from driftgraph.build import commands
+        from driftgraph.pipeline.commands import building
 
         self.close()
-        return commands.push(self.folder, neo4j, name, move)
+        return building.push(self.folder, neo4j, name, move)
 
     def undo(self) -> str:
         """Return to the version before the last change, and say what that change was. A second call redoes it."""
-        from driftgraph.build.undo import undo
+        from driftgraph.pipeline.commands.undo import undo
 
         self.close()
         return str(last_change(undo(self.folder)))
@@ -169,7 +157,7 @@ class Study(Questions, Groups):
             >>> study.word("uniform")["examples"]["after"][0]["target"]
             'uniform'
         """
-        from driftgraph.results.query_story import story
+        from driftgraph.questions.change.query_story import story
 
         return self.ask(story, word, examples, where)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from driftgraph.cli import building, corrections, databases, reading, senses, serving, sharing
+from driftgraph.cli import building, correcting, databases, reading, senses, serving, sharing
 from driftgraph.errors import DriftgraphError
 from driftgraph.memory import is_out_of_memory, out_of_memory, reserve_little
 from driftgraph.progress import printable, show_progress
@@ -51,7 +51,7 @@ def main() -> None:
 for command in (
     *building.COMMANDS,
     *reading.COMMANDS,
-    *corrections.COMMANDS,
+    *correcting.COMMANDS,
     senses.senses,
     *serving.COMMANDS,
     *sharing.COMMANDS,

@@ -7,7 +7,7 @@ from driftgraph.cli.views import say, sentences, table
 from driftgraph.columns import records
 from driftgraph.present.group_phrases import difference_sentence, uses_of
 from driftgraph.present.phrases import q_text
-from driftgraph.results.gap import Gap
+from driftgraph.questions.groups.gap import Gap
 
 
 def groups(found: pd.DataFrame) -> None:

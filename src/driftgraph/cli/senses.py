@@ -123,8 +123,8 @@ def tag(
 @format_option
 def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: Any) -> None:
     """Run the experiment of Komiya et al. on labelled uses."""
-    from driftgraph.build.experiments import evaluate_senses
     from driftgraph.cli import senses_view
+    from driftgraph.pipeline.commands.experiments import evaluate_senses
 
     found = evaluate_senses(labels, **options)
     emit(style, found.statistics if statistics else found.results, lambda: senses_view.evaluation(found))
@@ -140,8 +140,8 @@ def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: A
 @format_option
 def change(usages: tuple[str, ...], top: int | None, style: str, **options: Any) -> None:
     """Grade the change between two sets of usages, with an encoder."""
-    from driftgraph.build.experiments import graded_change
     from driftgraph.cli import views
+    from driftgraph.pipeline.commands.experiments import graded_change
 
     table = graded_change(usages, **options)[:top]
     emit(style, table, lambda: views.table(table))

@@ -9,7 +9,7 @@ from driftgraph.cli.views import say, sentences, table
 from driftgraph.present.sense_phrases import sense_sentence, senses_sentence
 
 if TYPE_CHECKING:
-    from driftgraph.build.experiments import Evaluation
+    from driftgraph.pipeline.commands.experiments import Evaluation
 
 
 def senses(described: Sequence[Mapping[str, Any]]) -> None:

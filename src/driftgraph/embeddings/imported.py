@@ -15,8 +15,9 @@ from driftgraph.errors import InputError
 from driftgraph.ingest.archives import DECOMPRESSORS
 from driftgraph.ingest.dates import date_in_name
 from driftgraph.ingest.documents import Input, is_path
+from driftgraph.ingest.folders import files_of
 from driftgraph.ingest.records import Report
-from driftgraph.ingest.sources import Source, files_of, single_source
+from driftgraph.ingest.sources import Source, single_source
 
 ODD_WORDS = "Rows of vector files whose word or numbers cannot be read, left out"
 _SUFFIXES = (".vec", ".w2v", ".glove", ".bin", ".kv", ".model", ".wv", ".wordvectors", ".ft", ".gensim")

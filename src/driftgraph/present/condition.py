@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from driftgraph.results.corrections import Correction
+from driftgraph.questions.study.correction_table import Correction
 
 _POOR_SCANNING = 0.03  # clean text has up to 2% by chance
 

@@ -12,10 +12,10 @@ import pandas as pd
 from driftgraph.errors import InputError
 from driftgraph.present.methods import methods
 from driftgraph.present.tables import codebook, study_tables
-from driftgraph.results import edges
-from driftgraph.results.changes import changes
-from driftgraph.results.changes_afresh import as_shown
-from driftgraph.results.vectors import period_vectors
+from driftgraph.questions.change.changes import changes
+from driftgraph.questions.change.changes_afresh import as_shown
+from driftgraph.questions.graphs import edges
+from driftgraph.questions.graphs.vectors import period_vectors
 from driftgraph.storage.outputs import Writer, write_files
 from driftgraph.storage.privacy import without_examples
 from driftgraph.storage.snapshot import Snapshot

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from driftgraph.build.spaces import starts_from_pooled
 from driftgraph.columns import records
 from driftgraph.embeddings.space import Recipe
+from driftgraph.pipeline.stages.spaces import starts_from_pooled
 from driftgraph.present.condition import kinds_methods
 from driftgraph.present.sense_phrases import second_look_methods
-from driftgraph.results import senses
-from driftgraph.results.corrections import corrections
+from driftgraph.questions.senses import inventory
+from driftgraph.questions.study.correction_table import corrections
 from driftgraph.storage.snapshot import Snapshot
 
 _TISS = "Self-similarity graphs and their decay follow Eger and Mehler (2016)"
@@ -87,7 +87,7 @@ def _senses(snapshot: Snapshot) -> Iterator[str]:
     if induced := [each.word for each in requests if each.kind == "induced"]:
         yield f"The senses of {_named(induced)} were induced from their contexts, without labels."
     if tagged := [each for each in requests if each.kind == "tagged"]:
-        described = (sense for each in tagged for sense in senses.describe(snapshot, each.word, 0))
+        described = (sense for each in tagged for sense in inventory.describe(snapshot, each.word, 0))
         labels = sum(sense["labels"] or 0 for sense in described if sense["kind"] == "tagged")
         models = sorted({Path(each.encoder).name for each in tagged if each.encoder})
         yield (

@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from driftgraph.analytics.meaning.constants import LOOKALIKES
-from driftgraph.analytics.usage.constants import LEAST_USES
+from driftgraph.analytics.change.estimation.constants import LEAST_USES
+from driftgraph.analytics.change.kinds.constants import LOOKALIKES
 from driftgraph.columns import sentences_of
 from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.dates import year_name
-from driftgraph.results import summary
-from driftgraph.results.changes import Change, changes
-from driftgraph.results.turnover import turnover
+from driftgraph.questions.change.changes import Change, changes
+from driftgraph.questions.change.turnover import turnover
+from driftgraph.questions.study import summary
 from driftgraph.storage.snapshot import Snapshot
 
 _HEADINGS = {

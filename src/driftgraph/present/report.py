@@ -16,10 +16,10 @@ from driftgraph.present.figures.chart import Chart
 from driftgraph.present.group_phrases import uses_of
 from driftgraph.present.methods import methods
 from driftgraph.present.sense_phrases import sense_sentence
-from driftgraph.results import gap, groups
-from driftgraph.results.changes import changes
-from driftgraph.results.info import info
-from driftgraph.results.query_story import is_stored, story
+from driftgraph.questions.change.changes import changes
+from driftgraph.questions.change.query_story import is_stored, story
+from driftgraph.questions.groups import differences, gap
+from driftgraph.questions.study.info import info
 from driftgraph.storage.comparisons import Summary
 from driftgraph.storage.privacy import without_examples
 from driftgraph.storage.snapshot import Snapshot
@@ -42,7 +42,7 @@ def _comparison(snapshot: Snapshot, summary: Summary, words: list[str] | None) -
     return {
         "contrast": contrast,
         "sentences": [gap.gap_sentence(contrast, summary.gaps), *summary.notes],
-        "ranked": records(groups.groups(snapshot, **asked, words=words, top=None if words else _RANKED)),
+        "ranked": records(differences.groups(snapshot, **asked, words=words, top=None if words else _RANKED)),
         "charts": _charts(snapshot, ("gap",), **asked) if len(snapshot.periods) > 1 else [],
     }
 
@@ -65,7 +65,7 @@ def report(snapshot: Snapshot, words: list[str] | None, top: int) -> str:
         findings=phrases.findings(snapshot) if over_time else [],
         ranked=ranked,
         has_kinds=any(row["kind"] for row in ranked),
-        comparisons=[_comparison(snapshot, each, words) for each in groups.stored(snapshot)],
+        comparisons=[_comparison(snapshot, each, words) for each in differences.stored(snapshot)],
         uses_of=uses_of,
         charts=_charts(snapshot, ("decay", "word-fits")),
         stories=map(told, shown),

@@ -10,12 +10,12 @@ import pandas as pd
 
 from driftgraph.columns import columns_of
 from driftgraph.errors import LackingError, TooLittleDataError
-from driftgraph.results.catalog import TABLES, Table
-from driftgraph.results.changes_afresh import as_shown
-from driftgraph.results.collocates import Collocate, collocates
-from driftgraph.results.frequency import Frequency, frequency
-from driftgraph.results.sentences import without_paths
-from driftgraph.results.word_rows import WordRows
+from driftgraph.questions.catalog import TABLES, Table
+from driftgraph.questions.change.changes_afresh import as_shown
+from driftgraph.questions.counts.collocates import Collocate, collocates
+from driftgraph.questions.counts.frequency import Frequency, frequency
+from driftgraph.questions.sentences import without_paths
+from driftgraph.questions.word_rows import WordRows
 from driftgraph.storage.outputs import write_file
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.storage.tables import TABLE_FORMATS, write_table

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from driftgraph.analytics.geometry import unit_rows
-from driftgraph.analytics.usage.contexts import evened
+from driftgraph.analytics.change.estimation.contexts import evened
+from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.embeddings.space import Space
 from driftgraph.senses.uses import REACH, Uses
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.senses.cuts import Cut, Group, Plane
+from driftgraph.senses.encoder_sample import Witness
 from driftgraph.senses.history import LEAST_DOCUMENTS, Dated
-from driftgraph.senses.witness import Witness
 
 MOST_SENSES = 6
 _AXES = 96

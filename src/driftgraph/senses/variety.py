@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.usage.sampling import chance
+from driftgraph.analytics.change.estimation.sampling import chance
 
 
 def varied(places: np.ndarray, weight: np.ndarray, unit: np.ndarray, count: int, seed: int) -> np.ndarray:

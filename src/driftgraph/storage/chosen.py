@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from driftgraph.analytics.usage.units import Units
+from driftgraph.analytics.design.units import Units
 from driftgraph.storage.records import load_record, save_record
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from driftgraph.jsontext import load_json, save_json
-from driftgraph.senses.witness import Witness
+from driftgraph.senses.encoder_sample import Witness
 from driftgraph.storage.snapshot import Snapshot
 
 ROLE = "second_look"

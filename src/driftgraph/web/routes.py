@@ -9,29 +9,29 @@ import pandas as pd
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from driftgraph.analytics.var_summary import VarSummary
+from driftgraph.analytics.graphs.var_summary import VarSummary
 from driftgraph.columns import About, columns_of, records, sentences_of
 from driftgraph.graphmodel.shipped import shipped_queries
 from driftgraph.present import phrases
 from driftgraph.present.methods import methods as methods_of
 from driftgraph.present.sense_phrases import sense_sentence, senses_sentence
-from driftgraph.results.catalog import TABLES, Table
-from driftgraph.results.changes import Change
-from driftgraph.results.changes import changes as changes_of
-from driftgraph.results.cypher import cypher as cypher_of
-from driftgraph.results.decay import Decay
-from driftgraph.results.decay import decay as decay_of
-from driftgraph.results.dynamics import Negative
-from driftgraph.results.dynamics import dynamics as dynamics_of
-from driftgraph.results.forecast import Forecast
-from driftgraph.results.forecast import forecast as forecast_of
-from driftgraph.results.gap import Gap
-from driftgraph.results.gap import gap as gap_of
-from driftgraph.results.info import Info
-from driftgraph.results.info import info as info_of
-from driftgraph.results.lookup import fitting
-from driftgraph.results.query_story import QueryStory, is_stored, story
-from driftgraph.results.word import positions
+from driftgraph.questions.catalog import TABLES, Table
+from driftgraph.questions.change.changes import Change
+from driftgraph.questions.change.changes import changes as changes_of
+from driftgraph.questions.change.query_story import QueryStory, is_stored, story
+from driftgraph.questions.change.word import positions
+from driftgraph.questions.graphs.decay import Decay
+from driftgraph.questions.graphs.decay import decay as decay_of
+from driftgraph.questions.graphs.dynamics import Negative
+from driftgraph.questions.graphs.dynamics import dynamics as dynamics_of
+from driftgraph.questions.graphs.forecast import Forecast
+from driftgraph.questions.graphs.forecast import forecast as forecast_of
+from driftgraph.questions.groups.gap import Gap
+from driftgraph.questions.groups.gap import gap as gap_of
+from driftgraph.questions.study.cypher import cypher as cypher_of
+from driftgraph.questions.study.info import Info
+from driftgraph.questions.study.info import info as info_of
+from driftgraph.questions.study.lookup import fitting
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.answers import (
     TABLE_FILES,

@@ -6,7 +6,7 @@ from typing import Annotated, Any, get_type_hints
 
 from fastapi import Query, Response
 
-from driftgraph.results.arguments import When, Words
+from driftgraph.questions.arguments import When, Words
 from driftgraph.web.answers import Choice, Several, Text
 
 _SOME = Annotated[list[str], Query(max_length=1000)]

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 import pandas as pd
 from fastapi import Query, Response
 
-from driftgraph.analytics.queries import Matches
-from driftgraph.results import lookup
-from driftgraph.results.concordance import Order, arranged, lines, narrowed
-from driftgraph.results.passage import Passage, companions
-from driftgraph.results.passage import passage as passage_of
-from driftgraph.results.queries import what_matched, with_notes
-from driftgraph.results.sentences import Sentence, sentences, without_paths
+from driftgraph.analytics.counts.queries import Matches
+from driftgraph.questions.counts.concordance import Order, arranged, lines, narrowed
+from driftgraph.questions.counts.passage import Passage, companions
+from driftgraph.questions.counts.passage import passage as passage_of
+from driftgraph.questions.queries import what_matched, with_notes
+from driftgraph.questions.sentences import Sentence, sentences, without_paths
+from driftgraph.questions.study import lookup
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.answers import TABLE_FILES, Page, Paging, Source, Text, as_json, router
 from driftgraph.web.signatures import taking_arguments_of

@@ -8,8 +8,8 @@ from typing import Any
 from driftgraph.errors import InputError
 from driftgraph.present.figures import overall, queries, rankings, use_map, word
 from driftgraph.present.figures.chart import Chart
-from driftgraph.results.arguments import word_list
-from driftgraph.results.subset import conditions
+from driftgraph.questions.arguments import word_list
+from driftgraph.questions.subset import conditions
 from driftgraph.storage.snapshot import Snapshot
 
 _DRAWN: tuple[Callable[..., Chart], ...] = (

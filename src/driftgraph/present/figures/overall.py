@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from driftgraph.present.figures.chart import BLUE, RED, Chart, Link
-from driftgraph.results.decay import decay as decay_of
+from driftgraph.questions.graphs.decay import decay as decay_of
 from driftgraph.storage.snapshot import Snapshot
 
 _NO_CONTROL = " Raw weights fall even on shuffled dates, so without a control this is no evidence of change."

@@ -7,11 +7,11 @@ from matplotlib.ticker import MaxNLocator
 
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.present.figures.chart import BLUE, COLORS, GRAY, MARKERS, Chart, Link, period_axis
-from driftgraph.results.arguments import Words, word_list
-from driftgraph.results.axis import axis as axis_of
-from driftgraph.results.collocates import collocates as collocates_of
-from driftgraph.results.frequency import frequency as frequency_of
-from driftgraph.results.subset import Where
+from driftgraph.questions.arguments import Words, word_list
+from driftgraph.questions.counts.axis import axis as axis_of
+from driftgraph.questions.counts.collocates import collocates as collocates_of
+from driftgraph.questions.counts.frequency import frequency as frequency_of
+from driftgraph.questions.subset import Where
 from driftgraph.storage.snapshot import Snapshot
 
 _MOST_LINES, _MOST_MARKED = 12, 30

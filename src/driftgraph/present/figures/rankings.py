@@ -5,18 +5,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from driftgraph.analytics.usage.constants import LEVEL
+from driftgraph.analytics.change.estimation.constants import LEVEL
 from driftgraph.columns import records
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.present.figures.chart import BLUE, GRAY, RED, Chart, Link, period_axis
 from driftgraph.present.phrases import since
-from driftgraph.results.arguments import Words
-from driftgraph.results.changes import changes as changes_of
-from driftgraph.results.gap import gap as gap_of
-from driftgraph.results.groups import groups as groups_of
-from driftgraph.results.keywords import keywords as keywords_of
-from driftgraph.results.subset import Where
-from driftgraph.results.trends import trends as trends_of
+from driftgraph.questions.arguments import Words
+from driftgraph.questions.change.changes import changes as changes_of
+from driftgraph.questions.counts.keywords import keywords as keywords_of
+from driftgraph.questions.counts.trends import trends as trends_of
+from driftgraph.questions.groups.differences import groups as groups_of
+from driftgraph.questions.groups.gap import gap as gap_of
+from driftgraph.questions.subset import Where
 from driftgraph.storage.snapshot import Snapshot
 
 _USUAL_ROWS, _MOST_ROWS = 20, 100

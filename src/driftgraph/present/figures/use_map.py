@@ -7,7 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 
 from driftgraph.errors import InputError, LackingError
 from driftgraph.present.figures.chart import COLORS, GRAY, MARKERS, ORANGE, Chart, Link
-from driftgraph.results.use_map import use_map
+from driftgraph.questions.change.use_map import use_map
 from driftgraph.storage.snapshot import Snapshot
 
 _OLD_TO_NEW = LinearSegmentedColormap.from_list("time", ["#0b3d63", "#3f97cc", "#a39c92", ORANGE, "#b03a00"])

@@ -13,14 +13,15 @@ from driftgraph.columns import records
 from driftgraph.errors import TooLittleDataError
 from driftgraph.present.figures import queries
 from driftgraph.present.figures.chart import BLUE, COLORS, GRAY, MARKERS, ORANGE, RED, Chart, Link, period_axis
-from driftgraph.results import query_story, states
-from driftgraph.results.arguments import Words
-from driftgraph.results.changes import Change, changes
-from driftgraph.results.frequency import frequency as frequency_of
-from driftgraph.results.senses import shares as shares_of
-from driftgraph.results.similarity import similarity as similarity_of
-from driftgraph.results.subset import Where
-from driftgraph.results.word import trajectory as trajectory_of
+from driftgraph.questions.arguments import Words
+from driftgraph.questions.change import query_story
+from driftgraph.questions.change.changes import Change, changes
+from driftgraph.questions.change.word import trajectory as trajectory_of
+from driftgraph.questions.counts.frequency import frequency as frequency_of
+from driftgraph.questions.graphs import states
+from driftgraph.questions.graphs.similarity import similarity as similarity_of
+from driftgraph.questions.senses.inventory import shares as shares_of
+from driftgraph.questions.subset import Where
 from driftgraph.storage.snapshot import Snapshot
 
 _ROWS_OF_NEIGHBORS = 22

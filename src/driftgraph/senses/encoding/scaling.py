@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.geometry import unit_rows
+from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.senses.encoding.encoder import Encoder
 
 _ENOUGH_WORDS, _BYSTANDERS = 20, 200

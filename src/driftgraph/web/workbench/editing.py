@@ -3,7 +3,7 @@
 from fastapi import Response
 from pydantic import BaseModel, Field
 
-from driftgraph.results.queries import match
+from driftgraph.questions.queries import match
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.answers import Source, router
 from driftgraph.web.workbench import orders

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from driftgraph.build.labelling import label
 from driftgraph.errors import InputError
-from driftgraph.results.labelling import Labelling, progress
+from driftgraph.questions.senses.labelling import Labelling, progress
+from driftgraph.senses.in_study.labelling import label
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.answers import Source, Text, as_json, router
 

@@ -1,0 +1,45 @@
+"""For the words that are read first: their old and new use in a few words, and the earliest sure new use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from driftgraph.analytics.change.drawing import draw, side_rates
+from driftgraph.analytics.change.drivers import drivers
+from driftgraph.analytics.change.estimation.estimates import Estimates, Prepared
+from driftgraph.analytics.change.estimation.first_use import first_uses
+from driftgraph.analytics.change.filtering.use_filter import Sieve
+from driftgraph.analytics.change.showing import gist, group_of, weights_of
+
+_USES_A_SIDE = 300
+_FOLLOWING = 100  # uses after the earliest sure one, in case that is a lookalike
+
+
+@dataclass(frozen=True)
+class Portrait:
+    old_use: str | None
+    new_use: str | None
+    first_use: int | None  # a place
+
+
+def portraits(sieve: Sieve, prepared: Prepared, uses: Sequence[np.ndarray], estimates: Estimates) -> list[Portrait]:
+    if not len(uses):
+        return []
+    units, split = prepared.units, estimates.change.split
+    drawn = draw(uses, estimates.counts, side_rates(estimates.counts, split, _USES_A_SIDE), units, prepared.seed)
+    earliest = first_uses(prepared, uses, estimates)
+    following = [
+        places[np.searchsorted(places, at) :][:_FOLLOWING] for places, at in zip(uses, earliest.clip(0), strict=True)
+    ]
+    sifted = sieve.sift_each([np.union1d(*pair) for pair in zip(drawn.places, following, strict=True)])
+    firsts = first_uses(prepared, [each.places[each.kept] for each in sifted], estimates)
+
+    found = []
+    for row, each in enumerate(sifted):
+        sample = each[np.isin(each.places, drawn.places[row])]
+        later = units.period_of_segment[units.segment_at(sample.places)] >= split[row]
+        old, new = (group_of(sieve, side.places, weights_of(side)) for side in (sample[~later], sample[later]))
+        gists = (gist(sieve, drivers(own, other, sieve.frequency)) for own, other in ((old, new), (new, old)))
+        found.append(Portrait(next(gists), next(gists), int(firsts[row]) if firsts[row] >= 0 else None))
+    return found

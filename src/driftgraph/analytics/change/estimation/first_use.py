@@ -1,0 +1,59 @@
+"""The earliest use that is surely of a word's new kind."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from driftgraph.analytics.change.estimation.estimates import Estimates, Prepared
+from driftgraph.analytics.change.estimation.vector_rows import weighted_sums
+
+_SAMPLED = 500  # uses on each side, to learn the direction and the old uses' spread along it
+_SEARCHED = 1500
+_OLD_QUANTILE = 0.99
+_NEW_QUANTILE = 0.6
+
+
+def _spread(places: np.ndarray) -> np.ndarray:
+    return places[:: len(places) // _SAMPLED + 1]
+
+
+def _first_use(prepared: Prepared, old: np.ndarray, new: np.ndarray, candidates: np.ndarray) -> int:
+    places = np.concatenate([old, new, candidates])
+    vectors = prepared.space.sum_uses(
+        prepared.space.rows_around(prepared.tokens, places), np.arange(len(places)), len(places)
+    )
+    factor = np.repeat([-1 / len(old), 1 / len(new), 0], [len(old), len(new), len(candidates)])
+
+    # Each use is measured along the difference of the two means, without its own document's part in that.
+    _, document = np.unique(prepared.units.segment_at(places), return_inverse=True)
+    parts = weighted_sums(vectors, factor, document, document.max() + 1)
+    along = np.einsum("ud,ud->u", vectors, (parts.sum(axis=0) - parts)[document])
+    of_old, of_new, of_candidates = np.split(along, [len(old), len(old) + len(new)])
+    sure = of_candidates > max(np.quantile(of_old, _OLD_QUANTILE), np.quantile(of_new, _NEW_QUANTILE))
+    return int(candidates[sure.argmax()]) if sure.any() else -1
+
+
+def first_uses(prepared: Prepared, uses: Sequence[np.ndarray], estimates: Estimates) -> np.ndarray:
+    """For each word, a place or -1: the first use, from the earliest plausible onset on, that is unlike the old ones.
+
+    It must lie further along the change than 99% of the uses before that date, and than most of those after the change.
+    """
+    calendar, timing, found = prepared.calendar, estimates.timing, np.full(len(uses), -1)
+    for word, places in enumerate(uses):
+        segment = prepared.units.segment_at(places := places.astype(np.int64))
+        used = prepared.units.period_of_segment[segment] >= 0
+        places, bins = places[used], calendar.bin_of_segment[segment[used]]
+        if calendar.is_finer:
+            date, earliest, onset = calendar.starts[bins], timing.onset_low[word], timing.onset[word]
+        else:
+            date, earliest, onset = calendar.period[bins], timing.earliest[word], estimates.change.split[word]
+        changed = date >= onset
+        if timing.shape[word] == "episode" and calendar.is_finer:
+            changed &= date <= timing.until[word]
+        elif timing.shape[word] == "gradual":  # the two ends of a ramp differ most, and there may be no time before it
+            later = calendar.period[bins] >= estimates.change.split[word]
+            changed, earliest = later, max(earliest, np.median(date[~later]) if not later.all() else earliest)
+        if (date < earliest).any() and changed.any():
+            old, new = _spread(places[date < earliest]), _spread(places[changed])
+            found[word] = _first_use(prepared, old, new, places[date >= earliest][:_SEARCHED])
+    return found

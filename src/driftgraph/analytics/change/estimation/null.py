@@ -1,0 +1,62 @@
+"""p- and q-values from a null that words with similar amounts of evidence share."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from driftgraph.analytics.change.estimation.changepoint import Change
+from driftgraph.analytics.change.estimation.constants import TAIL_SHAPE, TAIL_SHARE, WORDS_A_NULL
+from driftgraph.analytics.stats.intervals import q_values
+
+_LEAST_TAIL, _LEAST_TAIL_SCALE = 30, 0.3
+
+
+def survival(z: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    """The share of the sorted `draws` at or above each z, continued past them by a generalized Pareto tail."""
+    tail = draws[-min(len(draws), max(_LEAST_TAIL, int(TAIL_SHARE * len(draws)))) :]
+    scale = max((tail - tail[0]).mean(), _LEAST_TAIL_SCALE)
+    counted = (len(draws) - np.searchsorted(draws, z) + 1) / (len(draws) + 1)
+    fitted = len(tail) / len(draws) * (1 + TAIL_SHAPE * (z - tail[0]).clip(0) / scale) ** (-1 / TAIL_SHAPE)
+    return np.where(z > tail[0], fitted, counted)
+
+
+@dataclass
+class Null:
+    """Pools of draws for words with up to `most_clusters` clusters, and the p- and q-values of a study's words.
+
+    Pool `g` has the sorted `draws[bounds[g]:bounds[g + 1]]`.
+    """
+
+    most_clusters: np.ndarray
+    bounds: np.ndarray
+    draws: np.ndarray
+    study_p: np.ndarray
+    study_q: np.ndarray
+
+    @classmethod
+    def of(cls, changes: Change) -> Self:
+        changes = changes[changes.testable]
+        ordered = np.sort(changes.clusters)
+        full = ordered[WORDS_A_NULL - 1 : len(ordered) - WORDS_A_NULL : WORDS_A_NULL]
+        most = np.unique(np.r_[full, ordered[-1:]])
+        pool = np.searchsorted(most, changes.clusters)
+        draws = [np.sort(changes.null[pool == each].ravel()) for each in range(len(most))]
+        bounds = np.cumsum([0, *map(len, draws)])
+        null = cls(most, bounds, np.concatenate([np.empty(0, np.float32), *draws]), np.empty(0), np.empty(0))
+        null.study_p = np.sort(null.p_values(changes))
+        null.study_q = q_values(null.study_p)
+        return null
+
+    def p_values(self, changes: Change) -> np.ndarray:
+        """NaN where there is no test."""
+        p, pool = np.full(len(changes), np.nan), np.searchsorted(self.most_clusters[:-1], changes.clusters)
+        for each in range(len(self.most_clusters)):
+            rows = changes.testable & (pool == each)
+            p[rows] = survival(changes.peak[rows], self.draws[self.bounds[each] : self.bounds[each + 1]])
+        return p
+
+    def q_values(self, p: np.ndarray) -> np.ndarray:
+        """The q that each p has, or would have, among the study's words."""
+        rank = np.searchsorted(self.study_p, p, side="right")
+        return np.minimum(p * len(self.study_p) / rank.clip(1), np.append(self.study_q, 1)[rank])

@@ -1,0 +1,137 @@
+"""A sample of each word's uses in which copied text counts once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from driftgraph.analytics.change.estimation.constants import MOST_USES, REPEAT_REACH
+from driftgraph.analytics.change.estimation.vector_rows import Table
+from driftgraph.analytics.design.units import Units
+from driftgraph.simd import inlined, kernel, prefetch
+
+# So many times the wanted uses are looked at, since repeats go and some periods are thinner than others.
+_LEAST_SPARE, _MOST_SPARE = 1.5, 8
+_SEEDS = 1 << 31
+
+
+@dataclass
+class Sample(Table):
+    """A row for each use, in order of word and then of place."""
+
+    word: np.ndarray
+    place: np.ndarray
+    segment: np.ndarray
+    weight: np.ndarray
+
+
+@inlined
+def _chance_of(value: np.int64, seed: int) -> float:
+    mixed = (np.uint64(value) + np.uint64(seed * 0x9E3779B1 + 1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
+    return np.int64(mixed >> np.uint64(11)) * 2.0**-53
+
+
+@kernel
+def _chances(values: np.ndarray, seed: int, out: np.ndarray) -> None:
+    for at in range(len(values)):
+        out[at] = _chance_of(values[at], seed)
+
+
+def chance(values: np.ndarray, seed: int) -> np.ndarray:
+    """A fixed number from 0 to 1 for each value (by SplitMix64), so that no choice depends on the rest of the block."""
+    out = np.empty(len(values))
+    _chances(values.astype(np.int64), seed % _SEEDS, out)
+    return out
+
+
+@inlined
+def _context_code(tokens: np.ndarray, place: int) -> np.int64:
+    """A number that is the same for uses of one word with the same three words on each side."""
+    code = np.int64(tokens[place])
+    for step in (-1, 1):
+        at = place
+        for _ in range(REPEAT_REACH):
+            at += step
+            code = (code + tokens[at] + 2) * 0x2545F4914F6CDD1D
+            code ^= code >> 32
+            if tokens[at] < 0:
+                break
+    return code
+
+
+@kernel
+def _thin_by_context(
+    tokens: np.ndarray,
+    places: np.ndarray,
+    bounds: np.ndarray,
+    rates: np.ndarray,
+    seed: int,
+    chosen: np.ndarray,
+    word: np.ndarray,
+    codes: np.ndarray,
+) -> int:
+    """Fill in the uses whose context's chance is under their word's rate, and return how many they are."""
+    count = 0
+    for row in range(len(rates)):
+        for use in range(bounds[row], bounds[row + 1]):
+            prefetch(tokens, places[min(use + 16, len(places) - 1)])
+            code = _context_code(tokens, places[use])
+            chosen[count], word[count], codes[count] = use, row, code
+            count += _chance_of(code, seed) < rates[row]
+    return count
+
+
+@kernel
+def _mark_firsts(
+    word: np.ndarray, codes: np.ndarray, priority: np.ndarray, slots: np.ndarray, keep: np.ndarray
+) -> None:
+    """Of a word's uses with one code, keep the one with the highest priority. `slots` is a hash table."""
+    mask = len(slots) - 1
+    for use in range(len(codes)):
+        slot = codes[use] & mask
+        while slots[slot] >= 0 and (codes[slots[slot]] != codes[use] or word[slots[slot]] != word[use]):
+            slot = (slot + 1) & mask
+        rival = slots[slot]
+        if rival < 0 or priority[use] > priority[rival]:
+            if rival >= 0:
+                keep[rival] = False
+            slots[slot], keep[use] = use, True
+
+
+def _thinning_rates(counts: np.ndarray) -> np.ndarray:
+    """The share of each word's contexts to look at: enough for its thinnest period, within bounds on the work."""
+    for_thinnest = _LEAST_SPARE * MOST_USES / counts.min(axis=1).clip(1)
+    return np.minimum(for_thinnest, _MOST_SPARE * MOST_USES / counts.mean(axis=1).clip(1))
+
+
+def sample_uses(
+    tokens: np.ndarray,
+    uses: Sequence[np.ndarray],
+    weights: Sequence[np.ndarray] | None,
+    counts: np.ndarray,
+    units: Units,
+    seed: int,
+) -> Sample:
+    """About MOST_USES of each word in each period, from its sorted places `uses`. `counts` is [word, period]."""
+    places, bounds = np.concatenate(uses, dtype=np.int64), np.cumsum([0, *map(len, uses)])
+
+    # 1. Thin by context, at one rate for all periods. All copies of a use stay or go together.
+    found = [np.empty(len(places), np.int64) for _ in range(3)]
+    count = _thin_by_context(tokens, places, bounds, _thinning_rates(counts), seed % _SEEDS, *found)
+    chosen, word, codes = (column[:count] for column in found)
+    segment = units.segment_at(places[chosen])
+    weight = np.ones(len(chosen)) if weights is None else np.concatenate(weights)[chosen].astype(float)
+    sample = Sample(word, places[chosen], segment, weight)
+    if not (wanted := (units.period_of_segment[segment] >= 0) & (weight > 0)).all():
+        sample, codes = sample[wanted], codes[wanted]
+
+    # 2. Of the copies, keep one. Its document is drawn at random, so the choice is blind to dates.
+    distinct = np.zeros(len(sample), bool)
+    slots = np.full(1 << (2 * len(sample)).bit_length(), -1, np.int32)
+    _mark_firsts(sample.word, codes, chance(sample.segment, seed), slots, distinct)
+
+    # 3. Thin each period that still has too many.
+    state = sample.word * units.periods + units.period_of_segment[sample.segment]
+    left = np.bincount(state, distinct)[state]
+    return sample[np.flatnonzero(distinct & (chance(sample.place, seed) * left < MOST_USES))]

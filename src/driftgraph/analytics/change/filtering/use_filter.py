@@ -1,0 +1,99 @@
+"""Which uses of a word say nothing about its meaning, and why. It never looks at their dates.
+
+>>> sifted = Sieve(corpus).sift(corpus.places_of(word))  # doctest: +SKIP
+>>> sifted.places[sifted.kept]  # doctest: +SKIP
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Self
+
+import numpy as np
+
+from driftgraph.analytics.change.filtering.formulae import is_formula
+from driftgraph.analytics.change.filtering.names import Capitals, Habits, is_name
+from driftgraph.analytics.change.filtering.ocr_noise import Debris
+from driftgraph.analytics.change.filtering.phrases import collocations
+from driftgraph.analytics.change.filtering.use_batch import Uses
+from driftgraph.ingest.corpus import END, Corpus
+
+# The uses with one collocate weigh at most this share of a word's uses. If there are more, they are a phrase.
+_PHRASE_SHARE = 0.03
+
+
+class Reason(IntEnum):
+    """Why a use is set aside. A use in a PHRASE is kept, but weighs less."""
+
+    NONE = 0
+    PHRASE = 1
+    NAME = 2
+    FORMULA = 3
+    MISREADING = 4
+    EXCLUDED = 5  # by the user
+
+
+@dataclass(frozen=True)
+class Sifted:
+    """A row for each use."""
+
+    places: np.ndarray
+    reason: np.ndarray
+    weight: np.ndarray  # 1 for a free use, less in a phrase, and 0 if set aside
+    partner: np.ndarray  # a word id or END: a phrase's collocate, or the word that a fragment broke from
+    offset: np.ndarray  # of a phrase's collocate from the use
+
+    @property
+    def kept(self) -> np.ndarray:
+        return self.weight > 0
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Self:
+        return type(self)(*(column[rows] for column in vars(self).values()))
+
+    def split(self, lists: Sequence[np.ndarray]) -> list[Self]:
+        """Parts as long as the lists."""
+        ends = np.cumsum([len(each) for each in lists])
+        return [self[end - len(each) : end] for end, each in zip(ends, lists, strict=True)]
+
+
+class Sieve:
+    """Make one for a corpus, and keep it: unless given the `habits`, it first learns how the corpus is spelled.
+
+    `excluded` holds the places that the user wants left out, sorted.
+    """
+
+    def __init__(self, corpus: Corpus, excluded: np.ndarray | None = None, habits: Habits | None = None) -> None:
+        self.corpus = corpus
+        self.excluded = np.empty(0, np.int64) if excluded is None else excluded
+        self.capitals, self.debris = Capitals(corpus, habits or Habits.of(corpus)), Debris(corpus)
+        self.frequency = corpus.words["count"].to_numpy() / len(corpus.uses)
+        self._tagged_name = (corpus.words["word_class"] == "name").to_numpy()
+
+    def sift(self, places: np.ndarray) -> Sifted:
+        """Judge the uses of one word or query. A few hundred, spread over its documents, are enough."""
+        return self.sift_each([places])[0]
+
+    def sift_each(self, lists: Sequence[np.ndarray]) -> list[Sifted]:
+        """`sift` for many words, much faster than one by one."""
+        return self.judge(Uses.read(self.corpus, lists)).split(lists) if len(lists) else []
+
+    def is_excluded(self, places: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.excluded, places, "right") > np.searchsorted(self.excluded, places)
+
+    def judge(self, uses: Uses, side: np.ndarray | None = None) -> Sifted:
+        """With the `side` (false or true) of each use, a phrase that fills either side weighs less on both."""
+        wholes = self.debris.wholes(uses)
+        whole = self.debris.broken_from(uses, wholes)
+        tests = {
+            Reason.EXCLUDED: self.is_excluded(uses.places),
+            Reason.FORMULA: is_formula(uses, self.capitals),
+            Reason.NAME: is_name(uses, self.capitals) | self._tagged_name[uses.neighbor(0)],
+            Reason.MISREADING: (whole != END) | self.debris.is_garbled(uses),
+        }
+        reason = np.select(list(tests.values()), list(tests), Reason.NONE).astype(np.uint8)
+        kept = reason == Reason.NONE
+        found = collocations(uses, kept, [kept] if side is None else [~side, side], self.frequency, wholes != END)
+        reason[found.share > _PHRASE_SHARE] = Reason.PHRASE
+        weight = kept * _PHRASE_SHARE / found.share.clip(_PHRASE_SHARE)
+        partner = np.select([reason == Reason.PHRASE, reason == Reason.MISREADING], [found.collocate, whole], END)
+        return Sifted(uses.places, reason, weight, partner, found.offset * (reason == Reason.PHRASE))

@@ -1,0 +1,89 @@
+"""Why a word has its kind, in words that a reader can check against the concordance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from driftgraph.analytics.change.filtering.use_filter import Reason
+from driftgraph.analytics.change.kinds.constants import HINT_OF_GARBLE
+from driftgraph.analytics.change.kinds.rules import Signs, has_twin, main_reason
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.ingest.surface import snippets
+
+OVERRULED, EXCLUDED_BY_USER = "set by the researcher", "excluded by the researcher"
+_ENOUGH_FOR_A_PERCENTAGE = 100
+_WORTH_A_MENTION = 0.25
+_OPENINGS = {
+    Reason.PHRASE: "“{quote}”",
+    Reason.NAME: "a name, as in “{quote}”",
+    Reason.FORMULA: "a heading, label or other formula, as in “{quote}”",
+    Reason.MISREADING: "broken or garbled, as in “{quote}”",
+    Reason.EXCLUDED: EXCLUDED_BY_USER + ", as in “{quote}”",
+}
+
+
+@dataclass(frozen=True)
+class SideNames:
+    """What each side's uses are called, and the two together."""
+
+    first: str = "earlier uses"
+    second: str = "later uses"
+    both: str = "old and new uses"
+
+    def __getitem__(self, side: int) -> str:
+        return self.second if side else self.first
+
+
+def _amount(share: float, read: int, whole: bool, uses: str) -> str:
+    if whole or read >= _ENOUGH_FOR_A_PERCENTAGE:
+        return f"{share:.0%} of {uses}"
+    return f"{round(share * read)} of {read} sampled {uses}"
+
+
+def _lookalikes(corpus: Corpus, signs: Signs, reason: np.ndarray, names: SideNames) -> list[str]:
+    """Each word's `reason` with its share and a typical use. Empty for Reason.NONE, or without such a use."""
+    tally, every = signs.tally, np.arange(len(signs))
+    side = tally.share[every, :, reason].argmax(axis=1)
+    witness, is_phrase = tally.witness[every, side, reason], reason == Reason.PHRASE
+    shown = np.flatnonzero(witness >= 0)
+    first, last = np.where(is_phrase, tally.offset.clip(max=0), -1), np.where(is_phrase, tally.offset.clip(0), 1)
+    texts = [""] * len(signs)
+    for row, quote in zip(shown.tolist(), snippets(corpus, witness[shown], first[shown], last[shown]), strict=True):
+        at = row, side[row]
+        amount = _amount(tally.share[at][reason[row]], tally.read[at], tally.whole[at], names[side[row]])
+        texts[row] = f"{_OPENINGS[reason[row]].format(quote=quote)}: {amount}"
+    return texts
+
+
+def _stands_for(corpus: Corpus, signs: Signs, row: int, names: SideNames) -> str:
+    twin, uses = corpus.words["text"].iloc[signs.twin[row]], names[signs.twin_side[row]]
+    return f"stands for “{twin}” in about {round(signs.twin_share[row], 1):.0%} of {uses}"
+
+
+def _amid_debris(garbled: np.ndarray, names: SideNames) -> str:
+    share, uses = round(garbled.max(), 1), names[int(garbled.argmax())]
+    return f"a fragment, or amid garbled text or another language, in about {share:.0%} of {uses}"
+
+
+def company(kind: np.ndarray, turns: np.ndarray, passing: np.ndarray, sure: np.ndarray, names: SideNames) -> np.ndarray:
+    """For each word, how alike its two sides' mean contexts are. `turns` is one minus their cosine."""
+    alike = np.rint(100 * (1 - np.nan_to_num(turns)).clip(0, 1)).astype(int).tolist()
+    opening = np.select(
+        [kind == "sense", passing, ~sure], ["other contexts", "a passing episode", "a slight shift"], "other subjects"
+    )
+    lines = (f"{said}: {names.both} are {share}% alike" for said, share in zip(opening.tolist(), alike, strict=True))
+    return np.array(list(lines), object)
+
+
+def with_lookalikes(lines: np.ndarray, corpus: Corpus, signs: Signs, names: SideNames) -> np.ndarray:
+    """In place of a word's line, the lookalike that accounts for its change; after it, a large one that does not."""
+    reason, gain = main_reason(signs), signs.tally.gain[:, Reason.PHRASE :]
+    beside = np.where(gain.max(axis=1) >= _WORTH_A_MENTION, Reason.PHRASE + gain.argmax(axis=1), Reason.NONE)
+    found = np.array(_lookalikes(corpus, signs, np.where(reason == Reason.NONE, beside, reason), names), object)
+    lines = np.select([found == "", reason == Reason.NONE], [lines, lines + "; also " + found], found)
+    garbled = (reason == Reason.MISREADING) & (signs.tally.debris.max(axis=1) >= HINT_OF_GARBLE)
+    for row in np.flatnonzero(garbled).tolist():
+        lines[row] = _amid_debris(signs.tally.debris[row], names)
+    for row in np.flatnonzero(has_twin(signs)).tolist():
+        lines[row] = _stands_for(corpus, signs, row, names)
+    return lines

@@ -1,0 +1,76 @@
+"""From how surely a word's contexts moved to how likely that is a change of sense.
+
+Every word moves with the subjects of its time, but keeps most of its company: an old and a new use still have much
+in common. A new sense keeps none of it.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from driftgraph.analytics.change.estimation.estimates import Estimates
+from driftgraph.analytics.change.kinds.constants import (
+    LEAK,
+    LEAST_TURN,
+    SENSE_TURN,
+    SHARED_PRODUCT,
+    TIMES_THE_NOISE,
+    TOPICAL_TURN,
+    UNRELATED,
+)
+from driftgraph.analytics.change.kinds.degree import turn, widening
+
+
+def _noise(estimates: Estimates) -> np.ndarray:
+    """The standard deviation of the turn if nothing changed."""
+    sides = estimates.sides
+    return estimates.change.noise / (sides.old[:, 0].clip(0) + sides.new[:, 0].clip(0) + 2 * SHARED_PRODUCT)
+
+
+def sure_turn(cleaned: Estimates, raw: Estimates) -> np.ndarray:
+    """The turn that is left without lookalikes, less its noise and what they may have left behind."""
+    left = turn(cleaned.sides)
+    return np.nan_to_num(left - _noise(cleaned) - LEAK * (turn(raw.sides) - left).clip(0))
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What a corpus's words say of any one's turn."""
+
+    topical: float  # how far a change of subject may turn a word's contexts
+    ordered: bool = True  # whether one side comes after the other, as periods do and groups do not
+
+    @classmethod
+    def of(cls, estimates: Estimates, ordered: bool = True) -> Self:
+        # The best of several breaks shows some turn by chance.
+        turns, clusters = turn(estimates.sides) - 3 * _noise(estimates), estimates.change.clusters
+        known = estimates.change.testable & np.isfinite(turns)
+        usual = np.median(turns[known & (clusters >= np.quantile(clusters[known], 0.75))]) if known.any() else 0
+        return cls(max(TOPICAL_TURN * float(np.sqrt(max(usual, 0))), LEAST_TURN), ordered)
+
+    def _widening(self, estimates: Estimates) -> np.ndarray:
+        return np.nan_to_num(widening(estimates.sides), nan=1) ** self.ordered
+
+    def departure(self, sure: np.ndarray, estimates: Estimates) -> np.ndarray:
+        """The mean of the turn and of the share of its old company that a word lost, 1 - across / old.
+
+        A word that only came to be used in one setting turns, but loses nothing.
+        """
+        cosine = np.nan_to_num(1 - turn(estimates.sides), nan=1)
+        return sure + cosine * (1 - self._widening(estimates) ** -0.5) / 2
+
+    def is_sense(self, sure: np.ndarray, estimates: Estimates, lexical: np.ndarray) -> np.ndarray:
+        return np.maximum(sure, self.departure(sure, estimates)) * lexical >= min(self.topical, SENSE_TURN)
+
+    def score(self, shift: np.ndarray, sure: np.ndarray, estimates: Estimates, lexical: np.ndarray) -> np.ndarray:
+        """10 sqrt(shift * widening) * d² / (d² + topical² + (3 noise)²) * 0.05 / (across + 0.05)
+
+        `shift` is the score of the contexts, which says how surely they moved, and d is departure * lexical.
+        """
+        departure = self.departure(sure, estimates).clip(0) * lexical
+        usual = np.hypot(self.topical, TIMES_THE_NOISE * np.nan_to_num(_noise(estimates)))
+        beyond_topics = (departure**2 + (usual / 10) ** 2) / (departure**2 + usual**2)  # never 0, which makes ties
+        unrelated = UNRELATED / (np.nan_to_num(estimates.sides.across[:, 0]).clip(0) + UNRELATED)
+        surely = np.sign(shift) * np.sqrt(np.abs(shift) * self._widening(estimates).clip(0.5, 2))
+        return 10 * surely * beyond_topics * unrelated

@@ -1,0 +1,1 @@
+"""Queries, and what follows from counting their matches: association, rates and axes."""

@@ -1,1 +1,0 @@
-"""Which texts count as independent evidence, and which are compared with which, found from the texts themselves."""

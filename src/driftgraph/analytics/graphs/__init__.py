@@ -1,0 +1,1 @@
+"""What is asked of the periods' vectors: TISS graphs, decay, the VAR model, forecasts and neighbors."""

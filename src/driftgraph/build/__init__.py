@@ -1,1 +1,0 @@
-"""One module a stage, and the commands that chain them."""

@@ -1,0 +1,1 @@
+"""Making and changing a study: its stages, the chains that order them, and the commands."""

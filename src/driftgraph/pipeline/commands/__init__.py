@@ -1,0 +1,1 @@
+"""What a user can do to a study, or to files without one."""

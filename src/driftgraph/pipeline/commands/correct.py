@@ -1,0 +1,52 @@
+"""The commands by which a user corrects a study: overruling a word's kind, and excluding phrases."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from driftgraph.analytics.change.kinds.constants import KINDS
+from driftgraph.analytics.counts.queries import find
+from driftgraph.errors import InputError
+from driftgraph.pipeline.commands.building import changing
+from driftgraph.pipeline.publishing import publish
+from driftgraph.pipeline.stages.meaning import with_meaning
+from driftgraph.storage.corrections import Corrections
+from driftgraph.storage.folder import Folder
+from driftgraph.storage.snapshot import Snapshot
+
+
+def _correct(folder: Folder, change: Callable[[Snapshot, Corrections], Corrections]) -> None:
+    with changing(folder) as manifest:
+        snapshot = Snapshot(folder, manifest)
+        for role in ("corpus", "meaning"):
+            snapshot.stage(role)
+        corrected = replace(manifest, corrections=change(snapshot, manifest.corrections))
+        if corrected.corrections.excluded != manifest.corrections.excluded:  # groups were compared on other uses
+            corrected = corrected.with_stages(groups=None)
+        publish(folder, with_meaning(folder, corrected))
+
+
+def overrule(folder: Folder, kinds: Mapping[str, str | None]) -> None:
+    """None gives a word back the kind that was found for it."""
+    if unknown := [kind for kind in kinds.values() if kind not in (None, *KINDS)]:
+        raise InputError(f"There is no kind {unknown[0]!r}. Choose from: {', '.join(KINDS)}.")
+
+    def change(snapshot: Snapshot, kept: Corrections) -> Corrections:
+        given = {word if word in kept.kinds else snapshot.text(word): kind for word, kind in kinds.items()}
+        if unset := [word for word, kind in given.items() if kind is None and word not in kept.kinds]:
+            raise InputError(f"The kind of {unset[0]!r} is not overruled, so there is nothing to undo.")
+        return replace(kept, kinds={word: kind for word, kind in sorted((kept.kinds | given).items()) if kind})
+
+    _correct(folder, change)
+
+
+def exclude(folder: Folder, queries: Sequence[str], undo: bool = False) -> None:
+    def change(snapshot: Snapshot, kept: Corrections) -> Corrections:
+        for query in queries:
+            if undo and query not in kept.excluded:
+                raise InputError(f"{query!r} is not excluded. These are: {', '.join(kept.excluded) or 'none'}.")
+            if not undo and not len(find(snapshot.corpus, query)):
+                raise InputError(f"{query!r} occurs nowhere in the texts. Try it with `driftgraph concordance`.")
+        excluded = set(kept.excluded) - set(queries) if undo else {*kept.excluded, *queries}
+        return replace(kept, excluded=tuple(sorted(excluded)))
+
+    _correct(folder, change)

@@ -1,0 +1,166 @@
+"""The chain of stages from held texts to the layers of the graph."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.ingest.options import Wording
+from driftgraph.jsontext import load_json
+from driftgraph.parallel import Background, Spread
+from driftgraph.pipeline.from_groups import build_one_period
+from driftgraph.pipeline.stages import health, spaces
+from driftgraph.pipeline.stages.corpus import CorpusStage
+from driftgraph.pipeline.stages.design import Design, DesignStage
+from driftgraph.pipeline.stages.evidence import EvidenceStage
+from driftgraph.pipeline.stages.layers import LayersStage
+from driftgraph.pipeline.stages.meaning import with_meaning
+from driftgraph.pipeline.stages.texts import TextsStage
+from driftgraph.pipeline.stages.usage import UsageStage
+from driftgraph.progress import note
+from driftgraph.settings import Dating, Evidence, Selection
+from driftgraph.storage import databases
+from driftgraph.storage.chosen import Chosen
+from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import Manifest, Outline, Pooled
+from driftgraph.storage.stage import digest
+
+_MOST_GROWTH = 1.25
+
+
+def _wording(manifest: Manifest) -> Wording:
+    lists = manifest.lists
+    return replace(manifest.settings.part(Wording), spelling=lists.get("spelling"), terms=lists.get("terms"))
+
+
+def _with_corpus(folder: Folder, manifest: Manifest, unread: TextsStage | None, spread: Spread) -> Manifest:
+    texts = tuple(holding.stage for holding in manifest.holdings)
+    corpus = folder.build(CorpusStage(texts, manifest.settings.where, _wording(manifest), unread, spread))
+    if unread:  # only if a finished corpus was found
+        folder.build(unread)
+    return manifest.with_stages(corpus=corpus)
+
+
+def _with_design(folder: Folder, manifest: Manifest) -> Manifest:
+    settings, corpus = manifest.settings, manifest.stages["corpus"]
+    return manifest.with_stages(
+        design=folder.build(DesignStage(corpus, settings.part(Dating), settings.part(Selection)))
+    )
+
+
+def _with_evidence(folder: Folder, manifest: Manifest, corpus: Corpus, design: Design) -> Manifest:
+    """Also with the outline, whose choices are told before the long work is done."""
+    name = folder.build(
+        EvidenceStage(manifest.stages["corpus"], manifest.stages["design"], manifest.settings.part(Evidence))
+    )
+    outline = _outline_with_evidence(corpus, design, Chosen.load(folder.stage(name)))
+    for line in filter(None, (*outline.understood, outline.period_reason)):
+        note(line)
+    return replace(manifest, outline=outline).with_stages(evidence=name)
+
+
+def _keeps_pooled(folder: Folder, grown: Manifest, pooled: Pooled) -> bool:
+    """Whether the pooled space of a study that was added to is still good: trained alike, on most of its texts."""
+    if grown.pooled is None or grown.pooled.recipe != pooled.recipe or not folder.is_whole(grown.stages["pooled"]):
+        return False
+    return pooled.tokens <= _MOST_GROWTH * grown.pooled.tokens
+
+
+def _with_pooled(folder: Folder, manifest: Manifest, grown: Manifest | None, planner: spaces.Planner) -> Manifest:
+    own, where = planner.pooled(), manifest.settings.where
+    # More texts change the epochs. All else is as the first texts were read and chosen.
+    lasting = replace(own.recipe, epochs=0)
+    recipe = digest(own.VERSION, planner.wording, lasting, own.seed, where, manifest.holdings[0])
+    pooled = Pooled(recipe, len(planner.corpus.uses))
+    if grown and grown.pooled and _keeps_pooled(folder, grown, pooled):
+        return replace(manifest, pooled=grown.pooled).with_stages(pooled=grown.stages["pooled"])
+    return replace(manifest, pooled=pooled).with_stages(pooled=own.name)
+
+
+def _with_changes(
+    folder: Folder, manifest: Manifest, planner: spaces.Planner, design: Design, spread: Spread, background: Background
+) -> Manifest:
+    """Two chains run side by side. Here: evidence, the pooled space, usage and meaning. In the background: the
+    periods' spaces, the layers and their graph.
+    """
+    train = partial(spaces.train_all, folder=folder, spread=spread, stopped=background.stopped)
+    pooled = manifest.stages["pooled"]
+    roles = planner.by_role(design.timeline, pooled)
+    of_periods = [*roles["periods"], *roles["blind"]]
+    background.add(partial(train, [space for space in of_periods if not space.start]))
+
+    manifest = _with_evidence(folder, manifest, planner.corpus, design)
+    spaces.train_all([own for own in [planner.pooled()] if own.name == pooled], folder, spread)
+    background.add(partial(train, of_periods))
+    if manifest.settings.control:
+        units = Chosen.load(folder.stage(manifest.stages["evidence"])).units
+        roles["control"] = planner.control(design.timeline, units, pooled)
+        background.add(partial(train, roles["control"]))
+    manifest = replace(manifest, spaces={role: tuple(space.name for space in each) for role, each in roles.items()})
+
+    corpus, designed, evidence = (manifest.stages[role] for role in ("corpus", "design", "evidence"))
+    usage = folder.build(UsageStage(corpus, designed, evidence, pooled, manifest.settings.seed, spread))
+    layers = LayersStage(corpus, designed, usage, manifest.spaces["periods"])
+    manifest = manifest.with_stages(usage=usage, layers=layers.name)
+    wait_for_layers = background.add(partial(folder.build, layers))
+    background.add(partial(databases.load_early, folder, manifest))
+    manifest = with_meaning(folder, manifest)
+    wait_for_layers()
+    return manifest
+
+
+def _outline(corpus: Corpus, design: Design) -> Outline:
+    """What is known as soon as the periods and words are."""
+    return Outline(
+        periods=tuple(design.timeline.periods),
+        words=len(design.words),
+        core_words=int(design.present.all(axis=1).sum()),
+        warnings=(*corpus.report.warnings(), *design.timeline.warnings),
+        understood=tuple(f"Understood: {line}" for line in corpus.report.understood),
+        period_reason=design.reason,
+        chosen_period=design.timeline.length,
+        fields=tuple(corpus.fields),
+    )
+
+
+def _outline_with_evidence(corpus: Corpus, design: Design, chosen: Chosen) -> Outline:
+    outline, units = _outline(corpus, design), chosen.units
+    clusters = np.bincount(np.unique(np.column_stack([units.period, units.cluster]), axis=0)[:, 0])
+    thin = health.thin_periods(design.timeline.periods, clusters, chosen.unit)
+    return replace(
+        outline,
+        warnings=(*outline.warnings, *health.duplicates(corpus.documents), *chosen.warnings, *thin),
+        understood=(*outline.understood, *chosen.reasons),
+        unit=chosen.unit,
+        within=chosen.within,
+    )
+
+
+def _late_warnings(folder: Folder, manifest: Manifest) -> tuple[str, ...]:
+    of_layers = load_json(folder.stage(manifest.stages["layers"]) / "warnings.json")
+    return (*of_layers, *load_json(folder.stage(manifest.stages["usage"]) / "usage.json")["warnings"])
+
+
+def build_from_texts(
+    folder: Folder,
+    manifest: Manifest,
+    unread: TextsStage | None,
+    grown: Manifest | None,
+    spread: Spread,
+    background: Background,
+) -> Manifest:
+    """Fill in a manifest that has its settings and holdings. `grown` is the study that is being added to."""
+    manifest = _with_design(folder, _with_corpus(folder, manifest, unread, spread))
+    corpus, design = (
+        Corpus(folder.stage(manifest.stages["corpus"])),
+        Design.load(folder.stage(manifest.stages["design"])),
+    )
+    if len(design.timeline.periods) == 1:
+        planner = spaces.Planner(corpus, manifest.settings, digest(_wording(manifest)))
+        return build_one_period(folder, replace(manifest, outline=_outline(corpus, design)), planner, spread)
+    planner = spaces.Planner(corpus, manifest.settings, digest(replace(_wording(manifest), pos=False)))
+    manifest = _with_pooled(folder, manifest, grown, planner)
+    manifest = _with_changes(folder, manifest, planner, design, spread, background)
+    warnings = manifest.outline.warnings + _late_warnings(folder, manifest)
+    return replace(manifest, outline=replace(manifest.outline, warnings=warnings))

@@ -1,0 +1,1 @@
+"""One module a stored step of a study."""

@@ -1,0 +1,156 @@
+"""The `findings` stage: pull TISS graphs and vectors from the graph, and compute what is written back to it."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.analytics.graphs import forecast
+from driftgraph.analytics.graphs.decay import DecayFit, decay, word_decay
+from driftgraph.analytics.graphs.tiss import raw_links, weak_links
+from driftgraph.analytics.graphs.var import OtherVectors, VarResult, fit_var
+from driftgraph.embeddings.space import Space
+from driftgraph.errors import TooLittleDataError
+from driftgraph.graphmodel.schema import Findings
+from driftgraph.graphmodel.store import Graph
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.jsontext import load_json, save_json
+from driftgraph.parallel import cores
+from driftgraph.pipeline.stages.layers import vectors_of
+from driftgraph.progress import task
+from driftgraph.settings import Analysis
+from driftgraph.storage.filling import Analyze
+from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.spaces import load_space
+from driftgraph.storage.stage import Stage
+
+
+def _or_reason(compute: Callable[[], object]) -> object:
+    """An analysis that needs more periods says so, and does not stop the others."""
+    try:
+        return compute()
+    except TooLittleDataError as error:
+        return {"unavailable": str(error)}
+
+
+def _uncorrected_changes(starts: np.ndarray, links: pd.DataFrame) -> pd.DataFrame:
+    """Without texts: the break across which a word's raw links are weakest, and how weak they are there."""
+    across = {
+        start: 1 - links[(links["earlier"] < at) & (links["later"] >= at)].groupby("word")["raw"].mean()
+        for at, start in enumerate(starts[1:], 1)
+    }
+    table = pd.DataFrame(across)
+    return pd.DataFrame({"score": table.max(axis=1), "changed_at": table.idxmax(axis=1), "verdict": "uncorrected"})
+
+
+def _raw_control(shuffled: np.ndarray, steps: np.ndarray) -> DecayFit:
+    ids = np.arange(shuffled.shape[1])
+    links = raw_links([ids] * len(shuffled), list(shuffled), ids)
+    return decay(links.assign(lag=steps[links["later"]] - steps[links["earlier"]]), "raw")
+
+
+@dataclass(frozen=True)
+class FindingsStage(Stage):
+    """A study of vectors alone has no corpus, usage, changes or spaces."""
+
+    KIND: ClassVar = "findings"
+    VERSION: ClassVar = 2
+
+    layers: str
+    corpus: str | None
+    usage: str | None
+    changes: str | None
+    spaces: dict[str, tuple[str, ...]]
+    paper: bool
+    analysis: Analysis
+    graph: Graph | None = field(default=None, compare=False)  # it holds the layers
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> Self:
+        corpus, usage, changes = map(manifest.stages.get, ("corpus", "usage", "changes"))
+        paper = manifest.settings.paper
+        return cls(manifest.stages["layers"], corpus, usage, changes, manifest.spaces, paper, manifest.analysis)
+
+    def other_vectors(self, folder: Folder, core: np.ndarray) -> OtherVectors:
+        """The core words' vectors in the `blind` and `control` spaces, where the study has such spaces of its own."""
+
+        def of_role(role: str) -> np.ndarray | None:
+            if not self.corpus or self.spaces.get(role) in (None, self.spaces["periods"]):
+                return None
+            corpus = Corpus(folder.whole_stage(self.corpus))
+
+            def spaces() -> Iterator[Space]:  # one at a time, since each holds files open
+                return (load_space(folder.whole_stage(name), corpus) for name in self.spaces[role])
+
+            words = pd.read_parquet(folder.stage(self.layers) / "words.parquet")
+            ids = words.set_index("text").loc[core, "id"].to_numpy()
+            ids = ids[np.all([space.rows_of(ids) >= 0 for space in spaces()], axis=0)]
+            return np.stack([vectors_of(space, ids) for space in spaces()])
+
+        return OtherVectors(of_role("blind"), of_role("control"))
+
+    def _decays(self, folder: Folder, links: pd.DataFrame, raw_control: DecayFit | None) -> dict[str, object]:
+        if links["lag"].nunique() < 2:
+            raise TooLittleDataError("Decay needs at least 3 periods, and the study has 2. Use a shorter --period.")
+        found: dict[str, object] = {"raw": {**decay(links, "raw"), "control": raw_control}}
+        if self.usage:
+            control = load_json(folder.stage(self.usage) / "usage.json")["control"]
+            found["corrected"] = {**decay(links, "corrected"), "control": control}
+        return found
+
+    def _words(self, folder: Folder, links: pd.DataFrame, periods: pd.DataFrame) -> pd.DataFrame:
+        """Each word's change, weakest link and decay."""
+        weight, names = "corrected" if self.usage and not self.paper else "raw", periods["name"].to_numpy()
+        if self.changes:
+            changes = pd.read_parquet(folder.stage(self.changes) / "changes.parquet").set_index("text")
+        else:
+            changes = _uncorrected_changes(periods["start"].to_numpy(), links)
+        weakest = weak_links(links, weight)
+        weakest = weakest.assign(weakest_from=names[weakest.pop("earlier")], weakest_to=names[weakest.pop("later")])
+        texts = pd.read_parquet(folder.stage(self.layers) / "words.parquet")["text"]
+        return pd.DataFrame(index=texts).join([changes, weakest, word_decay(links, weight)])
+
+    def _analyze(self, folder: Folder, graph: Graph, into: Path) -> None:
+        periods = pd.read_parquet(folder.stage(self.layers) / "periods.parquet")
+        core, vectors = graph.core_vectors(len(periods))
+        others, steps = self.other_vectors(folder, core), periods["step"].to_numpy()
+        raw_control = None if others.control is None else _raw_control(others.control, steps)
+        with ThreadPoolExecutor(min(2, cores())) as pool:  # the vectors are worked on while the links are pulled
+            fitting = pool.submit(_or_reason, lambda: fit_var(core, vectors, others, self.analysis, self.paper))
+            blind = vectors if others.blind is None else others.blind
+            forecasting = pool.submit(_or_reason, lambda: forecast.evaluate(blind))
+            links = graph.links()
+            words = self._words(folder, links, periods)
+            decays = _or_reason(lambda: self._decays(folder, links[links["core"]], raw_control))
+        var = fitting.result()
+        dependencies = pd.DataFrame({"source": pd.array([], "str"), "target": pd.array([], "str")})
+        if isinstance(var, VarResult):
+            dependencies, words["var_adj_r2"] = var.coefficients, var.adj_r2
+        summary = {
+            "decay": decays,
+            "dynamics": var.summary if isinstance(var, VarResult) else var,
+            "forecast": forecasting.result(),
+            "verdicts": words["verdict"].value_counts().to_dict(),
+        }
+        Findings(words.rename_axis("text").reset_index(), dependencies).save(into)
+        save_json(summary, into / "summary.json")
+
+    def make(self, folder: Folder, into: Path) -> None:
+        assert self.graph is not None
+        with task("Analyzing"):
+            self._analyze(folder, self.graph, into)
+
+
+def with_findings(folder: Folder, manifest: Manifest) -> tuple[Manifest, Analyze]:
+    """The manifest with its findings named, and the step that makes them once its layers are in a graph."""
+    stage = FindingsStage.of(manifest)
+
+    def analyze(graph: Graph) -> None:
+        folder.build(replace(stage, graph=graph))
+
+    return manifest.with_stages(findings=stage.name), analyze

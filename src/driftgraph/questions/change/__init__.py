@@ -1,0 +1,1 @@
+"""Questions about change over time."""

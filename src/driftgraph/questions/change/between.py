@@ -1,0 +1,32 @@
+"""The same measurement as for the whole study, by the same rules, on the texts of two periods."""
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.analytics.change.estimation.estimates import measure
+from driftgraph.analytics.change.estimation.verdict import Reference
+from driftgraph.analytics.change.kinds.inspection import Reader
+from driftgraph.analytics.change.kinds.review import Standard, review
+from driftgraph.parallel import single_threaded_blas
+from driftgraph.pipeline.stages.meaning import imposed_kinds, meaning_table, with_portraits
+from driftgraph.questions.change.measuring import lexical_of, prepared_for, units_for
+from driftgraph.questions.study.correction_table import corrections_of
+from driftgraph.storage.contrast import sieve_of
+from driftgraph.storage.snapshot import Snapshot
+
+
+def measure_between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
+    side = np.select([snapshot.document_periods == earlier, snapshot.document_periods == later], [0, 1], -1)
+    units, chosen = units_for(snapshot, side).units, (snapshot.state_of[:, [earlier, later]] >= 0).any(axis=1)
+    words, lexical = snapshot.words[chosen].reset_index(drop=True), lexical_of(snapshot)[chosen]
+    uses = [places[units.cell_at(places) >= 0] for places in map(snapshot.corpus.places_of, words["id"])]
+    with single_threaded_blas():
+        prepared = prepared_for(snapshot, units)
+        estimates, reader = measure(prepared, uses), Reader(sieve_of(snapshot), prepared)
+        standard = Standard.of(estimates, Reference.of(estimates, lexical))
+        imposed = imposed_kinds(snapshot.corpus, words["id"], corrections_of(snapshot).kinds)
+        meanings = review(reader, uses, estimates, lexical, standard, imposed=imposed)
+        table = meaning_table(meanings, words["text"], [snapshot.periods[earlier], snapshot.periods[later]])
+        table = with_portraits(table, reader, uses, meanings)
+    table = table.join(words[["core", "likely_name"]]).assign(count=estimates.counts.sum(axis=1))
+    return table.rename(columns={"text": "word"})

@@ -1,0 +1,169 @@
+"""The ranked changes: over the whole study, or measured afresh for two chosen periods."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import pandas as pd
+from typing_extensions import TypedDict
+
+from driftgraph.analytics.change.kinds.constants import KINDS, LOOKALIKES
+from driftgraph.columns import About, as_table
+from driftgraph.declare import listed
+from driftgraph.errors import InputError
+from driftgraph.questions.arguments import When, Words, row_limit, word_list
+from driftgraph.questions.change.changes_afresh import as_shown, query_rows, subset_rows
+from driftgraph.questions.subset import Where, conditions
+from driftgraph.storage.snapshot import Snapshot
+
+VERDICTS = ("changed", "drifting", "stable", "too-little-data", "uncorrected")
+
+
+class Change(TypedDict):
+    """Words by how much they changed."""
+
+    word: Annotated[str, About("The word, in its commonest spelling.")]
+    score: Annotated[
+        float | None,
+        About(
+            "How surely and how far the word left its old contexts for unrelated ones, once phrases, names, "
+            "formulae and misreadings are set aside."
+        ),
+    ]
+    q: Annotated[float | None, About("Among words with this q or less, the share expected to differ by chance alone.")]
+    verdict: Annotated[
+        str | None,
+        About(
+            "Changed: clearly a change of sense. Drifting: its contexts "
+            "differ, but not that clearly. Stable: enough text, and no sizeable change. Too-little-data: there is no "
+            "telling."
+        ),
+    ]
+    changed_at: Annotated[float | None, About("The start of the first period after the change.", year=True)]
+    earliest: Annotated[float | None, About("The lower end of its 95% interval.", year=True)]
+    latest: Annotated[float | None, About("The upper end of its 95% interval.", year=True)]
+    shape: Annotated[
+        str | None,
+        About("How it changed: in a step (abrupt), over a long time (gradual), or only for a while (episode)."),
+    ]
+    effect: Annotated[float | None, About("How unlike the mean contexts before and after are, from 0 toward 1.")]
+    p: Annotated[float | None, About("The chance of so large a difference if nothing changed.")]
+    count: Annotated[int | None, About("How often the word occurs in all the texts.")]
+    count_before: Annotated[int | None, About("Its uses before the change.")]
+    count_after: Annotated[int | None, About("Its uses after it.")]
+    core: Annotated[bool, About("Whether it is frequent enough in every period.")]
+    likely_name: Annotated[bool, About("Whether it is nearly always a proper name.")]
+    kind: Annotated[
+        str | None,
+        About(
+            "Sense: it is used for something else. Topic: the same sense, on other subjects. Phrase, name, formula "
+            "or misreading: such uses moved its contexts. Empty if they did not move."
+        ),
+    ]
+    because: Annotated[str | None, About("What shows that kind.")]
+    old_use: Annotated[str | None, About("For the top words: a few context words of the use before the change.")]
+    new_use: Annotated[str | None, About("The same, of the use after it.")]
+    degree: Annotated[
+        float | None,
+        About("How unrelated annotators would judge an old and a new use, from 0 to 1. It only ranks words."),
+    ]
+    degree_low: Annotated[float | None, About("The lower end of the degree's 95% interval.")]
+    degree_high: Annotated[float | None, About("The upper end of the degree's 95% interval.")]
+    shift: Annotated[float | None, About("How surely its contexts moved, for any reason. It ranks the lookalikes.")]
+    effect_low: Annotated[float | None, About("The lower end of the effect's 95% interval.")]
+    effect_high: Annotated[float | None, About("The upper end of the effect's 95% interval.")]
+    moved_at: Annotated[
+        float | None, About("For a lookalike: the start of the first period after it came or went.", year=True)
+    ]
+    onset: Annotated[float | None, About("When the new use or the episode began, by the texts' own dates.", year=True)]
+    onset_low: Annotated[float | None, About("The lower end of the onset's 95% interval.", year=True)]
+    onset_high: Annotated[float | None, About("The upper end of the onset's 95% interval.", year=True)]
+    until: Annotated[float | None, About("When an episode ended, or a gradual change was complete.", year=True)]
+    units_before: Annotated[int | None, About("How many units of evidence use the word before the change.")]
+    units_after: Annotated[int | None, About("How many use it after.")]
+    second_look: Annotated[str | None, About("The language model that looked at the word again, if one did.")]
+
+
+def _ranked(rows: pd.DataFrame) -> pd.DataFrame:
+    return as_table(Change, rows).sort_values(["score", "word"], ascending=[False, True], ignore_index=True)
+
+
+def _stored(snapshot: Snapshot) -> pd.DataFrame:
+    found = pd.read_parquet(snapshot.stage("findings") / "words.parquet")
+    return _ranked(found.merge(snapshot.words, on="text").rename(columns={"text": "word"}))
+
+
+def _raw_between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
+    links = snapshot.graph.links().query("earlier == @earlier and later == @later")
+    table = links.assign(score=1 - links["raw"], verdict="uncorrected", changed_at=snapshot.periods[later].start)
+    return table.assign(likely_name=False)
+
+
+def _between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
+    from driftgraph.questions.change.between import (
+        measure_between,  # it loads Numba, which a stored ranking need not wait for
+    )
+
+    return _ranked((measure_between if snapshot.is_corrected else _raw_between)(snapshot, earlier, later))
+
+
+def _ordinals(snapshot: Snapshot, between: Sequence[When] | None) -> list[int]:
+    ordinals = sorted(map(snapshot.period, listed(between or ())))
+    if between and (len(set(ordinals)) != 2 or len(ordinals) != 2):
+        raise InputError(f"--between needs two different periods. The periods are: {', '.join(snapshot.period_names)}.")
+    return ordinals
+
+
+def ranking(snapshot: Snapshot, between: Sequence[When] | None = None, where: Where = None) -> pd.DataFrame:
+    """Every word. The table is shared, and must not be changed."""
+    ordinals = _ordinals(snapshot, between)
+    if conditions(where):
+        return _ranked(subset_rows(snapshot, ordinals, where))
+    if not ordinals:
+        return snapshot.remembered("ranking", lambda: _stored(snapshot))
+    return snapshot.remembered(("ranking", *ordinals), lambda: _between(snapshot, *ordinals))
+
+
+def _only_words(snapshot: Snapshot, table: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
+    """The rows of a user's words. One that the study lacks is listed last, as having too little data."""
+    texts = dict.fromkeys(as_shown(snapshot, word) for word in words)
+    found = table[table["word"].isin(texts)]
+    lacking, known = [], set(found["word"])
+    for text in (text for text in texts if text not in known):
+        word = snapshot.corpus.word_id(text) if snapshot.has_texts else None
+        count = 0 if word is None else snapshot.corpus.words["count"].iloc[word]
+        lacking.append(
+            {"word": text, "verdict": "too-little-data", "count": count, "core": False, "likely_name": False}
+        )
+    return _ranked(pd.concat([found, pd.DataFrame(lacking)])) if lacking else found
+
+
+def changes(
+    snapshot: Snapshot,
+    top: int | None = 20,
+    between: Sequence[When] | None = None,
+    words: Words | None = None,
+    names: bool = True,
+    verdict: str | None = None,
+    kind: str | None = None,
+    where: Where = None,
+) -> pd.DataFrame:
+    if verdict not in (None, *VERDICTS):
+        raise InputError(f"There is no verdict {verdict!r}. Choose from: {', '.join(VERDICTS)}.")
+    if kind not in (None, *KINDS):
+        raise InputError(f"There is no kind {kind!r}. Choose from: {', '.join(KINDS)}.")
+    table = ranking(snapshot, between, where)
+    if kind and table["shift"].isna().all() and "meaning" not in snapshot.stages:
+        snapshot.stage("meaning")  # it says why the study has no kinds
+    if (wanted := word_list(words)) is not None:
+        if len(queries := query_rows(snapshot, wanted, _ordinals(snapshot, between), where)):
+            table = _ranked(pd.concat([table, queries]))
+        table = _only_words(snapshot, table, wanted)
+    if not names:
+        table = table[~table["likely_name"] & (table["kind"] != "name")]
+    if kind:
+        table = table[table["kind"] == kind]
+    if kind in LOOKALIKES:  # their scores are of what is left without them
+        table = table.sort_values("shift", ascending=False, kind="stable")
+    if verdict:
+        table = table[table["verdict"] == verdict]
+    return table.iloc[: row_limit(top)].reset_index(drop=True)

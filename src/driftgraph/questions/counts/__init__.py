@@ -1,0 +1,1 @@
+"""Questions that find and count the matches of queries."""

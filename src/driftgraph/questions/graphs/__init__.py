@@ -1,0 +1,1 @@
+"""Questions about the periods' vectors and the graph's edges."""

@@ -1,0 +1,25 @@
+"""How self-similarity falls with distance in time (Eger & Mehler, section 4.1)."""
+
+from typing import Annotated
+
+import pandas as pd
+
+from driftgraph.analytics.graphs.decay import DecayFit, DecayPoint
+from driftgraph.columns import About, as_table
+from driftgraph.questions.study import summary
+from driftgraph.storage.snapshot import Snapshot
+
+
+class Decay(DecayFit):
+    weight: Annotated[str, About("`corrected` or `raw`.")]
+    control: Annotated[DecayFit | None, About("The same on shuffled dates.")]
+
+
+def decay(snapshot: Snapshot, weight: str | None = None) -> Decay:
+    weight = snapshot.weight(weight)
+    found: Decay = summary.stored(snapshot, "decay")[weight]
+    return {**found, "weight": weight}
+
+
+def decay_curve(snapshot: Snapshot) -> pd.DataFrame:
+    return as_table(DecayPoint, decay(snapshot)["curve"])

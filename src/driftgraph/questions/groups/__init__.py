@@ -1,0 +1,1 @@
+"""Questions about how groups of texts differ."""

@@ -1,0 +1,1 @@
+"""Questions about senses and their labels."""

@@ -1,0 +1,95 @@
+"""How the labelling of a word stands: what to label next, and what the labels so far give."""
+
+from typing import Annotated
+
+import numpy as np
+from typing_extensions import TypedDict
+
+from driftgraph.columns import About, records
+from driftgraph.questions.arguments import row_limit
+from driftgraph.questions.senses.inventory import PeriodShare
+from driftgraph.questions.sentences import Sentence, sentences
+from driftgraph.senses.in_study.finder import share_table
+from driftgraph.senses.in_study.labelling import Desk
+from driftgraph.senses.in_study.tag import recall
+from driftgraph.senses.tagging import Tagged, labelling_order
+from driftgraph.storage.snapshot import Snapshot
+
+_LATEST = 20
+
+
+class ToLabel(Sentence):
+    suggested: Annotated[str | None, About("Its likeliest sense, once there are two.")]
+    certainty: Annotated[float | None, About("The chance that it has that sense.")]
+
+
+class Labelled(Sentence):
+    sense: Annotated[str, About("Its label.")]
+
+
+class SenseSoFar(TypedDict):
+    name: Annotated[str, About("The sense's name.")]
+    labels: Annotated[int, About("The uses that were given it.")]
+    recall: Annotated[float | None, About("The share of those that are recognized when left out.")]
+    shares: Annotated[list[PeriodShare], About("Its share in each period, from a sample of the uses.")]
+
+
+class Labelling(TypedDict):
+    word: Annotated[str, About("The word.")]
+    next: Annotated[list[ToLabel], About("The uses that a label would help most.")]
+    senses: Annotated[list[SenseSoFar], About("In the order in which they were first used as a label.")]
+    accuracy: Annotated[float | None, About("The share of the labels that are got right when left out.")]
+    baseline: Annotated[float | None, About("The share of the labels that have the commonest sense.")]
+    labelled: Annotated[list[Labelled], About("The latest labels, the last first.")]
+
+
+def _next(desk: Desk, snapshot: Snapshot, tagged: Tagged | None, top: int) -> list[ToLabel]:
+    every, rows, names = desk.sample.every, desk.sample.rows, desk.taught.names
+    chances = tagged.chances if tagged and len(names) > 1 else None
+    order = labelling_order(len(rows), None if chances is None else chances.max(axis=1), len(desk.labels))
+    order = order[desk.taught.label_of[rows[order]] < 0][:top]
+    table = sentences(snapshot, every.places[rows[order]]).assign(suggested=None, certainty=None)
+    if chances is not None:
+        table = table.assign(
+            suggested=np.array(names)[chances[order].argmax(axis=1)], certainty=chances[order].max(axis=1)
+        )
+    return records(table)
+
+
+def _senses(desk: Desk, snapshot: Snapshot, tagged: Tagged) -> list[SenseSoFar]:
+    taught = desk.taught
+    table = share_table(tagged.shares, taught.names, desk.sample.every.period)
+    shares = records(table.assign(period=np.array(snapshot.period_names)[table["period"]]))
+    first_used = desk.labels.groupby("sense")["named_at"].min()
+    senses: list[SenseSoFar] = [
+        {
+            "name": name,
+            "labels": int((taught.sense == at).sum()),
+            "recall": float(recall(taught, tagged)[at]) if len(taught.names) > 1 else None,
+            "shares": [_period_share(row) for row in shares if row["sense"] == name],
+        }
+        for at, name in enumerate(taught.names)
+    ]
+    return sorted(senses, key=lambda sense: first_used[sense["name"]])
+
+
+def _period_share(row: PeriodShare) -> PeriodShare:
+    return PeriodShare(period=row["period"], count=row["count"], share=row["share"], low=row["low"], high=row["high"])
+
+
+def progress(snapshot: Snapshot, word: str, top: int = 5) -> Labelling:
+    """From the labels that are on disk now, whether or not the word has been tagged since."""
+    desk = Desk.of(snapshot, word)
+    taught, sample = desk.taught, desk.sample
+    tagged = sample.every.tag(taught, sample.rows, sample.batches) if taught.names else None
+    latest = np.flatnonzero(taught.row >= 0)[::-1][:_LATEST]
+    labelled = sentences(snapshot, sample.every.places[taught.row[latest]])
+    is_test = tagged is not None and len(taught.names) > 1
+    return {
+        "word": desk.word,
+        "next": _next(desk, snapshot, tagged, row_limit(top)),
+        "senses": _senses(desk, snapshot, tagged) if tagged else [],
+        "accuracy": float(tagged.right.mean()) if tagged and is_test else None,
+        "baseline": float(np.bincount(taught.sense).max() / len(taught.sense)) if is_test else None,
+        "labelled": records(labelled.assign(sense=desk.labels["sense"].to_numpy()[latest])),
+    }

@@ -1,1 +1,0 @@
-"""One module a question: a Snapshot in, a typed result out."""

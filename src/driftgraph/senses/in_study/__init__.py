@@ -1,0 +1,1 @@
+"""Finding, tagging and labelling senses in a stored study."""

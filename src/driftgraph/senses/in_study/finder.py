@@ -1,0 +1,126 @@
+"""What finding senses needs of a study, with labels or without, and the tables in which they are kept."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.analytics.change.filtering.use_filter import Sieve
+from driftgraph.analytics.design.units import Units
+from driftgraph.arrays import spread_out
+from driftgraph.ingest.corpus import END
+from driftgraph.ingest.vocabulary import Normalizer
+from driftgraph.senses.encoding.encoder import Encoder
+from driftgraph.senses.features import Lexicon
+from driftgraph.senses.shares import Shares
+from driftgraph.senses.use_embeddings import Outliner
+from driftgraph.senses.uses import UsageReader, corpus_uses
+from driftgraph.storage.chosen import Chosen
+from driftgraph.storage.contrast import contrast, sieve_of
+from driftgraph.storage.lists import with_own_lists
+from driftgraph.storage.snapshot import Snapshot
+
+_BACKGROUND_USES, _LEAST_A_PERIOD = 8000, 50
+
+
+@dataclass
+class Found:
+    """Each table also has `word` and `kind`. `uses` has `place`, `sense`, `certainty` and `labelled`."""
+
+    senses: pd.DataFrame
+    shares: pd.DataFrame
+    uses: pd.DataFrame
+
+    def named(self, word: str, kind: str) -> "Found":
+        return Found(*(table.assign(word=word, kind=kind) for table in (self.senses, self.shares, self.uses)))
+
+
+def share_table(shares: Shares, names: list[str], period: np.ndarray) -> pd.DataFrame:
+    """A row for each sense in each period that has uses. `period` is that of every use."""
+    uses = np.bincount(period, minlength=len(shares.share))
+    at, sense = np.nonzero(np.isfinite(shares.share))
+    table = pd.DataFrame({"sense": np.array(names)[sense], "period": at})
+    table["count"] = (shares.share[at, sense] * uses[at]).round().astype(int)
+    return table.assign(share=shares.share[at, sense], low=shares.low[at, sense], high=shares.high[at, sense])
+
+
+def use_table(places: np.ndarray, chances: np.ndarray, names: list[str], labelled: np.ndarray | bool) -> pd.DataFrame:
+    sense, certainty = np.array(names)[chances.argmax(axis=1)], chances.max(axis=1).astype(np.float32)
+    return pd.DataFrame({"place": places, "labelled": labelled, "sense": sense, "certainty": certainty})
+
+
+def even_sample(period: np.ndarray, size: int) -> np.ndarray:
+    """About `size` rows or fewer, from every period alike."""
+    present = np.unique(period)
+    each = max(size // len(present), _LEAST_A_PERIOD)
+    return np.sort(np.concatenate([spread_out(np.flatnonzero(period == at), each) for at in present]))
+
+
+class Finder:
+    """Each part is made when it is first asked for, and serves all words."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.corpus = snapshot, snapshot.corpus
+        self._encoders: dict[str, Encoder] = {}
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon.of(self.snapshot.pooled, self.corpus.words["key"])
+
+    @cached_property
+    def outliner(self) -> Outliner:
+        sizes, rng, by_period = self.corpus.documents["size"].to_numpy(), np.random.default_rng(0), []
+        for at in np.unique(self.snapshot.document_periods):
+            own, count = (
+                np.flatnonzero(self.snapshot.document_periods == at),
+                _BACKGROUND_USES // len(self.snapshot.periods),
+            )
+            documents = rng.choice(own, max(count, 300), p=sizes[own] / sizes[own].sum())
+            places = np.sort(self.corpus.document_firsts[documents] + rng.integers(sizes[documents]))
+            by_period.append(corpus_uses(self.corpus, places[self.corpus.tokens[places] != END]))
+        return Outliner.of(self.lexicon, by_period)
+
+    @cached_property
+    def sieve(self) -> Sieve:
+        return sieve_of(self.snapshot)
+
+    @cached_property
+    def reader(self) -> UsageReader:
+        snapshot = self.snapshot
+        settings = with_own_lists(snapshot.settings, snapshot.folder, snapshot.manifest.lists)
+        return UsageReader(self.corpus, Normalizer(settings))
+
+    @cached_property
+    def _units(self) -> Units | None:
+        return Chosen.load(self.snapshot.stage("evidence")).units if "evidence" in self.snapshot.stages else None
+
+    def encoder(self, name: str) -> Encoder:
+        if name not in self._encoders:
+            self._encoders[name] = Encoder(name)
+        return self._encoders[name]
+
+    def period_at(self, places: np.ndarray) -> np.ndarray:
+        return self.snapshot.document_periods[self.corpus.document_at(places)].astype(np.int64)
+
+    def unit_at(self, places: np.ndarray) -> np.ndarray:
+        """The unit of evidence of each place. In a study that stores none, it is the document."""
+        if self._units is None:
+            return self.corpus.document_at(places)
+        return self._units.cluster[self._units.cell_at(places)]
+
+    def context_words(self, places: np.ndarray, chances: np.ndarray) -> list[list[str]]:
+        """For each sense, the words that set its uses apart from the others."""
+        chosen = chances.argmax(axis=1)
+        return [
+            [each["word"] for each in contrast(self.snapshot, places[chosen == sense], places[chosen != sense])]
+            for sense in range(chances.shape[1])
+        ]
+
+    def word_of(self, labels: pd.DataFrame) -> str | None:
+        """The study's word for these labels: the one they name, or else their commonest form that it has."""
+        named = labels["word"].iloc[0]
+        if self.snapshot.find(named) is not None:
+            return self.snapshot.text(named)
+        spellings = [named.rpartition("_")[0], *labels["target"].value_counts().index]
+        return next((self.snapshot.text(each) for each in spellings if self.snapshot.find(each) is not None), None)

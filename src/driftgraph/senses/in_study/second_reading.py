@@ -1,0 +1,84 @@
+"""Drawing and encoding the uses of words for the second look."""
+
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.analytics.change.filtering.use_filter import Sifted
+from driftgraph.pipeline.stages.usage import load_estimates
+from driftgraph.senses.encoder_sample import Witness
+from driftgraph.senses.encoding.encoder import Encoder
+from driftgraph.senses.encoding.scaling import comparable
+from driftgraph.senses.graded import grade
+from driftgraph.senses.in_study.finder import Finder
+from driftgraph.senses.variety import varied
+from driftgraph.storage.contrast import contrast
+from driftgraph.storage.snapshot import Snapshot
+
+_SIFTED_USES, _LEAST_UNITS, _CONTEXT_WORDS = 1500, 3, 3
+
+
+class WordReader:
+    """Draws and encodes the uses of the words of `changes`. A larger draw holds each smaller one."""
+
+    def __init__(self, snapshot: Snapshot, changes: pd.DataFrame, encoder: Encoder) -> None:
+        self.finder, self.encoder, self.texts = Finder(snapshot), encoder, changes["text"]
+        dated = np.searchsorted([period.start for period in snapshot.periods], changes["changed_at"])
+        self.split = np.where(
+            changes["changed_at"].notna(), dated, load_estimates(snapshot.stage("usage")).change.split
+        )
+        self._kept: dict[int, list[Sifted]] = {}
+        self._directions: dict[int, np.ndarray] = {}
+        self._reference: np.ndarray | None = None
+
+    def _sides(self, row: int) -> list[Sifted]:
+        """The uses before and after the word's change, without lookalikes."""
+        if row not in self._kept:
+            places, period = self.finder.snapshot.places(self.texts[row])
+            sides = [places[(period >= self.split[row]) == later] for later in (False, True)]
+            sifted = self.finder.sieve.sift_each([side[:: len(side) // _SIFTED_USES + 1] for side in sides])
+            self._kept[row] = [each[each.kept] for each in sifted]
+        return self._kept[row]
+
+    def can_read(self, row: int) -> bool:
+        return all(len(np.unique(self.finder.unit_at(side.places))) >= _LEAST_UNITS for side in self._sides(row))
+
+    def draw(self, counts: dict[int, int]) -> pd.DataFrame:
+        """So many uses of each side of each word: `row`, `place`, `unit` and `later`."""
+        seed, parts = self.finder.snapshot.settings.seed, []
+        for row, count in counts.items():
+            for later, side in enumerate(self._sides(row)):
+                unit = self.finder.unit_at(side.places)
+                chosen = varied(side.places, side.weight, unit, count, seed)
+                parts.append(np.column_stack(np.broadcast_arrays(row, side.places[chosen], unit[chosen], later)))
+        return pd.DataFrame(np.vstack(parts), columns=["row", "place", "unit", "later"]).astype({"later": bool})
+
+    def read(self, counts: dict[int, int]) -> pd.DataFrame:
+        """Each word's Grade. The first call, which has the most words, sets the scale of the vectors."""
+        drawn = self.draw(counts)
+        if new := sorted(set(drawn["place"]) - self._directions.keys()):
+            vectors = self.encoder.encode(self.finder.corpus.sentences(np.array(new)), announce=False)
+            self._reference = vectors if self._reference is None else self._reference
+            self._directions.update(zip(new, comparable(self.encoder, vectors, self._reference), strict=True))
+        grades = {}
+        for row, own in drawn.groupby("row"):
+            found = grade(self.directions(own["place"]), own["later"].to_numpy(), own["unit"].to_numpy(), 0)
+            grades[row] = vars(found) | {"uses": len(own)}
+        return pd.DataFrame.from_dict(grades, orient="index")
+
+    def directions(self, places: pd.Series) -> np.ndarray:
+        return np.stack([self._directions[place] for place in places])
+
+    def readable(self, rows: pd.Index, most: int) -> list[int]:
+        return list(islice(filter(self.can_read, rows), most))
+
+    def witness(self, row: int, count: int, sense_excess: float) -> Witness:
+        places = self.draw({row: count})["place"]
+        return Witness.of(places.to_numpy(), self.directions(places), sense_excess)
+
+    def portrait(self, row: int) -> list[str | None]:
+        """A few context words of the old use, and of the new."""
+        sides = [side.places for side in self._sides(row)]
+        typical = (contrast(self.finder.snapshot, own, other)[:_CONTEXT_WORDS] for own, other in (sides, sides[::-1]))
+        return [", ".join(each["word"] for each in words) or None for words in typical]
