@@ -13,13 +13,13 @@ from harness import report
 import numpy as np
 
 import driftgraph
-from driftgraph.analytics.change.estimation.estimates import measure, prepare
+from driftgraph.analytics.change.estimation.estimates import estimate, prepare
 from driftgraph.analytics.change.estimation.survey import survey
 from driftgraph.analytics.change.estimation.verdict import Reference, effect_of, judge
 from driftgraph.analytics.change.turnover import turnover
 from driftgraph.analytics.design.calendar import Calendar
 from driftgraph.analytics.graphs.decay import decay
-from driftgraph.pipeline.stages.evidence import texts_of
+from driftgraph.pipeline.stages.evidence import documents_of
 from driftgraph.pipeline.stages.usage import uses_of
 from driftgraph.questions.change.measuring import grouping_of, lexical_of, prepared_of, units_for
 
@@ -42,7 +42,7 @@ class Dealt:
         if whole_clusters:
             source = source[np.unique(grouping_of(snapshot).clusters[0], return_inverse=True)[1]]
         self.snapshot, self.period = snapshot, np.array(snapshot.document_periods)[source]
-        self.dates, units = texts_of(corpus, self.period).dates[source], units_for(snapshot, self.period).units
+        self.dates, units = documents_of(corpus, self.period).dates[source], units_for(snapshot, self.period).units
         starts, steps = np.array([each.start for each in periods]), np.array([each.step for each in periods])
         calendar = Calendar.of_dates(units, self.dates[corpus.document_at(units.firsts)], starts, steps)
         self.prepared = prepare(corpus.tokens, prepared_of(snapshot).space, units, calendar, seed)
@@ -60,7 +60,7 @@ class Dealt:
 
     def at_known_break(self, lists, year):
         units = units_for(self.snapshot, (self.dates >= year).astype(int)).units
-        return measure(replace(self.prepared, units=units, calendar=Calendar.of_periods(units, np.arange(2))), lists)
+        return estimate(replace(self.prepared, units=units, calendar=Calendar.of_periods(units, np.arange(2))), lists)
 
 
 def nothing_changed(snapshot, seeds, whole_clusters):
@@ -100,7 +100,7 @@ def coverage(snapshot, seeds):
     rng, lexical, periods = np.random.default_rng(seeds[0]), np.ones(WORDS_AN_ONSET), snapshot.periods
     dealings, covered = [Dealt(snapshot, seed) for seed in seeds], {"changed_at": [], "onset": [], "effect": []}
     some = uses_of(snapshot.corpus, snapshot.words["id"][::10])
-    unchanged = measure(dealings[0].prepared, some)
+    unchanged = estimate(dealings[0].prepared, some)
     reference, shapes = Reference.of(unchanged, np.ones(len(some))), []
     for period in periods[2:-1:2]:
         plants, inside = choose_plants(snapshot, rng), np.floor((period.start + period.end) / 2)
@@ -109,14 +109,14 @@ def coverage(snapshot, seeds):
         distance = np.mean([each.change.distance for each in known], axis=0)
         effect = np.mean([effect_of(distance, each) for each in known], axis=0)
         for dealt, each in zip(dealings, lists, strict=True):
-            found = measure(dealt.prepared, each)
+            found = estimate(dealt.prepared, each)
             judged, timing = judge(found, lexical, reference), found.timing
             covered["effect"] += list(((judged.effect_low <= effect) & (effect <= judged.effect_high))[found.tested])
             holds = (timing.earliest <= period.ordinal) & (period.ordinal <= timing.latest)
             covered["changed_at"] += list(holds[judged.dated])
             shapes += list(timing.shape[judged.moved])
 
-            found = measure(dealt.prepared, dealt.mixed(plants, inside, rng))
+            found = estimate(dealt.prepared, dealt.mixed(plants, inside, rng))
             calendar, timing = dealt.prepared.calendar, found.timing
             first = calendar.starts[calendar.starts >= inside].min()
             holds = (timing.onset_low <= first) & (inside <= timing.onset_high)

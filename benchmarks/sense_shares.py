@@ -16,14 +16,14 @@ import driftgraph
 from driftgraph.parallel import single_threaded_blas
 from driftgraph.senses import induction, tagging
 from driftgraph.senses.history import Life, life
-from driftgraph.senses.in_study.finder import Finder, even_sample
+from driftgraph.senses.in_study.finder import SenseFinder, even_sample
 from driftgraph.senses.shares import induced_shares
-from driftgraph.senses.uses import Uses, corpus_uses
+from driftgraph.senses.uses import UseWindows, corpus_uses
 
 
 @dataclass
 class MadeUp:
-    uses: Uses
+    uses: UseWindows
     sense: np.ndarray
     period: np.ndarray
     document: np.ndarray
@@ -34,7 +34,7 @@ class MadeUp:
 
 class Maker:
     def __init__(self, study, seed):
-        self.finder, self.rng = Finder(driftgraph.Study(study).snapshot), np.random.default_rng(seed)
+        self.finder, self.rng = SenseFinder(driftgraph.Study(study).snapshot), np.random.default_rng(seed)
         self.corpus, self.dates = self.finder.corpus, np.array(self.finder.snapshot.document_periods, int)
         self.periods, words = self.dates.max() + 1, self.corpus.words
         self.pool = np.flatnonzero(
@@ -76,15 +76,15 @@ def induced(maker, count, shuffle):
         word = maker.word(
             maker.rng.choice(maker.pool, 2, replace=False), np.column_stack([1 - rate, rate]), dates, 1200
         )
-        x = maker.finder.outliner(word.uses)
+        x = maker.finder.use_embedder(word.uses)
         inventory = induction.induce(x, word.period, word.document)
-        chosen = inventory.chances(x).argmax(axis=1)
+        chosen = inventory.probabilities(x).argmax(axis=1)
         f1 = 2 * np.bincount(chosen, word.sense) / (np.bincount(chosen) + word.sense.sum())
         if inventory.splits:
             shares = induced_shares(chosen, inventory.held_out, word.period, word.document, maker.periods)
             rows.append(covered(shares, f1.argmax(), word.shares(1, maker.periods)).assign(found=f1.max() > 0.5))
             found += f1.max() > 0.5
-            dated += life(inventory.chances(x), f1.argmax(), word.period, word.document).born == onset
+            dated += life(inventory.probabilities(x), f1.argmax(), word.period, word.document).born == onset
     rows = pd.concat(rows)
     report(
         "induced, " + ("shuffled dates" if shuffle else "real dates"),
@@ -101,11 +101,11 @@ def null(maker, count):
     for word in maker.rng.choice(maker.pool, count):
         places = maker.corpus.places_of(word)
         places = places[even_sample(maker.finder.period_at(places), 3000)]
-        document, x = maker.corpus.document_at(places), maker.finder.outliner(corpus_uses(maker.corpus, places))
+        document, x = maker.corpus.document_at(places), maker.finder.use_embedder(corpus_uses(maker.corpus, places))
         period = maker.rng.permutation(maker.dates)[document]
-        chances = induction.induce(x, period, document).chances(x)
-        split += chances.shape[1] > 1
-        dated += any(life(chances, sense, period, document) != Life() for sense in range(chances.shape[1]))
+        probabilities = induction.induce(x, period, document).probabilities(x)
+        split += probabilities.shape[1] > 1
+        dated += any(life(probabilities, sense, period, document) != Life() for sense in range(probabilities.shape[1]))
     report("nothing planted, shuffled dates", words=count, several_senses=int(split), born_dead_or_trending=int(dated))
 
 
@@ -136,7 +136,9 @@ def tagged(maker, count):
         sources = maker.pool[np.r_[near[0], rng.choice(near[1:], senses - 1, replace=False)]]
         word = maker.word(sources, rates / rates.sum(axis=1, keepdims=True), maker.dates, 900)
         few, many = (np.linspace(0, len(word.sense) - 1, size).astype(int) for size in (30, 60))
-        doubted = np.argsort(tag(maker, word, few)[1].chances.max(axis=1) + np.isin(range(len(word.sense)), few))[:30]
+        doubted = np.argsort(tag(maker, word, few)[1].probabilities.max(axis=1) + np.isin(range(len(word.sense)), few))[
+            :30
+        ]
         for name, labelled in {"30": few, "60": many, "30 + 30 least certain": np.r_[few, doubted]}.items():
             seen, found = tag(maker, word, labelled)
             for at, sense in enumerate(seen):

@@ -27,7 +27,7 @@ def test_held_out_scores_and_likeness_match_their_definitions():
 
 def senses_of(x, period, document):
     inventory = induce(x, period, document)
-    return inventory, inventory.chances(x).argmax(axis=1)
+    return inventory, inventory.probabilities(x).argmax(axis=1)
 
 
 def test_a_context_gets_its_own_sense_even_at_a_date_when_that_sense_is_rare():
@@ -48,7 +48,7 @@ def test_on_shuffled_dates_no_sense_is_born_dies_or_trends():
     for rate, size in [(0, 30), (0, 150), (0.1, 150), (0.4, 30), (0.4, 150)] * 8:
         x, period, document, _ = planted(rng, [rate] * 6, size)
         inventory, chosen = senses_of(x, period, document)
-        assert {life(inventory.chances(x), sense, period, document) for sense in np.unique(chosen)} == {Life()}
+        assert {life(inventory.probabilities(x), sense, period, document) for sense in np.unique(chosen)} == {Life()}
 
 
 def test_a_birth_is_found_and_its_intervals_cover_the_planted_shares():
@@ -61,7 +61,7 @@ def test_a_birth_is_found_and_its_intervals_cover_the_planted_shares():
             np.bincount(chosen[second]).argmax(),
         )
         covered.append((shares.low[:, new] <= rates) & (rates <= shares.high[:, new]))
-        born.append(life(inventory.chances(x), new, period, document))
+        born.append(life(inventory.probabilities(x), new, period, document))
     assert np.mean(covered) >= 0.9
     assert born == [Life(born=3, trend="rises")] * 18
 

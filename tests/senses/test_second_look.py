@@ -12,7 +12,7 @@ from driftgraph.analytics.change.kinds.reasons import OVERRULED
 from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.errors import InputError, StudyError
 from driftgraph.pipeline.stages import second_look as stage
-from driftgraph.senses.encoder_sample import Witness
+from driftgraph.senses.encoder_sample import EncoderSample
 from driftgraph.senses.induction import induce
 from driftgraph.senses.second_look import Ordinary, refined
 from driftgraph.senses.variety import varied
@@ -69,10 +69,10 @@ def test_the_encoder_decides_whether_a_cut_parts_senses_and_the_other_uses_follo
     vectors = unit_rows(
         rng.normal(size=(len(read), 200)) + 1 + encoder_agrees * np.outer(second[read], rng.normal(size=200))
     )
-    inventory = induce(x, period, document, Witness.of(read, vectors, 0.025))
+    inventory = induce(x, period, document, EncoderSample.of(read, vectors, 0.025))
     assert (len(induce(x, period, document).splits), len(inventory.splits)) == (not encoder_agrees, encoder_agrees)
     if encoder_agrees:
-        assert abs(np.corrcoef(inventory.chances(x).argmax(axis=1), second)[0, 1]) > 0.9
+        assert abs(np.corrcoef(inventory.probabilities(x).argmax(axis=1), second)[0, 1]) > 0.9
 
 
 def test_a_study_gets_a_second_look_keeps_it_without_the_model_and_can_undo_it(

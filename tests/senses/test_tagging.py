@@ -60,7 +60,7 @@ def test_intervals_cover_a_minority_sense_however_badly_it_is_recognized(apart, 
         x, period, document, second = planted(rng, rates, apart=apart)
         labelled = np.linspace(0, len(x) - 1, 60 - doubted).astype(int)
         if doubted:
-            certainty = tagged(x, period, document, second, labelled).chances.max(axis=1)
+            certainty = tagged(x, period, document, second, labelled).probabilities.max(axis=1)
             labelled = np.r_[labelled, tagging.labelling_order(len(x), certainty, 30)[:doubted]]
         shares = tagged(x, period, document, second, labelled).shares
         covered.append((shares.low[:, 1] <= rates) & (rates <= shares.high[:, 1]))

@@ -35,7 +35,7 @@ def _wording(manifest: Manifest) -> Wording:
 
 
 def _with_corpus(folder: Folder, manifest: Manifest, unread: TextsStage | None, spread: Spread) -> Manifest:
-    texts = tuple(holding.stage for holding in manifest.holdings)
+    texts = tuple(source.stage for source in manifest.sources)
     corpus = folder.build(CorpusStage(texts, manifest.settings.where, _wording(manifest), unread, spread))
     if unread:  # only if a finished corpus was found
         folder.build(unread)
@@ -71,7 +71,7 @@ def _with_pooled(folder: Folder, manifest: Manifest, grown: Manifest | None, pla
     own, where = planner.pooled(), manifest.settings.where
     # More texts change the epochs. All else is as the first texts were read and chosen.
     lasting = replace(own.recipe, epochs=0)
-    recipe = digest(own.VERSION, planner.wording, lasting, own.seed, where, manifest.holdings[0])
+    recipe = digest(own.VERSION, planner.wording, lasting, own.seed, where, manifest.sources[0])
     pooled = Pooled(recipe, len(planner.corpus.uses))
     if grown and grown.pooled and _keeps_pooled(folder, grown, pooled):
         return replace(manifest, pooled=grown.pooled).with_stages(pooled=grown.stages["pooled"])

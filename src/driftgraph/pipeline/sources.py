@@ -20,7 +20,7 @@ from driftgraph.pipeline.stages.vectors import VectorsStage, companions, held_ve
 from driftgraph.progress import note
 from driftgraph.settings import Settings
 from driftgraph.storage.folder import Folder
-from driftgraph.storage.manifest import Holding, Manifest, Origin
+from driftgraph.storage.manifest import Manifest, Origin, StoredSource
 from driftgraph.storage.stage import checksum, digest
 
 
@@ -28,7 +28,7 @@ from driftgraph.storage.stage import checksum, digest
 class Intake:
     """`unread` is the one holding of a new study, which is made while its corpus is."""
 
-    holdings: tuple[Holding, ...]
+    sources: tuple[StoredSource, ...]
     unread: TextsStage | None = None
 
 
@@ -48,19 +48,19 @@ def _checksums(origins: Sequence[Origin]) -> list[str | None]:
     return [origin.checksum for origin in origins]
 
 
-def _unchanged_inputs(holding: Holding) -> list[str] | None:
-    paths = [origin.path for origin in holding.origins if origin.path and Path(origin.path).exists()]
-    is_complete = len(paths) == len(holding.origins)
-    return paths if is_complete and _checksums(list(map(origin_of, paths))) == _checksums(holding.origins) else None
+def _unchanged_inputs(source: StoredSource) -> list[str] | None:
+    paths = [origin.path for origin in source.origins if origin.path and Path(origin.path).exists()]
+    is_complete = len(paths) == len(source.origins)
+    return paths if is_complete and _checksums(list(map(origin_of, paths))) == _checksums(source.origins) else None
 
 
-def _texts_stage(inputs: Sequence[Input], settings: Settings, known: Sequence[Holding]) -> TextsStage:
+def _texts_stage(inputs: Sequence[Input], settings: Settings, known: Sequence[StoredSource]) -> TextsStage:
     table = origin_of(settings.metadata).checksum if settings.metadata else None
-    earlier = tuple(holding.stage for holding in known)
+    earlier = tuple(source.stage for source in known)
     return TextsStage(tuple(map(origin_of, inputs)), settings.part(Parsing), table, settings.language, earlier, inputs)
 
 
-def _read(folder: Folder, inputs: Sequence[Input], settings: Settings, known: Sequence[Holding]) -> Holding:
+def _read(folder: Folder, inputs: Sequence[Input], settings: Settings, known: Sequence[StoredSource]) -> StoredSource:
     files = vector_files(inputs)
     if known and bool(files) != known[0].has_vectors:
         held, given = ("texts", "vectors") if files else ("vectors", "texts")
@@ -68,29 +68,29 @@ def _read(folder: Folder, inputs: Sequence[Input], settings: Settings, known: Se
     if files:
         origins, beside = tuple(map(origin_of, inputs)), tuple(map(checksum, companions(files)))
         name = folder.build(VectorsStage(origins, beside, settings.dates, settings.max_words, inputs))
-        return Holding(name, origins, settings.part(Parsing), settings.max_words)
+        return StoredSource(name, origins, settings.part(Parsing), settings.max_words)
     stage = _texts_stage(inputs, settings, known)
     name = stage.build_by_content(folder) if None in _checksums(stage.origins) else folder.build(stage)
-    return Holding(name, stage.origins, stage.parsing)
+    return StoredSource(name, stage.origins, stage.parsing)
 
 
-def _is_own_copy(folder: Folder, holding: Holding) -> bool:
+def _is_own_copy(folder: Folder, source: StoredSource) -> bool:
     """In format 1 a holding is the corpus or the layers."""
-    return holding.stage.startswith((TextsStage.KIND, VectorsStage.KIND)) and folder.is_whole(holding.stage)
+    return source.stage.startswith((TextsStage.KIND, VectorsStage.KIND)) and folder.is_whole(source.stage)
 
 
-def _recovered(folder: Folder, previous: Manifest, holding: Holding) -> Holding | None:
-    others = [each.stage for each in previous.holdings if each != holding and _is_own_copy(folder, each)]
-    made = previous.stages["layers" if holding.has_vectors else "corpus"]
+def _recovered(folder: Folder, previous: Manifest, source: StoredSource) -> StoredSource | None:
+    others = [each.stage for each in previous.sources if each != source and _is_own_copy(folder, each)]
+    made = previous.stages["layers" if source.has_vectors else "corpus"]
     if not folder.is_whole(made):
         return None
-    if holding.has_vectors:
+    if source.has_vectors:
         stage = RecoveredVectors(made, tuple(each.date.start for each in held_vectors(folder, others)))
-        return replace(holding, stage=folder.build(stage))
-    return replace(holding, stage=folder.build(RecoveredTexts(made, tuple(others))))
+        return replace(source, stage=folder.build(stage))
+    return replace(source, stage=folder.build(RecoveredTexts(made, tuple(others))))
 
 
-def _no_smaller(folder: Folder, old: Holding, new: Holding) -> Holding:
+def _no_smaller(folder: Folder, old: StoredSource, new: StoredSource) -> StoredSource:
     if not old.has_vectors and _is_own_copy(folder, old):
         before, after = (sum(1 for _ in held_documents(folder, [each.stage])) for each in (old, new))
         if after < before:
@@ -102,53 +102,53 @@ def _no_smaller(folder: Folder, old: Holding, new: Holding) -> Holding:
 
 
 def _brought_up_to_date(
-    folder: Folder, previous: Manifest, holding: Holding, settings: Settings, changes: Mapping[str, Any]
-) -> Holding:
+    folder: Folder, previous: Manifest, source: StoredSource, settings: Settings, changes: Mapping[str, Any]
+) -> StoredSource:
     """The holding as it is, or read again if its settings change, or mended."""
-    as_read = replace(settings, **vars(holding.parsing), max_words=holding.max_words or settings.max_words)
-    deciding = ("dates", "max_words") if holding.has_vectors else [each.name for each in fields(Parsing)]
+    as_read = replace(settings, **vars(source.parsing), max_words=source.max_words or settings.max_words)
+    deciding = ("dates", "max_words") if source.has_vectors else [each.name for each in fields(Parsing)]
     changed = {name: getattr(settings, name) for name in deciding if name in changes}
     # A table of metadata may have been edited under its old name.
     changed = {name: value for name, value in changed.items() if name == "metadata" or value != getattr(as_read, name)}
-    if not changed and _is_own_copy(folder, holding):
-        return holding
+    if not changed and _is_own_copy(folder, source):
+        return source
     # The corpus has the texts exactly as they were read, unless --where left some out.
-    if not changed and not previous.settings.where and (recovered := _recovered(folder, previous, holding)):
+    if not changed and not previous.settings.where and (recovered := _recovered(folder, previous, source)):
         return recovered
-    if inputs := _unchanged_inputs(holding):
-        earlier = previous.holdings[: previous.holdings.index(holding)]
-        return _no_smaller(folder, holding, _read(folder, inputs, replace(as_read, **changed), earlier))
-    names = ", ".join(origin.path or "texts in memory" for origin in holding.origins[:3])
+    if inputs := _unchanged_inputs(source):
+        earlier = previous.sources[: previous.sources.index(source)]
+        return _no_smaller(folder, source, _read(folder, inputs, replace(as_read, **changed), earlier))
+    names = ", ".join(origin.path or "texts in memory" for origin in source.origins[:3])
     if changed:
         raise InputError(
             f"--{min(changed).replace('_', '-')} changes how the inputs are read, and {names} is gone or has changed. "
             "Give the inputs again, without --add."
         )
-    if recovered := _recovered(folder, previous, holding):
+    if recovered := _recovered(folder, previous, source):
         return recovered
-    raise StudyError(f"{folder.stage(holding.stage)} is damaged, and {names} is gone. Give the inputs again.")
+    raise StudyError(f"{folder.stage(source.stage)} is damaged, and {names} is gone. Give the inputs again.")
 
 
-def _documents(folder: Folder, previous: Manifest, holdings: Sequence[Holding]) -> Iterator[Document]:
-    if all(_is_own_copy(folder, holding) for holding in holdings):
-        yield from held_documents(folder, (holding.stage for holding in holdings))
+def _documents(folder: Folder, previous: Manifest, sources: Sequence[StoredSource]) -> Iterator[Document]:
+    if all(_is_own_copy(folder, source) for source in sources):
+        yield from held_documents(folder, (source.stage for source in sources))
     elif folder.is_whole(previous.stages["corpus"]):
         yield from corpus_documents(Corpus(folder.stage(previous.stages["corpus"])))
 
 
-def _losses(folder: Folder, previous: Manifest, holdings: Sequence[Holding]) -> tuple[int, int]:
-    """How many of the study's texts, or files of vectors, `holdings` lack, and how many it has."""
+def _losses(folder: Folder, previous: Manifest, sources: Sequence[StoredSource]) -> tuple[int, int]:
+    """How many of the study's texts, or files of vectors, `sources` lack, and how many it has."""
     # An input that was given again, unchanged, is a copy that the user still has.
-    given_again = {origin.checksum for holding in holdings for origin in holding.origins} - {None}
-    kept = {holding.stage for holding in holdings}
-    gone = [h for h in previous.holdings if h.stage not in kept and not given_again >= set(_checksums(h.origins))]
+    given_again = {origin.checksum for source in sources for origin in source.origins} - {None}
+    kept = {source.stage for source in sources}
+    gone = [h for h in previous.sources if h.stage not in kept and not given_again >= set(_checksums(h.origins))]
     if not gone:
         return 0, 0
     if gone[0].has_vectors:
-        origins = [origin for holding in previous.holdings for origin in holding.origins]
+        origins = [origin for source in previous.sources for origin in source.origins]
         return sum(origin.checksum not in given_again for origin in origins), len(origins)
-    old = Counter(map(text_code, _documents(folder, previous, previous.holdings)))
-    new = set() if holdings[0].has_vectors else set(map(text_code, held_documents(folder, kept)))
+    old = Counter(map(text_code, _documents(folder, previous, previous.sources)))
+    new = set() if sources[0].has_vectors else set(map(text_code, held_documents(folder, kept)))
     return sum(count for code, count in old.items() if code not in new), old.total()
 
 
@@ -159,18 +159,18 @@ def replaced(
     if previous is None and not vector_files(inputs):
         stage = _texts_stage(inputs, settings, ())
         if None not in _checksums(stage.origins) and not folder.is_whole(stage.name):
-            return Intake((Holding(stage.name, stage.origins, stage.parsing),), stage)
-    holdings = (_read(folder, inputs, settings, ()),)
-    lost, held = _losses(folder, previous, holdings) if previous else (0, 0)
+            return Intake((StoredSource(stage.name, stage.origins, stage.parsing),), stage)
+    sources = (_read(folder, inputs, settings, ()),)
+    lost, held = _losses(folder, previous, sources) if previous else (0, 0)
     if previous and lost:
-        what = f"{lost:,} of the {held:,} {'inputs' if previous.holdings[0].has_vectors else 'texts'} of {folder.path}"
+        what = f"{lost:,} of the {held:,} {'inputs' if previous.sources[0].has_vectors else 'texts'} of {folder.path}"
         if not may_replace:
             raise StudyError(
                 f"This would remove {what}, which may be their last copy. "
                 "Give --add to keep them, --replace to let them go, or name a new study."
             )
         note(f"Not in these inputs, and so removed: {what}. Until the next change, `undo` brings them back.")
-    return Intake(holdings)
+    return Intake(sources)
 
 
 def added(
@@ -178,15 +178,15 @@ def added(
 ) -> Intake:
     """What the study holds, and the inputs. Settings of reading apply to the inputs or, with none, to what is held."""
     sums = _checksums(list(map(origin_of, inputs)))
-    again = [each for each in previous.holdings if None not in sums and _checksums(each.origins) == sums]
-    holdings = [
+    again = [each for each in previous.sources if None not in sums and _checksums(each.origins) == sums]
+    sources = [
         _brought_up_to_date(folder, previous, each, settings, changes if each in again or not inputs else {})
-        for each in previous.holdings
+        for each in previous.sources
     ]
     if again:
         note("The study has these inputs already.")
     elif inputs:
-        new = _read(folder, inputs, settings, holdings)
+        new = _read(folder, inputs, settings, sources)
         if new.has_vectors or next(held_documents(folder, [new.stage]), None):
-            holdings.append(new)
-    return Intake(tuple(holdings))
+            sources.append(new)
+    return Intake(tuple(sources))

@@ -28,7 +28,7 @@ class Calibration:
     slope: np.ndarray
     offset: np.ndarray
 
-    def chances(self, scores: np.ndarray, period: np.ndarray) -> np.ndarray:
+    def probabilities(self, scores: np.ndarray, period: np.ndarray) -> np.ndarray:
         """[use, sense]"""
         return softmax(self.slope[0] * scores + self.offset[0, period], axis=1)
 
@@ -48,22 +48,22 @@ class _Posterior:
         self.prior_mean = np.r_[_SLOPE, np.zeros(periods * count)]
         self.prior_precision = block_diag(_SLOPE_DOUBT**-2, np.kron(np.linalg.inv(between_periods), np.eye(count)))
 
-    def _log_chances(self, at: np.ndarray) -> np.ndarray:
+    def _log_probabilities(self, at: np.ndarray) -> np.ndarray:
         return log_softmax(at[0] * self.scores + self.of_period @ at[1:].reshape(-1, self.scores.shape[1]), axis=1)
 
     def log_density(self, at: np.ndarray) -> float:
         away = at - self.prior_mean
-        return float(np.vdot(self._log_chances(at), self.truth) - away @ self.prior_precision @ away / 2)
+        return float(np.vdot(self._log_probabilities(at), self.truth) - away @ self.prior_precision @ away / 2)
 
     def gradient(self, at: np.ndarray) -> np.ndarray:
-        errors = self.truth - np.exp(self._log_chances(at))
+        errors = self.truth - np.exp(self._log_probabilities(at))
         of_labels = np.r_[np.vdot(errors, self.scores), (self.of_period.T @ errors).ravel()]
         return of_labels - self.prior_precision @ (at - self.prior_mean)
 
     def precision(self, at: np.ndarray) -> np.ndarray:
         """Minus the second derivative. Each label adds the multinomial's covariance, diag(p) - p pᵀ."""
-        chances = np.exp(self._log_chances(at))
-        covariance = chances[:, :, None] * (np.eye(chances.shape[1]) - chances[:, None, :])
+        probabilities = np.exp(self._log_probabilities(at))
+        covariance = probabilities[:, :, None] * (np.eye(probabilities.shape[1]) - probabilities[:, None, :])
         with_scores = np.einsum("lkj,lj->lk", covariance, self.scores)
         found = block_diag(np.vdot(with_scores, self.scores), *np.tensordot(self.of_period.T, covariance, 1))
         found[0, 1:] = found[1:, 0] = (self.of_period.T @ with_scores).ravel()

@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 _RIDGE = 2.0  # times the mean variance: few uses say little about the small axes
-_TURNS, _BELL_STEPS = 3, 2
+_ROUNDS, _EM_STEPS = 3, 2
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Plane:
 
 
 @dataclass(frozen=True)
-class Bells:
+class GaussianMixture:
     """Two normal curves with one variance. The log odds of the upper one are `slope * score + intercept`.
 
     `gap` is the distance between them in standard deviations. One normal curve, cut in half, gives 2.65.
@@ -50,14 +50,14 @@ class Cut:
     likeness: float
 
 
-def _fit_bells(scores: np.ndarray, upper: np.ndarray, weight: np.ndarray) -> Bells:
+def _fit_mixture(scores: np.ndarray, upper: np.ndarray, weight: np.ndarray) -> GaussianMixture:
     """One step of expectation maximization, from each use's chance of belonging to the upper curve."""
     weight = weight / weight.sum()
     share = float(np.clip(weight @ upper, 1e-4, 1 - 1e-4))
     high, low = weight @ (upper * scores) / share, weight @ ((1 - upper) * scores) / (1 - share)
     variance = weight @ (upper * (scores - high) ** 2 + (1 - upper) * (scores - low) ** 2) + 1e-12
     slope = max(high - low, 0) / variance
-    return Bells(slope, logit(share) - slope * (high + low) / 2, (high - low) / np.sqrt(variance))
+    return GaussianMixture(slope, logit(share) - slope * (high + low) / 2, (high - low) / np.sqrt(variance))
 
 
 class Group:
@@ -108,12 +108,12 @@ class Group:
     def refine(self, guess: np.ndarray) -> Cut:
         """From a guess at which uses lie inside to a cut, by turns of scoring the uses and sorting them by score."""
         inside = guess.astype(float)
-        for _ in range(_TURNS):
+        for _ in range(_ROUNDS):
             taught, scores = inside, self.held_out_scores(inside)
-            for _ in range(_BELL_STEPS):
-                bells = _fit_bells(scores, inside, self.weight)
-                inside = bells.upper(scores)
+            for _ in range(_EM_STEPS):
+                mixture = _fit_mixture(scores, inside, self.weight)
+                inside = mixture.upper(scores)
         means = [np.average(self.x, axis=0, weights=self.weight * side + 1e-12) for side in (taught, 1 - taught)]
-        direction = bells.slope * self._precision @ (means[0] - means[1])
-        plane = Plane(direction, float(bells.intercept - self._center @ direction))
-        return Cut(plane, inside, bells.gap, self.likeness(inside > 0.5))
+        direction = mixture.slope * self._precision @ (means[0] - means[1])
+        plane = Plane(direction, float(mixture.intercept - self._center @ direction))
+        return Cut(plane, inside, mixture.gap, self.likeness(inside > 0.5))

@@ -14,7 +14,7 @@ _TIMES_A_SENSE = 2.5
 
 
 @dataclass(frozen=True)
-class Witness:
+class EncoderSample:
     """The encoder's `directions` for the uses `at`, which are sorted. `sense_excess` is `Ordinary.sense`."""
 
     at: np.ndarray

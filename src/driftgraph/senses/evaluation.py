@@ -15,7 +15,7 @@ from driftgraph.embeddings.space import Space
 from driftgraph.progress import Advance
 from driftgraph.senses import classifier
 from driftgraph.senses.features import Lexicon, window_vectors
-from driftgraph.senses.uses import Uses
+from driftgraph.senses.uses import UseWindows
 
 FOLDS = 5
 SCENARIOS = {"both": "S, T", "target-only": "T", "source-only": "S"}
@@ -63,7 +63,7 @@ def _svm(vectors: np.ndarray, senses: np.ndarray) -> Classify:
     return classify
 
 
-def _default(uses: Uses, senses: np.ndarray, old: np.ndarray, lexicon: Lexicon) -> Classify:
+def _default(uses: UseWindows, senses: np.ndarray, old: np.ndarray, lexicon: Lexicon) -> Classify:
     blocks = lexicon.blocks(uses, pd.Index(uses.forms).unique())
     gram = classifier.kernel(classifier.products(blocks), old[:, None] == old)
 
@@ -77,7 +77,7 @@ def _default(uses: Uses, senses: np.ndarray, old: np.ndarray, lexicon: Lexicon) 
 
 def evaluate(
     labels: pd.DataFrame,
-    uses: Uses,
+    uses: UseWindows,
     spaces: dict[str, Space],
     lexicon: Lexicon,
     most_labels: int | None,
@@ -90,7 +90,7 @@ def evaluate(
         senses, old = pd.factorize(labels["sense"].iloc[rows], sort=True)[0], labels["old"].to_numpy()[rows]
         methods = {"most-frequent-sense": _most_frequent(senses)}
         methods |= {name: _svm(window_vectors(uses[rows], space), senses) for name, space in spaces.items()}
-        methods["default"] = _default(Uses(uses.around, uses.forms)[rows], senses, old, lexicon)
+        methods["default"] = _default(UseWindows(uses.around, uses.forms)[rows], senses, old, lexicon)
         if uses.encoded is not None:
             methods["encoder"] = _default(uses[rows], senses, old, lexicon)
         for scenario, train, test in splits(old, most_labels, rng):

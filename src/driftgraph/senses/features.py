@@ -10,7 +10,7 @@ from scipy import sparse
 from driftgraph.analytics.change.estimation.contexts import evened
 from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.embeddings.space import Space
-from driftgraph.senses.uses import REACH, Uses
+from driftgraph.senses.uses import REACH, UseWindows
 
 Block: TypeAlias = np.ndarray | sparse.csr_array
 
@@ -22,7 +22,7 @@ _SHARES = {"topic": 0.33, "close": 0.16, "stems": 0.16, "form": 0.14, "next": 0.
 _ENCODER_SHARE = 0.6
 
 
-def window_vectors(uses: Uses, space: Space) -> np.ndarray:
+def window_vectors(uses: UseWindows, space: Space) -> np.ndarray:
     """Komiya et al.: the vectors of two words on each side, with zeros past the sentence and for unknown words."""
     ids = uses.in_sentence(2)
     rows = space.rows_of(ids)
@@ -56,18 +56,18 @@ class Lexicon:
         stem = np.r_[pd.factorize(keys.str[:_STEM])[0], 0, 0]
         return cls(row, weight.astype(np.float32), stem, topical.astype(np.float32), plain.astype(np.float32))
 
-    def _weights(self, uses: Uses) -> np.ndarray:
+    def _weights(self, uses: UseWindows) -> np.ndarray:
         return self.weight[uses.around] * _NEARNESS
 
-    def topic(self, uses: Uses) -> np.ndarray:
+    def topic(self, uses: UseWindows) -> np.ndarray:
         return unit_rows(_spread(self.row[uses.around], self._weights(uses), len(self.topical)) @ self.topical)
 
-    def adjacent(self, uses: Uses, distance: int) -> np.ndarray:
+    def adjacent(self, uses: UseWindows, distance: int) -> np.ndarray:
         """The vectors of the two words at this distance, and whether the sentence ends before each."""
         ids = uses.in_sentence(distance)[:, [0, -1]]
         return np.hstack([self.plain[self.row[ids]].reshape(len(ids), -1), ids < 0], dtype=np.float32)
 
-    def blocks(self, uses: Uses, forms: pd.Index) -> list[Block]:
+    def blocks(self, uses: UseWindows, forms: pd.Index) -> list[Block]:
         """The default features. The dot products of the blocks add up to about 1 for a use with itself."""
         stems = _spread(self.stem[uses.around], self._weights(uses), len(self.stem))
         stems.sum_duplicates()

@@ -87,15 +87,15 @@ class Dated:
         )
 
 
-def life(chances: np.ndarray, sense: int, period: np.ndarray, document: np.ndarray) -> Life:
-    """The life of one sense, from `chances` [use, sense]."""
-    inside = chances.argmax(axis=1) == sense
+def life(probabilities: np.ndarray, sense: int, period: np.ndarray, document: np.ndarray) -> Life:
+    """The life of one sense, from `probabilities` [use, sense]."""
+    inside = probabilities.argmax(axis=1) == sense
     forwards = Dated(period, np.unique(document, return_inverse=True)[1])
     backwards = forwards.backwards()
     rises, falls = forwards.rises(inside), backwards.rises(inside)
     end = backwards.birth(inside, None)  # a reader who is told that it is gone must not find dozens of uses
     return Life(
-        forwards.birth(inside, chances[:, sense] > _SURE),
+        forwards.birth(inside, probabilities[:, sense] > _SURE),
         None if end is None else int(period.max()) + 1 - end,
         None if rises == falls else "rises" if rises else "falls",
     )

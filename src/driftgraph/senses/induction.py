@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.senses.cuts import Cut, Group, Plane
-from driftgraph.senses.encoder_sample import Witness
+from driftgraph.senses.encoder_sample import EncoderSample
 from driftgraph.senses.history import LEAST_DOCUMENTS, Dated
 
 MOST_SENSES = 6
@@ -41,18 +41,18 @@ class Inventory:
     splits: list[Split]
     held_out: np.ndarray
 
-    def chances(self, x: np.ndarray) -> np.ndarray:
+    def probabilities(self, x: np.ndarray) -> np.ndarray:
         """[use, sense], from the contexts alone."""
-        chances = np.ones((len(x), 1))
+        probabilities = np.ones((len(x), 1))
         for split in self.splits:
-            chances = _divided(chances, split.of, split.plane.inside(x))
-        return chances
+            probabilities = _divided(probabilities, split.of, split.plane.inside(x))
+        return probabilities
 
 
-def _divided(chances: np.ndarray, sense: int, inside: np.ndarray) -> np.ndarray:
-    chances = np.column_stack([chances, chances[:, sense] * inside])
-    chances[:, sense] *= 1 - inside
-    return chances
+def _divided(probabilities: np.ndarray, sense: int, inside: np.ndarray) -> np.ndarray:
+    probabilities = np.column_stack([probabilities, probabilities[:, sense] * inside])
+    probabilities[:, sense] *= 1 - inside
+    return probabilities
 
 
 def _likeliest_break(group: Group, period: np.ndarray) -> int:
@@ -81,23 +81,25 @@ def _filling_region(group: Group, dated: Dated, onset: int) -> np.ndarray | None
     return region
 
 
-def _following(group: Group, witness: Witness, halves: np.ndarray) -> np.ndarray:
+def _following(group: Group, encoder_sample: EncoderSample, halves: np.ndarray) -> np.ndarray:
     """The uses whose contexts are like those of one of the encoder's halves."""
     centered = group.x - group.x.mean(axis=0)
-    scores = centered @ (centered[witness.at[halves]].mean(axis=0) - centered[witness.at[~halves]].mean(axis=0))
+    scores = centered @ (
+        centered[encoder_sample.at[halves]].mean(axis=0) - centered[encoder_sample.at[~halves]].mean(axis=0)
+    )
     return scores > np.quantile(scores, 1 - halves.mean())
 
 
-def _guesses(group: Group, dated: Dated, witness: Witness | None) -> Iterator[np.ndarray]:
+def _guesses(group: Group, dated: Dated, encoder_sample: EncoderSample | None) -> Iterator[np.ndarray]:
     yield group.along_main_axis > 0
     for dates in (dated, dated.backwards()) if np.ptp(dated.period) else ():
         if (region := _filling_region(group, dates, _likeliest_break(group, dates.period))) is not None:
             yield region
-    if witness and (halves := witness.halves()) is not None and 0 < halves.mean() < 1:
-        yield _following(group, witness, halves)
+    if encoder_sample and (halves := encoder_sample.halves()) is not None and 0 < halves.mean() < 1:
+        yield _following(group, encoder_sample, halves)
 
 
-def _worth(cut: Cut, group: Group, dated: Dated, is_first: bool, witness: Witness | None) -> float:
+def _merit(cut: Cut, group: Group, dated: Dated, is_first: bool, encoder_sample: EncoderSample | None) -> float:
     """0 for a cut that does not convince. Otherwise the share of the scores' variance that lies between its sides,
     times how unlike they are.
     """
@@ -113,36 +115,38 @@ def _worth(cut: Cut, group: Group, dated: Dated, is_first: bool, witness: Witnes
     unlike = (_UNLIKE if is_first else _UNLIKE_AGAIN) + _DOUBLE_EVIDENCE * (is_clear and is_timed)
     convinces = (is_clear or is_timed) and cut.likeness < unlike
     between = cut.gap**2 * cut.inside.mean() * (1 - cut.inside.mean())
-    worth = float(between / (1 + between) * (1 - cut.likeness))
-    if not witness or (parting := witness.parting(sides[0], group.document)) is None:
-        return worth * convinces
+    merit = float(between / (1 + between) * (1 - cut.likeness))
+    if not encoder_sample or (parting := encoder_sample.parting(sides[0], group.document)) is None:
+        return merit * convinces
     if is_first:
         needed = _SECONDED if convinces else 1 if is_clear or is_timed else _ALONE
     else:
         needed = 1 if convinces else np.inf
-    return worth * parting**0.5 if parting > needed else 0
+    return merit * parting**0.5 if parting > needed else 0
 
 
 def _best_cut(
-    x: np.ndarray, period: np.ndarray, document: np.ndarray, is_first: bool, witness: Witness | None
+    x: np.ndarray, period: np.ndarray, document: np.ndarray, is_first: bool, encoder_sample: EncoderSample | None
 ) -> Cut | None:
     if len(np.unique(document)) < 2 * LEAST_DOCUMENTS:
         return None
     group = Group(x, document)
     dated = Dated(period, group.document)
-    cuts = [group.refine(guess) for guess in _guesses(group, dated, witness)]
-    worths = [_worth(cut, group, dated, is_first, witness) for cut in cuts]
+    cuts = [group.refine(guess) for guess in _guesses(group, dated, encoder_sample)]
+    worths = [_merit(cut, group, dated, is_first, encoder_sample) for cut in cuts]
     return cuts[int(np.argmax(worths))] if max(worths) > 0 else None
 
 
-def induce(x: np.ndarray, period: np.ndarray, document: np.ndarray, witness: Witness | None = None) -> Inventory:
+def induce(
+    x: np.ndarray, period: np.ndarray, document: np.ndarray, encoder_sample: EncoderSample | None = None
+) -> Inventory:
     """The senses of one word, from a vector for each use. The origin of `x` is the mean context of any word."""
     axes = np.linalg.eigh((x.T @ x).astype(float))[1][:, -_AXES:]
     x, splits, held_out, waiting = x @ axes, list[Split](), np.ones((len(x), 1)), [0]
     while waiting and len(splits) + 1 < MOST_SENSES:
         sense = waiting.pop(0)
         own = held_out.argmax(axis=1) == sense
-        of_own = witness and witness.among(np.flatnonzero(own))
+        of_own = encoder_sample and encoder_sample.among(np.flatnonzero(own))
         if cut := _best_cut(x[own], period[own], document[own], not splits, of_own):
             inside = cut.plane.inside(x)
             inside[own] = cut.inside

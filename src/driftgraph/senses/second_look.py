@@ -44,26 +44,26 @@ def is_open(changes: pd.DataFrame) -> pd.Series:
     return changes["kind"].isin(("sense", "topic")) & (changes["because"] != OVERRULED) & changes["score"].notna()
 
 
-def promise(changes: pd.DataFrame) -> pd.Series:
+def prefilter_score(changes: pd.DataFrame) -> pd.Series:
     """For each open word, highest first: its score, or the score of its rank by degree × shift^0.1 if that is more.
 
     The score is wary of a word with few uses. Those are the ones on which an encoder has most to add.
     """
     moved = changes[is_open(changes)]
     far = (moved["degree"] * moved["shift"].clip(lower=0) ** _SHIFT_POWER).fillna(0) * (moved["shape"] != "episode")
-    return np.maximum(moved["score"], _dealt(moved["score"], far)).sort_values(ascending=False, kind="stable")
+    return np.maximum(moved["score"], _reassigned(moved["score"], far)).sort_values(ascending=False, kind="stable")
 
 
-def _dealt(scores: pd.Series, order: pd.Series) -> pd.Series:
+def _reassigned(scores: pd.Series, order: pd.Series) -> pd.Series:
     """The same scores, the highest to the word that is highest in `order`."""
     ranked = order.sort_values(ascending=False, kind="stable").index
     return pd.Series(np.sort(scores.to_numpy())[::-1], ranked).reindex(scores.index)
 
 
-def strength(grades: pd.DataFrame, promised: pd.Series, ordinary: Ordinary, caution: float) -> pd.Series:
+def strength(grades: pd.DataFrame, prefilter_scores: pd.Series, ordinary: Ordinary, caution: float) -> pd.Series:
     """(excess - caution × its error) × distance² × promise^0.3, with a floor under the excess."""
     excess = (grades["excess"] - caution * grades["excess_error"]).clip(lower=0) + _LEAST_EXCESS * ordinary.distance
-    return excess * grades["distance"] ** 2 * promised[grades.index].clip(lower=1e-3) ** _SCORE_POWER
+    return excess * grades["distance"] ** 2 * prefilter_scores[grades.index].clip(lower=1e-3) ** _SCORE_POWER
 
 
 def _with_kinds(changes: pd.DataFrame, grades: pd.DataFrame, ordinary: Ordinary) -> pd.DataFrame:
@@ -106,6 +106,6 @@ def refined(changes: pd.DataFrame, grades: pd.DataFrame, ordinary: Ordinary) -> 
     """`grades` has the fields of a Grade for some rows of `changes`. Their scores are dealt again in the new order."""
     judged = grades[is_open(changes)[grades.index]]
     found = _with_degrees(_with_kinds(changes, judged, ordinary), grades)
-    order = strength(judged, promise(changes), ordinary, caution=0.5)
-    found.loc[judged.index, "score"] = _dealt(changes.loc[judged.index, "score"], order)
+    order = strength(judged, prefilter_score(changes), ordinary, caution=0.5)
+    found.loc[judged.index, "score"] = _reassigned(changes.loc[judged.index, "score"], order)
     return found

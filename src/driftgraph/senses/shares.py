@@ -28,26 +28,26 @@ class Shares:
         return type(self)(self.share, (self.share - below).clip(0), (self.share + above).clip(max=1))
 
 
-def _wilson(chances: np.ndarray, document: np.ndarray) -> np.ndarray:
-    """Share, low and high. The uses count as many as their documents' agreement leaves them worth (Kish 1965), and
+def _wilson(probabilities: np.ndarray, document: np.ndarray) -> np.ndarray:
+    """Share, low and high. `n` is the effective number of uses, given how each document's agree (Kish 1965), and
     with few documents Student's t stands for the normal quantile (Korn and Graubard 1998).
     """
-    share, document = chances.mean(axis=0), np.unique(document, return_inverse=True)[1]
+    share, document = probabilities.mean(axis=0), np.unique(document, return_inverse=True)[1]
     documents, spread = document.max() + 1, share * (1 - share)
-    between = np.array([(np.bincount(document, column) ** 2).sum() for column in (chances - share).T])
-    variance = np.maximum(between / len(chances), spread) / len(chances)
-    worth = np.where(variance > 1e-12, spread / variance.clip(1e-12), documents)
+    between = np.array([(np.bincount(document, column) ** 2).sum() for column in (probabilities - share).T])
+    variance = np.maximum(between / len(probabilities), spread) / len(probabilities)
+    n = np.where(variance > 1e-12, spread / variance.clip(1e-12), documents)
     z = stdtrit(max(documents - 1, 1), 0.975)
-    middle = (share + z**2 / (2 * worth)) / (1 + z**2 / worth)
-    half = z * np.sqrt(spread / worth + (z / (2 * worth)) ** 2) / (1 + z**2 / worth)
+    middle = (share + z**2 / (2 * n)) / (1 + z**2 / n)
+    half = z * np.sqrt(spread / n + (z / (2 * n)) ** 2) / (1 + z**2 / n)
     return np.stack([share, (middle - half).clip(0, share), (middle + half).clip(share, 1)])
 
 
-def sampled_shares(chances: np.ndarray, period: np.ndarray, document: np.ndarray, periods: int) -> Shares:
-    """The mean of `chances` [use, sense] in each period, with the doubt that comes from the choice of documents."""
-    found = np.full((3, periods, chances.shape[1]), np.nan)
+def sampled_shares(probabilities: np.ndarray, period: np.ndarray, document: np.ndarray, periods: int) -> Shares:
+    """The mean of `probabilities` [use, sense] in each period, with the doubt that comes from the choice of documents."""
+    found = np.full((3, periods, probabilities.shape[1]), np.nan)
     for at in np.unique(period):
-        found[:, at] = _wilson(chances[period == at], document[period == at])
+        found[:, at] = _wilson(probabilities[period == at], document[period == at])
     return Shares(*found)
 
 

@@ -15,9 +15,9 @@ _FIRST_LABELS, _GOLDEN = 12, (5**0.5 - 1) / 2
 
 @dataclass(frozen=True)
 class Tagged:
-    """`chances` is [use, sense]. `right` tells which labels are got right when they are left out."""
+    """`probabilities` is [use, sense]. `right` tells which labels are got right when they are left out."""
 
-    chances: np.ndarray
+    probabilities: np.ndarray
     shares: Shares
     right: np.ndarray
 
@@ -46,14 +46,14 @@ def tag(
 ) -> Tagged:
     """From the uses' `scores`. A use whose `label_of` is not -1 is that one of the tagger's labels, and keeps it."""
     calibration = calibrate(tagger.held_out, tagger.senses, tagger.eras, tagger.likeness, seed)
-    chances, known = calibration.chances(scores, period), label_of >= 0
-    chances[known] = np.eye(tagger.count)[tagger.senses[label_of[known]]]
-    shares = sampled_shares(chances, period, document, len(tagger.likeness))
+    probabilities, known = calibration.probabilities(scores, period), label_of >= 0
+    probabilities[known] = np.eye(tagger.count)[tagger.senses[label_of[known]]]
+    shares = sampled_shares(probabilities, period, document, len(tagger.likeness))
     if tagger.count > 1:
         shares = _allowing_for_labels(shares, calibration, scores, period, ~known)
     else:  # n labels of one sense leave room for another, up to the exact binomial bound
         shares = shares.allowing_for(shares.share * 0.025 ** (1 / len(tagger.senses)), shares.share)
-    return Tagged(chances, shares, tagger.held_out.argmax(axis=1) == tagger.senses)
+    return Tagged(probabilities, shares, tagger.held_out.argmax(axis=1) == tagger.senses)
 
 
 def labelling_order(uses: int, certainty: np.ndarray | None, labels: int) -> np.ndarray:

@@ -19,7 +19,7 @@ REACH = 24
 
 
 @dataclass
-class Uses:
+class UseWindows:
     """Row i of `around` has use i in column REACH. END stands between sentences, and past the ends of the text.
 
     A word that the corpus lacks has the id after its last. `forms` are the uses' own spellings, in lower case.
@@ -41,12 +41,12 @@ class Uses:
         return np.delete(ids, reach, axis=1)
 
 
-def corpus_uses(corpus: Corpus, places: np.ndarray) -> Uses:
+def corpus_uses(corpus: Corpus, places: np.ndarray) -> UseWindows:
     """Their `forms` are left empty: only tagging needs those, and gets them from `forms_at`."""
     around, document = places[:, None] + np.arange(-REACH, REACH + 1), corpus.document_at(places)
     first = corpus.document_firsts[document, None]
     inside = (around >= first) & (around < first + corpus.documents["size"].to_numpy()[document, None])
-    return Uses(np.where(inside, corpus.tokens.take(around, mode="clip"), END), np.full(len(places), "", object))
+    return UseWindows(np.where(inside, corpus.tokens.take(around, mode="clip"), END), np.full(len(places), "", object))
 
 
 def forms_at(corpus: Corpus, places: np.ndarray) -> np.ndarray:
@@ -97,6 +97,6 @@ class UsageReader:
         self._known[usage.left, usage.right] = row
         return row
 
-    def read(self, usages: pd.DataFrame) -> Uses:
+    def read(self, usages: pd.DataFrame) -> UseWindows:
         around = np.array([self._around(usage) for usage in usages.itertuples()], np.int32).reshape(-1, 2 * REACH + 1)
-        return Uses(around, np.array([key_of(target, self._language) for target in usages["target"]], object))
+        return UseWindows(around, np.array([key_of(target, self._language) for target in usages["target"]], object))

@@ -24,7 +24,7 @@ def irreplaceable(manifest: Manifest) -> set[str]:
     if manifest.pooled and manifest.pooled.tokens != sum(period.tokens for period in manifest.outline.periods):
         roles.append("pooled")  # it was trained before the study grew
     made = (manifest.stages[role] for role in roles if role in manifest.stages)
-    return {*made, *manifest.lists.values(), *(each.stage for each in manifest.holdings)}
+    return {*made, *manifest.lists.values(), *(each.stage for each in manifest.sources)}
 
 
 def _only_imports_labels(old: Manifest, new: Manifest) -> bool:

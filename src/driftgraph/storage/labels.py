@@ -15,7 +15,7 @@ import pandas as pd
 from filelock import FileLock
 
 from driftgraph.ingest.usages import COLUMNS, read_usages
-from driftgraph.senses.uses import Uses
+from driftgraph.senses.uses import UseWindows
 from driftgraph.storage.folder import Folder, write_atomically
 from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.tables import csv_text
@@ -102,7 +102,7 @@ def add(folder: Folder, usages: pd.DataFrame) -> tuple[str | None, dict[str, int
     return name, {outcome: int(rows.sum()) for outcome, rows in counts.items()}
 
 
-def use_codes(uses: Uses, years: np.ndarray) -> np.ndarray:
+def use_codes(uses: UseWindows, years: np.ndarray) -> np.ndarray:
     """Uses of one year, spelled alike and with the same words around them, have the same code."""
     table = pd.DataFrame(uses.in_sentence(_MATCHED_REACH)).assign(form=uses.forms, year=years // 1)
     return pd.util.hash_pandas_object(table.astype({"form": object, "year": float}), index=False).to_numpy()

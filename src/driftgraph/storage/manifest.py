@@ -24,7 +24,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Holding:
+class StoredSource:
     """The stage that keeps what one command read: texts, or vectors."""
 
     stage: str
@@ -101,7 +101,7 @@ class Manifest:
     given: dict[str, Any] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
     analysis: Analysis = field(default_factory=Analysis)
-    holdings: tuple[Holding, ...] = ()
+    sources: tuple[StoredSource, ...] = ()
     lists: dict[str, str] = field(default_factory=dict)
     stages: dict[str, str] = field(default_factory=dict)
     spaces: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -121,7 +121,7 @@ class Manifest:
     @property
     def stage_names(self) -> set[str]:
         spaces = (name for names in self.spaces.values() for name in names)
-        return {*self.stages.values(), *spaces, *self.lists.values(), *(each.stage for each in self.holdings)}
+        return {*self.stages.values(), *spaces, *self.lists.values(), *(each.stage for each in self.sources)}
 
     @property
     def version(self) -> str:
@@ -133,7 +133,7 @@ class Manifest:
     def content(self) -> str:
         """A digest that differs between two versions if a user would call the step between them a change."""
         stages = {role: name for role, name in self.stages.items() if role not in CACHES}
-        held, asked = [each.stage for each in self.holdings], sorted(digest(each) for each in self.senses if each.asked)
+        held, asked = [each.stage for each in self.sources], sorted(digest(each) for each in self.senses if each.asked)
         choices = self.database, self.settings, self.analysis, self.corrections, self.label_files
         return digest(stages, held, asked, choices)
 

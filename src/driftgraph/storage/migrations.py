@@ -82,7 +82,7 @@ def _corrections(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
 
 
 def _from_format_2(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
-    return old | {"corrections": _corrections(old, stages_folder)}
+    return old | {"sources": old["holdings"], "corrections": _corrections(old, stages_folder)}
 
 
 def converted(stored: dict[str, Any], version: int, stages_folder: Path) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from driftgraph.jsontext import load_json, save_json
-from driftgraph.senses.encoder_sample import Witness
+from driftgraph.senses.encoder_sample import EncoderSample
 from driftgraph.storage.snapshot import Snapshot
 
 ROLE = "second_look"
@@ -32,11 +32,11 @@ def summary_of(snapshot: Snapshot) -> Summary | None:
     return Summary.load(snapshot.stage(ROLE)) if ROLE in snapshot.stages else None
 
 
-def witness_file(stage: Path, row: int) -> Path:
+def encoder_sample_file(stage: Path, row: int) -> Path:
     return stage / f"witness-{row}.npz"
 
 
-def witness_of(snapshot: Snapshot, word: str) -> Witness | None:
+def encoder_sample_of(snapshot: Snapshot, word: str) -> EncoderSample | None:
     """Only the words that were read at some length have one."""
-    file = witness_file(snapshot.stage(ROLE), snapshot.row(word)) if ROLE in snapshot.stages else None
-    return Witness.load(file) if file and file.exists() else None
+    file = encoder_sample_file(snapshot.stage(ROLE), snapshot.row(word)) if ROLE in snapshot.stages else None
+    return EncoderSample.load(file) if file and file.exists() else None

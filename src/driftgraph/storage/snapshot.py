@@ -66,7 +66,7 @@ class Snapshot:
             return LackingError(
                 f"{path} was built without what this needs. Renew it with: driftgraph run {typed} --add"
             )
-        cause = "made from vectors alone" if self.manifest.holdings else "shared without them"
+        cause = "made from vectors alone" if self.manifest.sources else "shared without them"
         return LackingError(f"This needs the texts, and {path} was {cause}.")
 
     def stage(self, role: str) -> Path:

@@ -8,7 +8,7 @@ from lookalikes import sentence
 from reading import encode
 
 from driftgraph.analytics.change.filtering.census import census, written_apart
-from driftgraph.analytics.change.filtering.use_filter import Reason, Sieve
+from driftgraph.analytics.change.filtering.use_filter import Reason, UseFilter
 
 NOUNS = [word.title() for topic in TOPICS[:3] for word in topic]
 VERBS = TOPICS[4] + TOPICS[5]
@@ -28,12 +28,12 @@ def amid_prose(tmp_path, lines, respell=str):
     return corpus_of(tmp_path, [respell(f"{prose(rng)} {line} {prose(rng)}") for line in lines])
 
 
-def sifted(corpus, word):
-    return Sieve(corpus).sift(corpus.places_of(corpus.word_id(word)))
+def filtered(corpus, word):
+    return UseFilter(corpus).filter(corpus.places_of(corpus.word_id(word)))
 
 
 def reasons(corpus, word):
-    return [Reason(reason).name for reason in sifted(corpus, word).reason]
+    return [Reason(reason).name for reason in filtered(corpus, word).reason]
 
 
 def test_a_capital_inside_a_sentence_is_a_name_use_by_use(tmp_path):
@@ -66,9 +66,9 @@ def test_where_nouns_have_capitals_a_name_is_bare_and_recurs(tmp_path):
     corpus = corpus_of(
         tmp_path, [play(*["Rose"] * 6), *(filler + " " + play("eine Rose", "Ordnung") for _ in range(20))]
     )
-    rose = sifted(corpus, "rose")
+    rose = filtered(corpus, "rose")
     assert (~rose.kept).tolist() == [True] * 6 + [False] * 20
-    assert sifted(corpus, "ordnung").kept.all() and sifted(corpus, NOUNS[0]).kept.mean() > 0.95
+    assert filtered(corpus, "ordnung").kept.all() and filtered(corpus, NOUNS[0]).kept.mean() > 0.95
 
 
 def test_without_capitals_a_title_shows_a_name(tmp_path):
@@ -103,7 +103,7 @@ def test_wrapped_lines_and_amounts_are_no_formulae(tmp_path):
 def test_pieces_and_garbled_text_are_misreadings(tmp_path):
     lines = ["The off ice of the.", "The xq zzv ice wrk of.", "The of ice to the."] + ["The office of the."] * 12
     corpus = amid_prose(tmp_path, lines)
-    found = sifted(corpus, "ice")
+    found = filtered(corpus, "ice")
     assert found.reason.tolist() == [Reason.MISREADING, Reason.MISREADING, Reason.NONE]
     assert found.partner[0] == corpus.word_id("office")
 
@@ -116,22 +116,25 @@ def repairs(tmp_path_factory):
 
 
 def test_a_phrase_is_kept_but_weighs_as_a_few_uses(repairs):
-    found = sifted(repairs, "repair")
+    found = filtered(repairs, "repair")
     assert found.kept.all() and (found.reason[:40] == Reason.PHRASE).all()
     assert (found.partner[:40] == repairs.word_id("budget")).all() and (found.offset[:40] == -1).all()
     assert found.weight[:40].sum() == pytest.approx(40 * 0.03 / (38 / 100)) and found.weight[40:].mean() > 0.95
 
 
 def test_a_words_uses_are_judged_alike_alone_and_among_others(repairs):
-    sieve, lists = Sieve(repairs), [repairs.places_of(repairs.word_id(word)) for word in ("the", "repair", "budget")]
-    for together, places in zip(sieve.sift_each([*lists, lists[0][:0]]), [*lists, lists[0][:0]], strict=True):
-        alone = sieve.sift(places)
+    use_filter, lists = (
+        UseFilter(repairs),
+        [repairs.places_of(repairs.word_id(word)) for word in ("the", "repair", "budget")],
+    )
+    for together, places in zip(use_filter.filter_each([*lists, lists[0][:0]]), [*lists, lists[0][:0]], strict=True):
+        alone = use_filter.filter(places)
         assert all(np.array_equal(getattr(alone, name), values) for name, values in vars(together).items())
 
 
 def test_excluded_places_are_set_aside(repairs):
     places = repairs.places_of(repairs.word_id("repair"))
-    found = Sieve(repairs, places[:40]).sift(places)
+    found = UseFilter(repairs, places[:40]).filter(places)
     assert np.array_equal(found.reason == Reason.EXCLUDED, np.arange(100) < 40) and not found.kept[:40].any()
 
 
@@ -139,7 +142,7 @@ def test_the_census_knows_names_debris_and_compounds(tmp_path):
     lines = ["The Paris of q police-station. HOST: The river."] * 6 + ["The police station of the."] * 3
     corpus = amid_prose(tmp_path, [*lines, *[""] * 30])
     words = np.array([corpus.word_id(word) for word in ("paris", "q", "host", "river", "police-station")])
-    found = census(Sieve(corpus), words)
+    found = census(UseFilter(corpus), words)
     assert found.is_name.tolist() == [True, False, False, False, False]
     assert found.is_debris.tolist() == [False, True, True, False, False]
     apart = written_apart(corpus, words[3:])

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import simulation
 
-from driftgraph.analytics.design.fields import Texts
+from driftgraph.analytics.design.fields import Documents
 from driftgraph.analytics.design.grouping import arrange, choose_grouping
 
 EVERY = np.arange(360)
@@ -20,7 +20,7 @@ def texts_where(alike=None, world=None):
         world.sentences[:, 0:2] = np.take_along_axis(favorites, rng.integers(25, size=(len(favorites), 2)), axis=1)
     share = np.bincount(world.tokens[world.tokens >= 0]) / len(world.tokens)
     sizes = np.diff(world.firsts, append=len(world.tokens))
-    return Texts(world.tokens, share, world.firsts, sizes, world.years + 0.5, world.period)
+    return Documents(world.tokens, share, world.firsts, sizes, world.years + 0.5, world.period)
 
 
 def chosen(texts, columns, unit=None, within=None, text=None):

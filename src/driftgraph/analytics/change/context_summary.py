@@ -7,9 +7,9 @@ import numpy as np
 
 from driftgraph.analytics.change.drawing import draw, side_rates
 from driftgraph.analytics.change.drivers import drivers
-from driftgraph.analytics.change.estimation.estimates import Estimates, Prepared
+from driftgraph.analytics.change.estimation.estimates import Estimates, PreparedPartition
 from driftgraph.analytics.change.estimation.first_use import first_uses
-from driftgraph.analytics.change.filtering.use_filter import Sieve
+from driftgraph.analytics.change.filtering.use_filter import UseFilter
 from driftgraph.analytics.change.showing import gist, group_of, weights_of
 
 _USES_A_SIDE = 300
@@ -17,13 +17,15 @@ _FOLLOWING = 100  # uses after the earliest sure one, in case that is a lookalik
 
 
 @dataclass(frozen=True)
-class Portrait:
+class ContextSummary:
     old_use: str | None
     new_use: str | None
     first_use: int | None  # a place
 
 
-def portraits(sieve: Sieve, prepared: Prepared, uses: Sequence[np.ndarray], estimates: Estimates) -> list[Portrait]:
+def context_summaries(
+    use_filter: UseFilter, prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates
+) -> list[ContextSummary]:
     if not len(uses):
         return []
     units, split = prepared.units, estimates.change.split
@@ -32,14 +34,14 @@ def portraits(sieve: Sieve, prepared: Prepared, uses: Sequence[np.ndarray], esti
     following = [
         places[np.searchsorted(places, at) :][:_FOLLOWING] for places, at in zip(uses, earliest.clip(0), strict=True)
     ]
-    sifted = sieve.sift_each([np.union1d(*pair) for pair in zip(drawn.places, following, strict=True)])
-    firsts = first_uses(prepared, [each.places[each.kept] for each in sifted], estimates)
+    filtered = use_filter.filter_each([np.union1d(*pair) for pair in zip(drawn.places, following, strict=True)])
+    firsts = first_uses(prepared, [each.places[each.kept] for each in filtered], estimates)
 
     found = []
-    for row, each in enumerate(sifted):
+    for row, each in enumerate(filtered):
         sample = each[np.isin(each.places, drawn.places[row])]
         later = units.period_of_segment[units.segment_at(sample.places)] >= split[row]
-        old, new = (group_of(sieve, side.places, weights_of(side)) for side in (sample[~later], sample[later]))
-        gists = (gist(sieve, drivers(own, other, sieve.frequency)) for own, other in ((old, new), (new, old)))
-        found.append(Portrait(next(gists), next(gists), int(firsts[row]) if firsts[row] >= 0 else None))
+        old, new = (group_of(use_filter, side.places, weights_of(side)) for side in (sample[~later], sample[later]))
+        gists = (gist(use_filter, drivers(own, other, use_filter.frequency)) for own, other in ((old, new), (new, old)))
+        found.append(ContextSummary(next(gists), next(gists), int(firsts[row]) if firsts[row] >= 0 else None))
     return found

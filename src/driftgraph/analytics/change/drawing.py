@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.sampling import chance
+from driftgraph.analytics.change.estimation.sampling import hash_uniform
 from driftgraph.analytics.design.units import Units
 
 _LOOKED_AT = 12  # times the wanted uses, at most
@@ -45,6 +45,6 @@ def draw(uses: Sequence[np.ndarray], counts: np.ndarray, rates: np.ndarray, unit
     word = np.repeat(np.arange(len(uses)), [len(each) for each in looked_at])
     period = units.period_of_segment[units.segment_at(places)]
     rate = np.minimum(rates[word, period] * stride[word], 1)
-    kept = (period >= 0) & (chance(places, seed + 1) < rate)
+    kept = (period >= 0) & (hash_uniform(places, seed + 1) < rate)
     lists = np.split(places[kept], np.searchsorted(word[kept], np.arange(1, len(uses))))
     return Drawn(lists, period[kept], (stride[word] / rate)[kept])

@@ -52,11 +52,11 @@ def drivers(own: Group, other: Group, frequency: np.ndarray, count: int = 8) -> 
     elsewhere = np.zeros(len(here.words))
     _, in_own, in_other = np.intersect1d(here.words, there.words, assume_unique=True, return_indices=True)
     elsewhere[in_own] = there.share[in_other]
-    chance = 2 * REACH * frequency[here.words]
+    expected = 2 * REACH * frequency[here.words]
     noise = 0.5 * np.sqrt(1 / max(len(own.weights), 1) + 1 / max(len(other.weights), 1))
     gain = np.sqrt(here.share) - np.sqrt(elsewhere) - 0.5 * noise
     widespread = here.documents >= min(2, len(np.unique(own.documents)))
-    score = gain.clip(0) * np.log(here.share / chance).clip(0, 3) * widespread
+    score = gain.clip(0) * np.log(here.share / expected).clip(0, 3) * widespread
     best = [at for at in np.argsort(-score, kind="stable")[:count] if score[at] > 0]
     return [Driver(int(here.words[at]), float(here.share[at]), float(elsewhere[at])) for at in best]
 
@@ -70,14 +70,14 @@ def examples(group: Group, typical: list[int], flaws: np.ndarray, count: int) ->
     contexts, documents = group.contexts, group.documents
     middle = contexts.shape[1] // 2
     near = contexts[:, middle - REACH : middle + REACH + 1]
-    has, worth = (near[:, :, None] == np.array(typical, int)).any(axis=1), np.arange(1, len(typical) + 1) ** -0.5
+    has, value = (near[:, :, None] == np.array(typical, int)).any(axis=1), np.arange(1, len(typical) + 1) ** -0.5
     cut_off = (contexts[:, [0, -1]] >= 0).any(axis=1)
     awkward = np.log((contexts >= 0).sum(axis=1).clip(1) / _READABLE) ** 2 + cut_off + flaws + 5 * (group.weights == 0)
     chosen: list[int] = []
     for _ in range(min(count, len(contexts))):
-        best = int(np.argmax((has * worth).max(axis=1, initial=0) + 0.3 * has @ worth - awkward))
+        best = int(np.argmax((has * value).max(axis=1, initial=0) + 0.3 * has @ value - awkward))
         chosen.append(best)
-        worth[has[best]] *= 0.2
+        value[has[best]] *= 0.2
         awkward[documents == documents[best]] += 10
         awkward[(near == near[best]).all(axis=1)] += 100
         awkward[best] = np.inf

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.cells import gather_mentions
-from driftgraph.analytics.change.estimation.estimates import Prepared
+from driftgraph.analytics.change.estimation.cells import sum_by_segment
+from driftgraph.analytics.change.estimation.estimates import PreparedPartition
 from driftgraph.analytics.change.estimation.sampling import sample_uses
 from driftgraph.analytics.change.estimation.vector_rows import weighted_sums
 from driftgraph.analytics.change.gaps import FOLDS, Distances, FoldSums, distances
@@ -24,11 +24,11 @@ class Segments:
     balance: np.ndarray  # a weight
 
 
-def _fold_sums(prepared: Prepared, uses: Sequence[np.ndarray], segments: Segments, periods: int) -> FoldSums:
+def _fold_sums(prepared: PreparedPartition, uses: Sequence[np.ndarray], segments: Segments, periods: int) -> FoldSums:
     """Here the units' "periods" are 2 * period + group."""
     tokens, units = prepared.tokens, prepared.units
     sample = sample_uses(tokens, uses, None, np.array(list(map(units.count, uses))), units, prepared.seed)
-    mentions = gather_mentions(tokens, sample, len(uses), prepared.space, units)
+    mentions = sum_by_segment(tokens, sample, len(uses), prepared.space, units)
     cell = units.cell_of_segment[mentions.segment]
     side, stratum = units.period[cell], mentions.word * units.strata + units.stratum[cell]
 
@@ -43,7 +43,9 @@ def _fold_sums(prepared: Prepared, uses: Sequence[np.ndarray], segments: Segment
     return FoldSums(vectors.reshape(*shape, -1), np.bincount(row, weight, rows).reshape(shape))
 
 
-def gap_distances(prepared: Prepared, uses: Sequence[np.ndarray], segments: Segments, periods: int) -> list[Distances]:
+def gap_distances(
+    prepared: PreparedPartition, uses: Sequence[np.ndarray], segments: Segments, periods: int
+) -> list[Distances]:
     """`prepared` has two groups as its periods, and strata that nest in the segments' true periods.
 
     No style is taken off: it is an estimate, whose noise would add to every word's gap.

@@ -98,15 +98,15 @@ def gaps(blocks: list[Distances], dates: np.ndarray) -> Gaps:
     weights = np.concatenate([each.weights for each in blocks]).mean(axis=0)
     present, of_groups = weights.any(axis=1), weights.sum(axis=2)
     uses = of_groups.prod(axis=1) / of_groups.sum(axis=1).clip(1e-12)
-    worth = uses / (uses + _ENOUGH)
+    weight = uses / (uses + _ENOUGH)
 
     # Weighted least squares, with weights that depend on how much text there is and not on what it says.
     known = np.flatnonzero(np.isfinite(gap[:, 0]))
     known = known if len(known) > 1 else known[:0]
-    apart = dates[known] - worth[known] @ dates[known] / max(worth[known].sum(), 1e-12)
-    slope = _combined(worth[known] * apart / max(worth[known] @ apart**2, 1e-12), gap[known], present[known])
+    apart = dates[known] - weight[known] @ dates[known] / max(weight[known].sum(), 1e-12)
+    slope = _combined(weight[known] * apart / max(weight[known] @ apart**2, 1e-12), gap[known], present[known])
 
     steps = np.flatnonzero(np.isfinite(lead[:, 0]))
-    both = np.minimum(worth[steps], worth[steps + 1])
+    both = np.minimum(weight[steps], weight[steps + 1])
     ahead = _combined(both / max(both.sum(), 1e-12), lead[steps], present[steps] | present[steps + 1])
     return Gaps(_jackknife(gap, present), slope, ahead)

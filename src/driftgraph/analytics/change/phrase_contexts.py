@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from driftgraph.analytics.change.estimation.constants import REACH
-from driftgraph.analytics.change.estimation.estimates import Prepared
+from driftgraph.analytics.change.estimation.estimates import PreparedPartition
 from driftgraph.analytics.counts.queries import Matches
 from driftgraph.analytics.design.units import Units
 from driftgraph.ingest.corpus import END
@@ -14,7 +14,7 @@ _MOST_MATCHES = 200_000  # far more than are sampled from them
 _WIDTH = 2 * REACH + 2
 
 
-def as_one_word(prepared: Prepared, found: Matches) -> tuple[Prepared, np.ndarray]:
+def as_one_word(prepared: PreparedPartition, found: Matches) -> tuple[PreparedPartition, np.ndarray]:
     """A corpus of only the matches' contexts, with each match as one token, and the places of those tokens."""
     found = found[:: len(found) // _MOST_MATCHES + 1]
     found = found[~np.isin(found.places, prepared.unreadable)]

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from driftgraph.analytics.change.estimation.constants import LEVEL
-from driftgraph.analytics.change.estimation.vector_rows import Table, opens, tally
+from driftgraph.analytics.change.estimation.vector_rows import Table, run_starts, tally
 from driftgraph.analytics.design.units import Units
 from driftgraph.analytics.stats.intervals import q_values
 from driftgraph.arrays import ranges
@@ -51,7 +51,7 @@ class _Users(Table):
     all_absent: np.ndarray
     absent_share: np.ndarray  # of the text, in the strata where the word is used
 
-    def chance(self, absent: np.ndarray) -> np.ndarray:
+    def probability(self, absent: np.ndarray) -> np.ndarray:
         """That so few of the word's clusters, or fewer, are among the `absent` ones on the side without it."""
         return hypergeometric_cdf(self.stray, absent, self.all_present, self.present + self.stray)
 
@@ -74,10 +74,10 @@ def _users(found: Turnover, uses: Sequence[np.ndarray], units: Units) -> _Users:
     cell = units.cell_at(np.concatenate([uses[row] for row in found.row]).astype(np.int64))
     word, cell = np.divmod(np.unique((word * len(units.cluster) + cell)[cell >= 0]), len(units.cluster))
     stray = (units.period[cell] < found.period[word]) == found.new[word]
-    distinct = opens(word, units.cluster[cell], stray)
+    distinct = run_starts(word, units.cluster[cell], stray)
     users = tally(word[distinct], stray[distinct], None, (len(found), 2))
 
-    first = opens(units.cluster)
+    first = run_starts(units.cluster)
     begun = np.bincount(units.period[first], minlength=units.periods).cumsum()[found.period - 1]
     left = (
         first.sum() - np.bincount(units.period[np.roll(first, -1)], minlength=units.periods).cumsum()[found.period - 1]
@@ -101,15 +101,17 @@ def turnover(uses: Sequence[np.ndarray], counts: np.ndarray, units: Units) -> Tu
     users = _users(found, uses, units)
     # Short texts are less likely to hold any word, so the absent side counts for no more than its share of the text.
     by_text = users.all_present * users.absent_share / (1 - users.absent_share).clip(1e-9)
-    chance = users.chance(np.maximum(np.minimum(users.all_absent, by_text).astype(int), users.stray))
+    probability = users.probability(np.maximum(np.minimum(users.all_absent, by_text).astype(int), users.stray))
     p = np.ones(len(counts))
-    p[found.row] = np.minimum(chance * 2 * (units.periods - 1), 1)  # either side of any break might have been chosen
+    p[found.row] = np.minimum(
+        probability * 2 * (units.periods - 1), 1
+    )  # either side of any break might have been chosen
     found.q = q_values(p)[found.row]
 
     listed = (found.q <= LEVEL) & (users.present >= _LEAST_CLUSTERS)
     if units.authors:
         authors = _users(found, uses, units.authors)
-        listed &= authors.chance(authors.all_absent) <= _AUTHORS_LEVEL
+        listed &= authors.probability(authors.all_absent) <= _AUTHORS_LEVEL
     # A word that only the first period lacks is less news than one that half of them lack.
     missed = users.present * np.minimum(users.absent_share / (1 - users.absent_share).clip(1e-9), 1)
     order = np.lexsort([-counts[found.row].sum(axis=1), -missed])

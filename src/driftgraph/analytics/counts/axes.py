@@ -71,8 +71,8 @@ class Ruler:
 def shuffled_means(values: np.ndarray, weights: np.ndarray, part: np.ndarray, parts: int, seed: int) -> Estimate:
     """The mean of each part, and its middle 95%, when the rows are dealt to the parts at random."""
     rng, weighted = np.random.default_rng([seed, 7]), values * weights
-    dealt = (rng.permutation(part) for _ in range(SHUFFLES))
-    means = [np.bincount(each, weighted, parts) / np.bincount(each, weights, parts).clip(1e-12) for each in dealt]
+    permuted = (rng.permutation(part) for _ in range(SHUFFLES))
+    means = [np.bincount(each, weighted, parts) / np.bincount(each, weights, parts).clip(1e-12) for each in permuted]
     low, middle, high = np.quantile(means, [(1 - CONFIDENCE) / 2, 0.5, (1 + CONFIDENCE) / 2], axis=0)
     empty = np.where(np.bincount(part, minlength=parts) > 0, 0, np.nan)
     return Estimate(middle + empty, low + empty, high + empty)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from driftgraph.analytics.change.estimation.vector_rows import opens
+from driftgraph.analytics.change.estimation.vector_rows import run_starts
 from driftgraph.parallel import slices, thread_map
 from driftgraph.simd import kernel
 
@@ -68,7 +68,7 @@ def originals(tokens: np.ndarray, firsts: np.ndarray, sizes: np.ndarray, digests
 def _first_equal(values: np.ndarray) -> np.ndarray:
     """For each value, the first place that has it. An unstable sort is several times as fast as `np.unique`'s."""
     order = np.argsort(values)
-    runs = np.flatnonzero(opens(values[order]))
+    runs = np.flatnonzero(run_starts(values[order]))
     first = np.empty(len(values), np.int64)
     first[order] = np.repeat(np.minimum.reduceat(order, runs), np.diff(runs, append=len(values)))
     return first

@@ -9,7 +9,7 @@ import re
 
 import numpy as np
 
-from driftgraph.analytics.design.fields import Field, Texts, overlap, resemblance, shift
+from driftgraph.analytics.design.fields import Documents, Field, overlap, resemblance, shift
 
 _PERSON = re.compile(r"(author|speaker|writer|user)(name|id)?")
 _LEAST_COVERAGE = 0.3  # of all text, that must have a value
@@ -83,7 +83,7 @@ def strata_codes(columns: list[np.ndarray], sizes: np.ndarray) -> np.ndarray:
     return np.where(np.isin(stratum, small), 0, stratum + 1)
 
 
-def strata_fields(fields: list[Field], cluster: np.ndarray, texts: Texts, seed: int) -> list[Field]:
+def strata_fields(fields: list[Field], cluster: np.ndarray, texts: Documents, seed: int) -> list[Field]:
     """The lasting fields whose values differ in their words, beyond what `cluster` explains, and whose mix shifts."""
     harmful = []
     for field in filter(_lasts, fields):

@@ -17,7 +17,7 @@ _COMMON = 1e-3  # a word with this share of all tokens counts half when two text
 
 
 @dataclass
-class Texts:
+class Documents:
     """The corpus's tokens, and arrays with a value for each document."""
 
     tokens: np.ndarray
@@ -51,7 +51,7 @@ class Field:
 
     name: str
     values: pd.Series
-    texts: Texts
+    texts: Documents
 
     @cached_property
     def codes(self) -> np.ndarray:
@@ -106,7 +106,7 @@ class Field:
         return bool(numbered and abs(np.corrcoef(numbers.fillna(0).rank(), first["date"].rank())[0, 1]) > 0.9)
 
 
-def overlap(codes: np.ndarray, texts: Texts) -> float:
+def overlap(codes: np.ndarray, texts: Documents) -> float:
     """The periods' variance within values, over what chance would give: 0 if each value has a time of its own."""
     value, weight = np.unique(codes, return_inverse=True)[1], texts.sizes.astype(float)
     means = np.bincount(value, weight * texts.period) / np.bincount(value, weight)
@@ -115,7 +115,7 @@ def overlap(codes: np.ndarray, texts: Texts) -> float:
     return float(weight @ (texts.period - means[value]) ** 2 / by_chance) if by_chance > 0 else 1.0
 
 
-def shift(codes: np.ndarray, texts: Texts) -> float:
+def shift(codes: np.ndarray, texts: Documents) -> float:
     """The largest share of text whose value differs between the two sides of a break (total variation distance)."""
     value, periods = np.unique(codes, return_inverse=True)[1], texts.period.max() + 1
     sizes = np.bincount(value * periods + texts.period, texts.sizes, (value.max() + 1) * periods).reshape(-1, periods)
@@ -126,7 +126,7 @@ def shift(codes: np.ndarray, texts: Texts) -> float:
     )
 
 
-def profiles(texts: Texts, documents: np.ndarray, stretch: int, rng: np.random.Generator) -> csr_array:
+def profiles(texts: Documents, documents: np.ndarray, stretch: int, rng: np.random.Generator) -> csr_array:
     """[document, word]: the roots of the words' counts in a stretch of it, with common words weighing less.
 
     Rows have length 1, so the product of two is Bhattacharyya's coefficient.
@@ -140,14 +140,14 @@ def profiles(texts: Texts, documents: np.ndarray, stretch: int, rng: np.random.G
     return csr_array((shares, (row, word)), (len(documents), len(texts.word_share))).sqrt()
 
 
-def resemblance(codes: np.ndarray, apart: np.ndarray, texts: Texts, seed: int) -> Resemblance:
+def resemblance(codes: np.ndarray, apart: np.ndarray, texts: Documents, seed: int) -> Resemblance:
     """Compare each text with the next in time that has its value, and with a random one from the same period as that.
 
     The texts of a pair must differ in `apart`, which numbers what is already known to be alike.
     """
     rng = np.random.default_rng([seed, 3])
-    luck = rng.random(len(codes))
-    order = np.lexsort([luck, texts.period, codes])
+    uniform = rng.random(len(codes))
+    order = np.lexsort([uniform, texts.period, codes])
     one, alike = order[:-1], order[1:]
     paired = (codes[one] == codes[alike]) & (codes[one] >= 0)
     paired = np.flatnonzero(paired)[np.argsort(texts.period[alike[paired]], kind="stable")]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.design.field_roles import labels_eras, strata_codes, strata_fields, unit_fields, usable
-from driftgraph.analytics.design.fields import Field, Texts, codes_of
+from driftgraph.analytics.design.fields import Documents, Field, codes_of
 from driftgraph.analytics.design.relabeling import relabeled
 from driftgraph.analytics.design.units import Units
 
@@ -52,7 +52,7 @@ def _clusters(values: pd.Series, text: np.ndarray) -> np.ndarray:
 
 
 def choose_grouping(
-    texts: Texts,
+    texts: Documents,
     text: np.ndarray,
     columns: Mapping[str, pd.Series],
     unit: str | None,
@@ -100,7 +100,7 @@ def _is_enough(cluster: np.ndarray, period: np.ndarray, a_side: int) -> bool:
     return bool(balanced and plenty and np.median(counts) >= _LEAST_A_PERIOD)
 
 
-def _blocks(texts: Texts) -> np.ndarray:
+def _blocks(texts: Documents) -> np.ndarray:
     """The first places of blocks of whole sentences, none of which crosses into another document."""
     usual = np.median(np.bincount(texts.period + 1, texts.sizes)[1:])
     length, firsts = int(np.clip(usual // _BLOCKS_A_PERIOD, _SHORTEST_BLOCK, _LONGEST_BLOCK)), []
@@ -110,7 +110,7 @@ def _blocks(texts: Texts) -> np.ndarray:
     return np.concatenate(firsts)
 
 
-def arrange(grouping: Grouping, texts: Texts, seed: int) -> Arranged:
+def arrange(grouping: Grouping, texts: Documents, seed: int) -> Arranged:
     """The units for comparing the periods of `texts`: all of the study's, or any others. Period -1 is left out."""
     period, firsts, document = texts.period, texts.firsts, np.arange(len(texts.firsts))
     _, which, copies = np.unique(

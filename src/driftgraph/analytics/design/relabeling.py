@@ -7,7 +7,7 @@ a lasting one as those are like each other, and each of its texts joins the last
 import numpy as np
 
 from driftgraph.analytics.change.estimation.vector_rows import tally
-from driftgraph.analytics.design.fields import Texts, profiles
+from driftgraph.analytics.design.fields import Documents, profiles
 from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.parallel import slices
 
@@ -22,7 +22,7 @@ def short_lived(stratum: np.ndarray, period: np.ndarray, sizes: np.ndarray) -> n
     return text.sum(axis=1) - text.max(axis=1) <= _ELSEWHERE * usual * text.sum(axis=1)
 
 
-def relabeled(stratum: np.ndarray, texts: Texts, seed: int) -> np.ndarray:
+def relabeled(stratum: np.ndarray, texts: Documents, seed: int) -> np.ndarray:
     """Each document's stratum, after those of the merely renamed strata have been dealt to lasting ones."""
     rng, stratum = np.random.default_rng([seed, 5]), np.unique(stratum, return_inverse=True)[1]
     passing = short_lived(stratum, texts.period, texts.sizes)

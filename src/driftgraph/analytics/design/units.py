@@ -56,7 +56,9 @@ class Units:
         cells, of_segment[used] = np.unique(np.ravel_multi_index(columns, shape), return_inverse=True)
         cluster, period, stratum = map(np.ascontiguousarray, np.unravel_index(cells, shape))
         sizes = np.bincount(of_segment[used], np.diff(firsts, append=end)[used])
-        return cls(firsts, end, of_segment, copies, cluster, period, stratum, deal(period, sizes, seed), authors)
+        return cls(
+            firsts, end, of_segment, copies, cluster, period, stratum, permute_parts(period, sizes, seed), authors
+        )
 
     @cached_property
     def periods(self) -> int:
@@ -106,7 +108,7 @@ class Units:
         return self.cell_of_segment[self.segment_at(places)]
 
 
-def deal(period: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
+def permute_parts(period: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
     """Deal cells out to the periods at random, so that each period gets about as much text as it had."""
     order = np.random.default_rng([seed, 1]).permutation(len(period))
     middles = np.cumsum(sizes[order]) - sizes[order] / 2
@@ -114,6 +116,6 @@ def deal(period: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
     # No period may come out empty.
     steps = np.arange(1, len(cuts) + 1)
     cuts = np.maximum.accumulate((cuts - steps).clip(0, len(period) - len(cuts) - 1)) + steps
-    dealt = np.empty_like(period)
-    dealt[order] = np.searchsorted(cuts, np.arange(len(period)), side="right")
-    return dealt
+    permuted = np.empty_like(period)
+    permuted[order] = np.searchsorted(cuts, np.arange(len(period)), side="right")
+    return permuted

@@ -71,11 +71,11 @@ def clustered_means(values: np.ndarray, weights: np.ndarray, part: np.ndarray, p
     share, clusters = weights / total[part], np.bincount(part, minlength=parts)
     mean = np.where(clusters > 0, np.bincount(part, share * values, parts), np.nan)
     variance = np.bincount(part, (share * (values - mean[part])) ** 2 / (1 - share).clip(1e-9), parts)
-    worth = 1 / np.bincount(part, share**2, parts).clip(1e-12)
-    freedom = np.where(clusters > 1, worth - 1, 0)
-    usual = (freedom * variance * worth).sum() / max(freedom.sum(), 1e-12)  # the variance of one cluster
+    effective_n = 1 / np.bincount(part, share**2, parts).clip(1e-12)
+    freedom = np.where(clusters > 1, effective_n - 1, 0)
+    usual = (freedom * variance * effective_n).sum() / max(freedom.sum(), 1e-12)  # the variance of one cluster
     borrowed = np.minimum(freedom.sum() - freedom, BORROWED_CLUSTERS)
-    variance = (freedom * variance + borrowed * usual / worth) / (freedom + borrowed).clip(1e-12)
+    variance = (freedom * variance + borrowed * usual / effective_n) / (freedom + borrowed).clip(1e-12)
     half = np.where(freedom + borrowed > 0, margin(np.sqrt(variance), freedom + borrowed), np.nan)
     return Estimate(mean, mean - half, mean + half)
 

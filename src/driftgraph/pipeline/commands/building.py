@@ -128,21 +128,21 @@ def still_valid_groups(folder: Folder, before: Mapping[str, str], manifest: Mani
     return None
 
 
-def _require_holdings(folder: Folder, manifest: Manifest | None) -> None:
-    if manifest and not manifest.holdings:
+def _require_sources(folder: Folder, manifest: Manifest | None) -> None:
+    if manifest and not manifest.sources:
         raise StudyError(f"{folder.path} was shared without its texts, so it cannot be changed. Name a new study.")
 
 
 def _build(folder: Folder, previous: Manifest | None, request: Request) -> None:
-    _require_holdings(folder, previous)
+    _require_sources(folder, previous)
     manifest = _with_settings(folder, previous, request)
     databases.check(folder, manifest)
     encoder_for(manifest.settings.part(SecondLook))
     intake = _intake(folder, previous, manifest, request)
-    manifest = replace(manifest, holdings=intake.holdings)
+    manifest = replace(manifest, sources=intake.sources)
     before, grown = previous.stages if previous else {}, previous if request.add else None
     with spreading(request.scheduler) as spread, Background() as background:
-        if intake.holdings[0].has_vectors:
+        if intake.sources[0].has_vectors:
             manifest = replace(build_from_vectors(folder, manifest), senses=())
         else:
             manifest = build_from_texts(folder, manifest, intake.unread, grown, spread, background)
@@ -207,7 +207,7 @@ def _analyze(folder: Folder, manifest: Manifest, analysis: Mapping[str, Any], se
 def analyze(folder: Folder, analysis: Mapping[str, Any], second_look: Mapping[str, Any]) -> None:
     """Also make again whatever is missing or damaged."""
     with changing(folder) as manifest:
-        _require_holdings(folder, manifest)
+        _require_sources(folder, manifest)
         _analyze(folder, manifest, analysis, second_look)
 
 

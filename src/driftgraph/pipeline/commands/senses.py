@@ -10,7 +10,7 @@ from driftgraph.pipeline.commands.building import changing
 from driftgraph.pipeline.publishing import publish
 from driftgraph.pipeline.stages.senses import asking, too_few_uses
 from driftgraph.progress import note
-from driftgraph.senses.in_study.finder import Finder
+from driftgraph.senses.in_study.finder import SenseFinder
 from driftgraph.senses.in_study.induce import has_enough_uses
 from driftgraph.senses.in_study.tag import labels_by_word
 from driftgraph.storage import labels
@@ -31,7 +31,7 @@ def import_labels(folder: Folder, usages: pd.DataFrame) -> dict[str, int]:
 
 def induce(folder: Folder, words: Sequence[str]) -> list[str]:
     with changing(folder) as manifest:
-        finder = Finder(Snapshot(folder, manifest))
+        finder = SenseFinder(Snapshot(folder, manifest))
         wanted = list(dict.fromkeys(map(finder.snapshot.text, words)))
         if not any(has_enough_uses(finder, word) for word in wanted):
             raise TooLittleDataError(too_few_uses(wanted[0]) if wanted else "The study has no word to look at.")
@@ -41,7 +41,7 @@ def induce(folder: Folder, words: Sequence[str]) -> list[str]:
 
 def tag(folder: Folder, words: Sequence[str] | None, encoder: str | None) -> list[str]:
     with changing(folder) as manifest:
-        finder = Finder(Snapshot(folder, manifest))
+        finder = SenseFinder(Snapshot(folder, manifest))
         labelled = labels_by_word(finder)
         if None in labelled:
             lacking = ", ".join(labelled[None]["word"].unique())

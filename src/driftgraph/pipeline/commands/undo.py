@@ -22,8 +22,8 @@ from driftgraph.storage.manifest import Manifest
 def _to_return_to(folder: Folder, current: Manifest) -> Manifest:
     if (earlier := current.earlier) is None:
         raise StudyError(f"{folder.path} has no earlier version, so there is nothing to undo.")
-    for holding in earlier.holdings:
-        if damaged := damage(folder.stage(holding.stage)):
+    for source in earlier.sources:
+        if damaged := damage(folder.stage(source.stage)):
             raise StudyError(f"The last change cannot be undone, since {damaged} is missing or damaged. Restore it.")
     since = (name for name in current.label_files.imported if name not in earlier.label_files.imported)
     label_files = replace(earlier.label_files, withdrawn=tuple(sorted({*earlier.label_files.withdrawn, *since})))
@@ -34,7 +34,7 @@ def _to_return_to(folder: Folder, current: Manifest) -> Manifest:
 
 def _made_again(folder: Folder, earlier: Manifest) -> tuple[Manifest, Analyze | None]:
     """A stage is named by all that it depends on, so the same release makes the very stages that `earlier` names."""
-    if earlier.holdings[0].has_vectors:
+    if earlier.sources[0].has_vectors:
         manifest = build_from_vectors(folder, earlier)
     else:
         with Background() as background:

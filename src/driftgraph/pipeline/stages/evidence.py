@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from driftgraph.analytics.design.copies import originals
-from driftgraph.analytics.design.fields import Texts
+from driftgraph.analytics.design.fields import Documents
 from driftgraph.analytics.design.grouping import BLOCK, DOCUMENT, Arranged, Grouping, arrange, choose_grouping
 from driftgraph.analytics.design.relabeling import short_lived
 from driftgraph.analytics.design.units import Units
@@ -27,11 +27,11 @@ _NO_STRATA = "none"
 _BUILT_IN = {"date": "date", "file": "source"}  # the parts of one text may share nothing else
 
 
-def texts_of(corpus: Corpus, period: np.ndarray) -> Texts:
+def documents_of(corpus: Corpus, period: np.ndarray) -> Documents:
     """Documents whose `period` is -1 are left out of all that follows."""
     documents, share = corpus.documents, corpus.words["count"].to_numpy() / len(corpus.uses)
     dates = middle(documents["start"], documents["end"]).to_numpy()
-    return Texts(corpus.tokens, share, corpus.document_firsts, documents["size"].to_numpy().copy(), dates, period)
+    return Documents(corpus.tokens, share, corpus.document_firsts, documents["size"].to_numpy().copy(), dates, period)
 
 
 def _field_named(corpus: Corpus, given: str | None, keyword: str) -> str | None:
@@ -45,7 +45,7 @@ def _field_named(corpus: Corpus, given: str | None, keyword: str) -> str | None:
 
 
 def group_documents(corpus: Corpus, period: np.ndarray, settings: Evidence) -> Grouping:
-    texts, documents = texts_of(corpus, period), corpus.documents
+    texts, documents = documents_of(corpus, period), corpus.documents
     text = originals(corpus.tokens, texts.firsts, texts.sizes, documents["digest"].to_numpy())
     unit, within = _field_named(corpus, settings.cluster, DOCUMENT), _field_named(corpus, settings.within, _NO_STRATA)
     columns = {name: documents[column].astype("str") for name, column in _BUILT_IN.items()}
@@ -108,7 +108,7 @@ def _warnings(corpus: Corpus, grouping: Grouping, arranged: Arranged) -> list[st
 
 def choose_units(corpus: Corpus, period: np.ndarray, grouping: Grouping, seed: int) -> Chosen:
     """The units for comparing the documents' `period`s, which may be groups. Documents with -1 are left out."""
-    arranged = arrange(grouping, texts_of(corpus, period), seed)
+    arranged = arrange(grouping, documents_of(corpus, period), seed)
     within, warnings = " and ".join(grouping.within) or None, _warnings(corpus, grouping, arranged)
     return Chosen(arranged.units, arranged.unit, within, _reasons(grouping, arranged), warnings)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.change.filtering.census import census
-from driftgraph.analytics.change.filtering.use_filter import Sieve
+from driftgraph.analytics.change.filtering.use_filter import UseFilter
 from driftgraph.analytics.graphs.neighbors import nearest
 from driftgraph.analytics.graphs.tiss import raw_links
 from driftgraph.analytics.stats.geometry import unit_rows
@@ -32,7 +32,10 @@ def vectors_of(space: Space, words: np.ndarray) -> np.ndarray:
 
 
 def studied_words(corpus: Corpus, design: Design) -> pd.DataFrame:
-    found, classes = census(Sieve(corpus), design.words["id"].to_numpy()), design.words["word_class"].replace("", None)
+    found, classes = (
+        census(UseFilter(corpus), design.words["id"].to_numpy()),
+        design.words["word_class"].replace("", None),
+    )
     return design.words.assign(likely_name=found.is_name, is_debris=found.is_debris, word_class=classes)
 
 

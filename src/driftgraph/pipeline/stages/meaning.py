@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.change.change_table import change_table
-from driftgraph.analytics.change.context_summary import portraits
+from driftgraph.analytics.change.context_summary import context_summaries
 from driftgraph.analytics.change.filtering.census import census, written_apart
 from driftgraph.analytics.change.filtering.condition import condition
-from driftgraph.analytics.change.filtering.use_filter import Sieve
+from driftgraph.analytics.change.filtering.use_filter import UseFilter
 from driftgraph.analytics.change.kinds.constants import DESCRIBED, LOOKALIKES
-from driftgraph.analytics.change.kinds.inspection import Reader
-from driftgraph.analytics.change.kinds.review import Meanings, Standard, review
+from driftgraph.analytics.change.kinds.inspection import Inspector
+from driftgraph.analytics.change.kinds.review import CorpusBaseline, Review, review
 from driftgraph.analytics.change.kinds.scoring import Scale
 from driftgraph.analytics.counts.queries import find
 from driftgraph.arrays import ranges
@@ -35,8 +35,8 @@ from driftgraph.storage.stage import Stage
 _WRITTEN_APART = 0.2  # of a compound's rate, where it seems to be missing
 
 
-def meaning_table(meanings: Meanings, texts: Sequence[str] | pd.Series, periods: Sequence[Period]) -> pd.DataFrame:
-    """The columns of the ranking, but for those of `with_portraits`.
+def meaning_table(meanings: Review, texts: Sequence[str] | pd.Series, periods: Sequence[Period]) -> pd.DataFrame:
+    """The columns of the ranking, but for those of `with_context_summaries`.
 
     A word that is stable without its lookalikes has no date of change. `moved_at` dates the lookalike.
     """
@@ -53,11 +53,15 @@ def meaning_table(meanings: Meanings, texts: Sequence[str] | pd.Series, periods:
     )
 
 
-def with_portraits(table: pd.DataFrame, reader: Reader, uses: Sequence[np.ndarray], meanings: Meanings) -> pd.DataFrame:
+def with_context_summaries(
+    table: pd.DataFrame, inspector: Inspector, uses: Sequence[np.ndarray], meanings: Review
+) -> pd.DataFrame:
     """Add `old_use`, `new_use` and `first_use` for the top words, and for all that are called changed."""
     told = table[table["changed_at"].notna() & ~table["kind"].isin(LOOKALIKES)]
     rows = np.union1d(told["score"].nlargest(DESCRIBED).index, told.index[told["verdict"] == "changed"]).astype(int)
-    found = portraits(reader.sieve, reader.prepared, [uses[row] for row in rows], meanings.estimates[rows])
+    found = context_summaries(
+        inspector.use_filter, inspector.prepared, [uses[row] for row in rows], meanings.estimates[rows]
+    )
     columns = {"old_use": "str", "new_use": "str", "first_use": "Int64"}
     return table.join(pd.DataFrame(map(vars, found), rows, list(columns), dtype=object).astype(columns))
 
@@ -83,9 +87,9 @@ def imposed_kinds(corpus: Corpus, ids: pd.Series, kinds: dict[str, str]) -> np.n
     return np.array([by_id.get(word, "") for word in ids.tolist()], object)
 
 
-def _real_turnover(table: pd.DataFrame, reader: Reader, design: Design, changes: pd.DataFrame) -> pd.DataFrame:
+def _real_turnover(table: pd.DataFrame, inspector: Inspector, design: Design, changes: pd.DataFrame) -> pd.DataFrame:
     """Without debris, misspellings, and compounds that were only written another way."""
-    corpus, periods = reader.sieve.corpus, design.timeline.periods
+    corpus, periods = inspector.use_filter.corpus, design.timeline.periods
     rows = pd.Index(design.words["text"]).get_indexer(table["word"])
     ids, tokens = design.words["id"].to_numpy()[rows], np.array([period.tokens for period in periods])
     splits = pd.Index([period.name for period in periods]).get_indexer(table["period"])
@@ -95,12 +99,12 @@ def _real_turnover(table: pd.DataFrame, reader: Reader, design: Design, changes:
         period = design.timeline.of_document[corpus.document_at(places)]
         return bool(lacks[period].sum() / tokens[lacks].sum() >= _WRITTEN_APART * count / tokens[~lacks].sum())
 
-    found = census(reader.sieve, ids)
+    found = census(inspector.use_filter, ids)
     apart = written_apart(corpus, ids)
     respelled = np.fromiter(map(is_respelled, apart, splits, table["kind"] == "new", table["count"]), bool)
     plain = np.flatnonzero(~(found.is_name | found.is_debris))
-    respelled[plain] |= reader.passages.is_among_letters(ids[plain], reader.sieve.debris.is_letter)
-    respelled[plain] |= np.fromiter(map(reader.twins.is_variant, ids[plain].tolist()), bool)
+    respelled[plain] |= inspector.passages.is_among_letters(ids[plain], inspector.use_filter.ocr_noise.is_letter)
+    respelled[plain] |= np.fromiter(map(inspector.confusions.is_variant, ids[plain].tolist()), bool)
     misread = changes["kind"].iloc[rows].isin(("formula", "misreading")).to_numpy()
     return table.assign(likely_name=found.is_name)[~(found.is_debris | respelled | misread)]
 
@@ -132,22 +136,24 @@ class MeaningStage(Stage):
         corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))
         measured, words, timeline = folder.stage(self.usage), design.words, design.timeline
         with task("Telling meaning from lookalikes", len(words)) as advance:
-            sieve = Sieve(corpus, _excluded_places(corpus, self.corrections.excluded))
-            reader = Reader(sieve, usage.load_prepared(measured, folder.stage(self.evidence), corpus))
+            use_filter = UseFilter(corpus, _excluded_places(corpus, self.corrections.excluded))
+            inspector = Inspector(use_filter, usage.load_prepared(measured, folder.stage(self.evidence), corpus))
             uses, imposed = usage.uses_of(corpus, words["id"]), self._imposed(corpus, words["id"])
             estimates, lexical = usage.load_estimates(measured), usage.load_lexical(measured)
-            standard = Standard.of(estimates, usage.load_reference(measured))
-            meanings = review(reader, uses, estimates, lexical, standard, imposed=imposed, advance=advance)
-            table = with_portraits(meaning_table(meanings, words["text"], timeline.periods), reader, uses, meanings)
-            turnover = _real_turnover(pd.read_parquet(measured / "turnover.parquet"), reader, design, table)
-            save_json(condition(sieve, timeline.of_document), into / "condition.json")
+            baseline = CorpusBaseline.of(estimates, usage.load_reference(measured))
+            meanings = review(inspector, uses, estimates, lexical, baseline, imposed=imposed, advance=advance)
+            table = with_context_summaries(
+                meaning_table(meanings, words["text"], timeline.periods), inspector, uses, meanings
+            )
+            turnover = _real_turnover(pd.read_parquet(measured / "turnover.parquet"), inspector, design, table)
+            save_json(condition(use_filter, timeline.of_document), into / "condition.json")
         table.to_parquet(into / "changes.parquet", index=False)
         turnover.to_parquet(into / "turnover.parquet", index=False)
         np.save(into / "position.npy", meanings.estimates.trajectory.position)
         np.save(into / "position_error.npy", meanings.estimates.trajectory.error)
-        np.save(into / EXCLUDED, sieve.excluded)
-        save_record(sieve.capitals.habits, into / HABITS)
-        save_json(standard.scale, into / "scale.json")
+        np.save(into / EXCLUDED, use_filter.excluded)
+        save_record(use_filter.capitals.casing, into / HABITS)
+        save_json(baseline.scale, into / "scale.json")
 
 
 def with_meaning(folder: Folder, manifest: Manifest) -> Manifest:

@@ -7,12 +7,12 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.estimation.sampling import chance
+from driftgraph.analytics.change.estimation.sampling import hash_uniform
 from driftgraph.errors import InputError, StudyError
 from driftgraph.progress import note
 from driftgraph.senses.encoding.encoder import Encoder
 from driftgraph.senses.in_study.second_reading import WordReader
-from driftgraph.senses.second_look import Ordinary, promise, refined, strength
+from driftgraph.senses.second_look import Ordinary, prefilter_score, refined, strength
 from driftgraph.settings import SecondLook
 from driftgraph.storage import second_look as stored
 from driftgraph.storage.folder import Folder
@@ -42,10 +42,10 @@ def _planned_uses(candidates: int, own: int) -> int:
 
 
 def _look(
-    reader: WordReader, promised: pd.Series, counts: dict[int, int], controls: list[int]
+    reader: WordReader, prefilter_scores: pd.Series, counts: dict[int, int], controls: list[int]
 ) -> tuple[pd.DataFrame, Ordinary]:
     """Read the candidates round by round. `counts` starts with the user's words, and ends with all that were read."""
-    candidates = reader.readable(promised.index, ROUNDS[0][0])
+    candidates = reader.readable(prefilter_scores.index, ROUNDS[0][0])
     leaders = candidates[:_LEADERS]
     reader.encoder.announce(_planned_uses(len(candidates), len(counts)))
     for words, uses in ROUNDS:
@@ -56,16 +56,16 @@ def _look(
         )
         ordinary = Ordinary.of(grades.loc[controls])
         # A word that might yet be high goes on.
-        hope = strength(grades.loc[candidates], promised, ordinary, caution=-0.5)
+        hope = strength(grades.loc[candidates], prefilter_scores, ordinary, caution=-0.5)
         candidates = list(dict.fromkeys([*leaders, *hope.sort_values(ascending=False, kind="stable").index]))
     return grades.loc[sorted(counts)], ordinary
 
 
-def _with_portraits(changes: pd.DataFrame, reader: WordReader) -> pd.DataFrame:
+def _with_context_summaries(changes: pd.DataFrame, reader: WordReader) -> pd.DataFrame:
     """Words that rose from far down have none yet."""
     top = changes[changes["second_look"].notna() & changes["changed_at"].notna()].nlargest(_DESCRIBED, "score")
     for row in top.index[top["old_use"].isna() & top["new_use"].isna()]:
-        changes.loc[row, ["old_use", "new_use"]] = reader.portrait(row)
+        changes.loc[row, ["old_use", "new_use"]] = reader.context_summary(row)
     return changes
 
 
@@ -85,14 +85,16 @@ class SecondLookStage(Stage):
         changes["second_look"] = pd.Series(dtype="str")
         reader, graded = WordReader(snapshot, changes, self.encoder), changes.index[changes["degree"].notna()]
         counts, uses = dict.fromkeys(_own_rows(snapshot, reader, snapshot.settings.encoder_words), OWN_USES), 0
-        controls = reader.readable(graded[np.argsort(chance(graded.to_numpy(), snapshot.settings.seed))], CONTROLS)
-        if controls and (counts or len(promise(changes))):
-            grades, ordinary = _look(reader, promise(changes), counts, controls)
+        controls = reader.readable(
+            graded[np.argsort(hash_uniform(graded.to_numpy(), snapshot.settings.seed))], CONTROLS
+        )
+        if controls and (counts or len(prefilter_score(changes))):
+            grades, ordinary = _look(reader, prefilter_score(changes), counts, controls)
             changes, uses = refined(changes, grades, ordinary), int(grades["uses"].sum())
             changes.loc[grades.index, "second_look"] = title
-            changes = _with_portraits(changes, reader)
+            changes = _with_context_summaries(changes, reader)
             for row in (row for row, count in counts.items() if count > ROUNDS[0][1]):
-                reader.witness(row, counts[row], ordinary.sense).save(stored.witness_file(into, row))
+                reader.encoder_sample(row, counts[row], ordinary.sense).save(stored.encoder_sample_file(into, row))
         changes.to_parquet(into / "changes.parquet", index=False)
         stored.Summary(title, int(changes["second_look"].count()), uses, self.asked).save(into)
 

@@ -12,7 +12,7 @@ from driftgraph.jsontext import load_json, save_json
 from driftgraph.parallel import thread_map
 from driftgraph.progress import note, task
 from driftgraph.senses.encoding.models import for_tagging
-from driftgraph.senses.in_study.finder import Finder, Found
+from driftgraph.senses.in_study.finder import SenseFinder, SenseTables
 from driftgraph.senses.in_study.induce import has_enough_uses, induce
 from driftgraph.senses.in_study.tag import labels_by_word, tag
 from driftgraph.storage import labels
@@ -38,7 +38,7 @@ class _Job:
     word: str
     kind: str
     key: str
-    find: Callable[[], Found]
+    find: Callable[[], SenseTables]
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,14 @@ class SensesStage(Stage):
     jobs: Sequence[_Job] = field(compare=False)
     earlier: str | None = field(compare=False)  # a stage from which the words with the same key are copied
 
-    def _copied(self, folder: Folder) -> tuple[list[_Job], list[Found]]:
+    def _copied(self, folder: Folder) -> tuple[list[_Job], list[SenseTables]]:
         stage = folder.stage(self.earlier) if self.earlier and folder.is_whole(self.earlier) else None
         if stage is None or not (stage / "keys.json").exists():
             return [], []
         known = load_json(stage / "keys.json")
         jobs = [job for job in self.jobs if job.key in known]
         wanted = pd.DataFrame([(job.word, job.kind) for job in jobs], columns=["word", "kind"], dtype="str")
-        return jobs, [Found(*(pd.read_parquet(stage / f"{name}.parquet").merge(wanted) for name in _TABLES))]
+        return jobs, [SenseTables(*(pd.read_parquet(stage / f"{name}.parquet").merge(wanted) for name in _TABLES))]
 
     def make(self, folder: Folder, into: Path) -> None:
         copied, found = self._copied(folder)
@@ -72,7 +72,7 @@ class SensesStage(Stage):
         save_json(self.keys, into / "keys.json")
 
 
-def _save(found: list[Found], into: Path) -> None:
+def _save(found: list[SenseTables], into: Path) -> None:
     def joined(name: str) -> pd.DataFrame:
         table = pd.concat([getattr(each, name) for each in found])
         return table.sort_values(["word", "kind"], kind="stable", ignore_index=True)
@@ -85,7 +85,7 @@ def _save(found: list[Found], into: Path) -> None:
         joined(name).to_parquet(into / f"{name}.parquet", index=False, row_group_size=1 << 16)
 
 
-def _job(finder: Finder, request: SenseRequest, labelled: pd.DataFrame | None) -> _Job:
+def _job(finder: SenseFinder, request: SenseRequest, labelled: pd.DataFrame | None) -> _Job:
     word, basis = request.word, [SensesStage.VERSION, *map(finder.snapshot.stages.get, _BASIS)]
     if labelled is None:
         basis += map(finder.snapshot.stages.get, _INDUCTION_BASIS)
@@ -104,7 +104,7 @@ def _with_most_changed(snapshot: Snapshot) -> Manifest:
     return asking(replace(snapshot.manifest, senses=unasked), [each for each in snapshot.manifest.senses if each.asked])
 
 
-def _obstacle(finder: Finder, request: SenseRequest, is_labelled: bool) -> str | None:
+def _obstacle(finder: SenseFinder, request: SenseRequest, is_labelled: bool) -> str | None:
     if finder.snapshot.find(request.word) is None:
         return f"The study no longer has {request.word!r}, so it has no senses. Any labels are kept."
     if request.kind == "tagged":
@@ -120,7 +120,7 @@ def with_senses(folder: Folder, manifest: Manifest, of_most_changed: bool) -> Ma
     """The manifest with up-to-date senses for each of its requests that the study can meet."""
     if "corpus" not in manifest.stages:
         return manifest.with_stages(senses=None)
-    finder = Finder(Snapshot(folder, manifest))
+    finder = SenseFinder(Snapshot(folder, manifest))
     if of_most_changed and "changes" in manifest.stages:
         manifest = _with_most_changed(finder.snapshot)
     labelled, jobs = labels_by_word(finder) if any(each.kind == "tagged" for each in manifest.senses) else {}, []

@@ -145,8 +145,8 @@ class Planner:
 
     def control(self, timeline: Timeline, units: Units, pooled: str) -> list[PeriodSpace]:
         """The periods' spaces on shuffled dates."""
-        dealt = np.append(units.shuffled, -1)[units.cell_of_segment]
-        return self._by_period(ControlSpace, timeline, units.firsts, dealt, self._start(timeline, pooled))
+        permuted = np.append(units.shuffled, -1)[units.cell_of_segment]
+        return self._by_period(ControlSpace, timeline, units.firsts, permuted, self._start(timeline, pooled))
 
 
 def train_all(spaces: Iterable[PeriodSpace], folder: Folder, spread: Spread, stopped: Event | None = None) -> None:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from driftgraph.analytics.change.estimation.constants import LEAST_USES
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
-from driftgraph.analytics.change.estimation.estimates import Estimates, Prepared, prepare
+from driftgraph.analytics.change.estimation.estimates import Estimates, PreparedPartition, prepare
 from driftgraph.analytics.change.estimation.function_words import lexical_weights
 from driftgraph.analytics.change.estimation.survey import Survey, survey
 from driftgraph.analytics.change.estimation.verdict import Reference
@@ -27,7 +27,7 @@ from driftgraph.jsontext import save_json
 from driftgraph.parallel import Spread
 from driftgraph.pipeline.stages import health
 from driftgraph.pipeline.stages.design import Design
-from driftgraph.pipeline.stages.evidence import texts_of
+from driftgraph.pipeline.stages.evidence import documents_of
 from driftgraph.progress import task
 from driftgraph.storage.chosen import Chosen
 from driftgraph.storage.folder import Folder
@@ -40,7 +40,7 @@ from driftgraph.storage.stage import Stage
 class Ready:
     """A corpus made ready for measuring, and what was found on the way. `counts` is [word id, period]."""
 
-    prepared: Prepared
+    prepared: PreparedPartition
     counts: np.ndarray
     respellings: list[Respelling]
 
@@ -61,15 +61,17 @@ def make_ready(corpus: Corpus, pooled: Space, periods: Sequence[Period], units: 
     counts = np.column_stack([counts_in(period) for period in periods])
     rules = find_respellings(counts, corpus.words["key"].tolist())
     space = merge_contexts(ContextSpace.from_pooled(pooled, len(corpus.words)), rules, counts.sum(axis=1))
-    dates = texts_of(corpus, period_at(corpus.document_firsts)).dates[corpus.document_at(units.firsts)]
+    dates = documents_of(corpus, period_at(corpus.document_firsts)).dates[corpus.document_at(units.firsts)]
     starts, steps = np.array([period.start for period in periods]), np.array([period.step for period in periods])
     prepared = prepare(corpus.tokens, space, units, Calendar.of_dates(units, dates, starts, steps), seed)
     prepared.unreadable = unreadable_places(corpus.tokens, space, rules, counts, corpus.places_of, period_at)
     return Ready(prepared, counts, rules)
 
 
-def load_prepared(usage: Path, evidence: Path, corpus: Corpus) -> Prepared:
-    return load_record(Prepared, usage / "prepared.npz", tokens=corpus.tokens, units=Chosen.load(evidence).units)
+def load_prepared(usage: Path, evidence: Path, corpus: Corpus) -> PreparedPartition:
+    return load_record(
+        PreparedPartition, usage / "prepared.npz", tokens=corpus.tokens, units=Chosen.load(evidence).units
+    )
 
 
 def load_estimates(usage: Path) -> Estimates:
@@ -108,7 +110,7 @@ def _warnings(ready: Ready, found: Survey, periods: list[Period], corpus: Corpus
     return [*of_words, *health.corpus_breaks(periods, found.links, style_steps)]
 
 
-def _save_measured(prepared: Prepared, found: Survey, lexical: np.ndarray, into: Path) -> None:
+def _save_measured(prepared: PreparedPartition, found: Survey, lexical: np.ndarray, into: Path) -> None:
     estimates = found.estimates
     save_record(prepared, into / "prepared.npz", without=("tokens", "units"))
     save_record(estimates, into / "estimates.npz")

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.estimation.estimates import measure
+from driftgraph.analytics.change.estimation.estimates import estimate
 from driftgraph.analytics.change.estimation.verdict import Reference
-from driftgraph.analytics.change.kinds.inspection import Reader
-from driftgraph.analytics.change.kinds.review import Standard, review
+from driftgraph.analytics.change.kinds.inspection import Inspector
+from driftgraph.analytics.change.kinds.review import CorpusBaseline, review
 from driftgraph.parallel import single_threaded_blas
-from driftgraph.pipeline.stages.meaning import imposed_kinds, meaning_table, with_portraits
+from driftgraph.pipeline.stages.meaning import imposed_kinds, meaning_table, with_context_summaries
 from driftgraph.questions.change.measuring import lexical_of, prepared_for, units_for
 from driftgraph.questions.study.correction_table import corrections_of
-from driftgraph.storage.contrast import sieve_of
+from driftgraph.storage.contrast import use_filter_of
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -22,11 +22,11 @@ def measure_between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFram
     uses = [places[units.cell_at(places) >= 0] for places in map(snapshot.corpus.places_of, words["id"])]
     with single_threaded_blas():
         prepared = prepared_for(snapshot, units)
-        estimates, reader = measure(prepared, uses), Reader(sieve_of(snapshot), prepared)
-        standard = Standard.of(estimates, Reference.of(estimates, lexical))
+        estimates, inspector = estimate(prepared, uses), Inspector(use_filter_of(snapshot), prepared)
+        baseline = CorpusBaseline.of(estimates, Reference.of(estimates, lexical))
         imposed = imposed_kinds(snapshot.corpus, words["id"], corrections_of(snapshot).kinds)
-        meanings = review(reader, uses, estimates, lexical, standard, imposed=imposed)
+        meanings = review(inspector, uses, estimates, lexical, baseline, imposed=imposed)
         table = meaning_table(meanings, words["text"], [snapshot.periods[earlier], snapshot.periods[later]])
-        table = with_portraits(table, reader, uses, meanings)
+        table = with_context_summaries(table, inspector, uses, meanings)
     table = table.join(words[["core", "likely_name"]]).assign(count=estimates.counts.sum(axis=1))
     return table.rename(columns={"text": "word"})

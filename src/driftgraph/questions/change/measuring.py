@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
-from driftgraph.analytics.change.estimation.estimates import Prepared, measure, prepare
+from driftgraph.analytics.change.estimation.estimates import PreparedPartition, estimate, prepare
 from driftgraph.analytics.change.estimation.function_words import lexical_weights
 from driftgraph.analytics.change.estimation.verdict import Reference
 from driftgraph.analytics.design.calendar import Calendar
@@ -47,10 +47,10 @@ def units_for(
     return choose_units(snapshot.corpus, period, grouping, snapshot.settings.seed if seed is None else seed)
 
 
-def prepared_of(snapshot: Snapshot) -> Prepared:
+def prepared_of(snapshot: Snapshot) -> PreparedPartition:
     """For measuring any places over the study's own periods."""
 
-    def compute() -> Prepared:
+    def compute() -> PreparedPartition:
         corpus, seed = snapshot.corpus, snapshot.settings.seed
         if _is_stored(snapshot):
             return usage.load_prepared(snapshot.stage("usage"), snapshot.stage("evidence"), corpus)
@@ -61,7 +61,7 @@ def prepared_of(snapshot: Snapshot) -> Prepared:
     return snapshot.remembered("prepared", compute)
 
 
-def prepared_for(snapshot: Snapshot, units: Units, ordered: bool = True, seed: int | None = None) -> Prepared:
+def prepared_for(snapshot: Snapshot, units: Units, ordered: bool = True, seed: int | None = None) -> PreparedPartition:
     """For measuring with other `units`, such as those of `units_for`. Groups are not `ordered`."""
     calendar = Calendar.of_periods(units, np.arange(units.periods))
     seed = snapshot.settings.seed if seed is None else seed
@@ -88,7 +88,7 @@ def reference_of(snapshot: Snapshot) -> Reference:
         if _is_stored(snapshot):
             return usage.load_reference(snapshot.stage("usage"))
         with single_threaded_blas():
-            estimates = measure(prepared_of(snapshot), usage.uses_of(snapshot.corpus, snapshot.words["id"]))
+            estimates = estimate(prepared_of(snapshot), usage.uses_of(snapshot.corpus, snapshot.words["id"]))
         return Reference.of(estimates, lexical_of(snapshot))
 
     return snapshot.remembered("reference", compute)

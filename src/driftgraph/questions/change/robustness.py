@@ -59,7 +59,7 @@ def _repeats(
 ) -> Iterator[pd.DataFrame]:
     from driftgraph.questions.change.afresh import Division, measured_in, study_standard  # they load Numba
 
-    standard = study_standard(snapshot) if chosen is None else measured_in(snapshot, chosen).ranked.standard
+    baseline = study_standard(snapshot) if chosen is None else measured_in(snapshot, chosen).ranked.baseline
     shares = np.linspace(-_WIDEST_SHIFT, _WIDEST_SHIFT, runs)
     with task("Measuring again", runs) as advance:
         for run, share in enumerate(shares, 1):
@@ -73,8 +73,8 @@ def _repeats(
                     snapshot.document_periods if chosen is None else np.where(chosen, snapshot.document_periods, -1)
                 )
                 division = Division.over_time(snapshot, snapshot.periods, period, seed)
-            tables = [division.words(rows, standard).table]
-            tables += [division.queries(asked.queries, standard).table] if asked.queries else []
+            tables = [division.words(rows, baseline).table]
+            tables += [division.queries(asked.queries, baseline).table] if asked.queries else []
             table = pd.concat(tables, ignore_index=True)
             yield table.assign(rank=table["score"].rank(method="min", ascending=False))
             advance(1)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.estimation.estimates import Prepared
+from driftgraph.analytics.change.estimation.estimates import PreparedPartition
 from driftgraph.analytics.change.gap_sums import Segments, gap_distances
 from driftgraph.analytics.change.gaps import FOLDS, gaps
 from driftgraph.analytics.change.kinds.reasons import SideNames
@@ -64,7 +64,7 @@ class Comparer:
     def _ranked(self) -> Ranked:
         return self._division.words()
 
-    def _gaps(self, prepared: Prepared, uses: Sequence[np.ndarray]) -> GapSeries:
+    def _gaps(self, prepared: PreparedPartition, uses: Sequence[np.ndarray]) -> GapSeries:
         snapshot, units, periods = self.snapshot, self.texts.units, len(self.snapshot.periods)
         document, used = snapshot.corpus.document_at(units.firsts), units.cell_of_segment >= 0
         dates, period, deciding = dates_of(snapshot), snapshot.document_periods, units.deciding
@@ -101,7 +101,7 @@ class Comparer:
         return Comparison(summary, table[table["count"] + table["other_count"] > 0])
 
     def queries(self, found: Sequence[Matches]) -> pd.DataFrame:
-        return _table(self._division.queries(found, self._ranked.standard))
+        return _table(self._division.queries(found, self._ranked.baseline))
 
     def gaps_of(self, found: Matches) -> GapSeries:
         prepared, places = self._division.prepared, found.places

@@ -9,7 +9,7 @@ from driftgraph.analytics.design.matching import balancing_weights, shared_weigh
 from driftgraph.analytics.design.units import Units
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.formats.table import plain_name
-from driftgraph.pipeline.stages.evidence import texts_of
+from driftgraph.pipeline.stages.evidence import documents_of
 from driftgraph.questions.change.measuring import grouping_of
 from driftgraph.questions.subset import dates_of, documents_where, values_of
 from driftgraph.storage.comparisons import Contrast
@@ -74,7 +74,9 @@ def _grouping(snapshot: Snapshot, contrast: Contrast, side: np.ndarray) -> Group
     # A newspaper lasts through time, so it is no unit of the study. But it may well belong to one group.
     taken = set(map(plain_name, (contrast.field, *contrast.within)))
     columns = {name: corpus.field(name) for name in corpus.fields if plain_name(name) not in taken}
-    fresh = with_several(choose_grouping(texts_of(corpus, side), study.text, columns, None, [], snapshot.settings.seed))
+    fresh = with_several(
+        choose_grouping(documents_of(corpus, side), study.text, columns, None, [], snapshot.settings.seed)
+    )
     return fresh if len(fresh.levels) > 1 else study
 
 
@@ -117,7 +119,7 @@ def contrasted(snapshot: Snapshot, contrast: Contrast) -> Contrasted:
         levels, clusters = [step, *grouping.levels], np.vstack([date, grouping.clusters])
         grouping = replace(grouping, levels=levels, clusters=clusters)
 
-    arranged = arrange(replace(grouping, stratum=stratum), texts_of(corpus, side), snapshot.settings.seed)
+    arranged = arrange(replace(grouping, stratum=stratum), documents_of(corpus, side), snapshot.settings.seed)
     notes = [_unit_note(arranged.unit, arranged.units)]
     if strata:
         finer = f", and within each {step} where the groups' dates differ" * timing.is_finer

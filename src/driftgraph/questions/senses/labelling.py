@@ -10,7 +10,7 @@ from driftgraph.questions.arguments import row_limit
 from driftgraph.questions.senses.inventory import PeriodShare
 from driftgraph.questions.sentences import Sentence, sentences
 from driftgraph.senses.in_study.finder import share_table
-from driftgraph.senses.in_study.labelling import Desk
+from driftgraph.senses.in_study.labelling import LabelledWord
 from driftgraph.senses.in_study.tag import recall
 from driftgraph.senses.tagging import Tagged, labelling_order
 from driftgraph.storage.snapshot import Snapshot
@@ -43,24 +43,26 @@ class Labelling(TypedDict):
     labelled: Annotated[list[Labelled], About("The latest labels, the last first.")]
 
 
-def _next(desk: Desk, snapshot: Snapshot, tagged: Tagged | None, top: int) -> list[ToLabel]:
-    every, rows, names = desk.sample.every, desk.sample.rows, desk.taught.names
-    chances = tagged.chances if tagged and len(names) > 1 else None
-    order = labelling_order(len(rows), None if chances is None else chances.max(axis=1), len(desk.labels))
-    order = order[desk.taught.label_of[rows[order]] < 0][:top]
+def _next(labelled_word: LabelledWord, snapshot: Snapshot, tagged: Tagged | None, top: int) -> list[ToLabel]:
+    every, rows, names = labelled_word.sample.every, labelled_word.sample.rows, labelled_word.taught.names
+    probabilities = tagged.probabilities if tagged and len(names) > 1 else None
+    order = labelling_order(
+        len(rows), None if probabilities is None else probabilities.max(axis=1), len(labelled_word.labels)
+    )
+    order = order[labelled_word.taught.label_of[rows[order]] < 0][:top]
     table = sentences(snapshot, every.places[rows[order]]).assign(suggested=None, certainty=None)
-    if chances is not None:
+    if probabilities is not None:
         table = table.assign(
-            suggested=np.array(names)[chances[order].argmax(axis=1)], certainty=chances[order].max(axis=1)
+            suggested=np.array(names)[probabilities[order].argmax(axis=1)], certainty=probabilities[order].max(axis=1)
         )
     return records(table)
 
 
-def _senses(desk: Desk, snapshot: Snapshot, tagged: Tagged) -> list[SenseSoFar]:
-    taught = desk.taught
-    table = share_table(tagged.shares, taught.names, desk.sample.every.period)
+def _senses(labelled_word: LabelledWord, snapshot: Snapshot, tagged: Tagged) -> list[SenseSoFar]:
+    taught = labelled_word.taught
+    table = share_table(tagged.shares, taught.names, labelled_word.sample.every.period)
     shares = records(table.assign(period=np.array(snapshot.period_names)[table["period"]]))
-    first_used = desk.labels.groupby("sense")["named_at"].min()
+    first_used = labelled_word.labels.groupby("sense")["named_at"].min()
     senses: list[SenseSoFar] = [
         {
             "name": name,
@@ -79,17 +81,17 @@ def _period_share(row: PeriodShare) -> PeriodShare:
 
 def progress(snapshot: Snapshot, word: str, top: int = 5) -> Labelling:
     """From the labels that are on disk now, whether or not the word has been tagged since."""
-    desk = Desk.of(snapshot, word)
-    taught, sample = desk.taught, desk.sample
+    labelled_word = LabelledWord.of(snapshot, word)
+    taught, sample = labelled_word.taught, labelled_word.sample
     tagged = sample.every.tag(taught, sample.rows, sample.batches) if taught.names else None
     latest = np.flatnonzero(taught.row >= 0)[::-1][:_LATEST]
     labelled = sentences(snapshot, sample.every.places[taught.row[latest]])
     is_test = tagged is not None and len(taught.names) > 1
     return {
-        "word": desk.word,
-        "next": _next(desk, snapshot, tagged, row_limit(top)),
-        "senses": _senses(desk, snapshot, tagged) if tagged else [],
+        "word": labelled_word.word,
+        "next": _next(labelled_word, snapshot, tagged, row_limit(top)),
+        "senses": _senses(labelled_word, snapshot, tagged) if tagged else [],
         "accuracy": float(tagged.right.mean()) if tagged and is_test else None,
         "baseline": float(np.bincount(taught.sense).max() / len(taught.sense)) if is_test else None,
-        "labelled": records(labelled.assign(sense=desk.labels["sense"].to_numpy()[latest])),
+        "labelled": records(labelled.assign(sense=labelled_word.labels["sense"].to_numpy()[latest])),
     }

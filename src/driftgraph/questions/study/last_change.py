@@ -13,16 +13,16 @@ def _quoted(texts: Iterable[str]) -> str:
     return ", ".join(named[:_NAMED]) + (f" and {len(named) - _NAMED:,} more" if len(named) > _NAMED else "")
 
 
-def _of_holdings(old: Manifest, new: Manifest) -> Iterator[str]:
-    before, after = ({each.stage for each in version.holdings} for version in (old, new))
+def _of_sources(old: Manifest, new: Manifest) -> Iterator[str]:
+    before, after = ({each.stage for each in version.sources} for version in (old, new))
     if before == after:
         return
     verb = "adding" if before < after else "removing" if after < before else "replacing"
-    if new.holdings[0].has_vectors:
+    if new.sources[0].has_vectors:
         yield f"{verb} vectors"
         return
     had, has = (sum(period.documents for period in version.outline.periods) for version in (old, new))
-    inputs = [[origin.checksum for each in version.holdings for origin in each.origins] for version in (old, new)]
+    inputs = [[origin.checksum for each in version.sources for origin in each.origins] for version in (old, new)]
     is_same_input = inputs[0] == inputs[1] and None not in inputs[0]
     yield f"{'reading the inputs anew' if is_same_input else f'{verb} texts'} (from {had:,} to {has:,} studied)"
 
@@ -74,6 +74,6 @@ def last_change(manifest: Manifest) -> str | None:
     """As in "adding texts (from 64 to 80 studied)". None for a study that has no earlier version."""
     if manifest.earlier is None:
         return None
-    aspects = _of_holdings, _of_settings, _of_corrections, _of_labels, _of_senses, _of_database
+    aspects = _of_sources, _of_settings, _of_corrections, _of_labels, _of_senses, _of_database
     parts = [part for aspect in aspects for part in aspect(manifest.earlier, manifest)]
     return "; ".join(parts) or "working out the results anew"

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.filtering.use_filter import Sieve
+from driftgraph.analytics.change.filtering.use_filter import UseFilter
 from driftgraph.analytics.design.units import Units
 from driftgraph.arrays import spread_out
 from driftgraph.ingest.corpus import END
@@ -14,10 +14,10 @@ from driftgraph.ingest.vocabulary import Normalizer
 from driftgraph.senses.encoding.encoder import Encoder
 from driftgraph.senses.features import Lexicon
 from driftgraph.senses.shares import Shares
-from driftgraph.senses.use_embeddings import Outliner
+from driftgraph.senses.use_embeddings import UseEmbedder
 from driftgraph.senses.uses import UsageReader, corpus_uses
 from driftgraph.storage.chosen import Chosen
-from driftgraph.storage.contrast import contrast, sieve_of
+from driftgraph.storage.contrast import contrast, use_filter_of
 from driftgraph.storage.lists import with_own_lists
 from driftgraph.storage.snapshot import Snapshot
 
@@ -25,15 +25,15 @@ _BACKGROUND_USES, _LEAST_A_PERIOD = 8000, 50
 
 
 @dataclass
-class Found:
+class SenseTables:
     """Each table also has `word` and `kind`. `uses` has `place`, `sense`, `certainty` and `labelled`."""
 
     senses: pd.DataFrame
     shares: pd.DataFrame
     uses: pd.DataFrame
 
-    def named(self, word: str, kind: str) -> "Found":
-        return Found(*(table.assign(word=word, kind=kind) for table in (self.senses, self.shares, self.uses)))
+    def named(self, word: str, kind: str) -> "SenseTables":
+        return SenseTables(*(table.assign(word=word, kind=kind) for table in (self.senses, self.shares, self.uses)))
 
 
 def share_table(shares: Shares, names: list[str], period: np.ndarray) -> pd.DataFrame:
@@ -45,8 +45,10 @@ def share_table(shares: Shares, names: list[str], period: np.ndarray) -> pd.Data
     return table.assign(share=shares.share[at, sense], low=shares.low[at, sense], high=shares.high[at, sense])
 
 
-def use_table(places: np.ndarray, chances: np.ndarray, names: list[str], labelled: np.ndarray | bool) -> pd.DataFrame:
-    sense, certainty = np.array(names)[chances.argmax(axis=1)], chances.max(axis=1).astype(np.float32)
+def use_table(
+    places: np.ndarray, probabilities: np.ndarray, names: list[str], labelled: np.ndarray | bool
+) -> pd.DataFrame:
+    sense, certainty = np.array(names)[probabilities.argmax(axis=1)], probabilities.max(axis=1).astype(np.float32)
     return pd.DataFrame({"place": places, "labelled": labelled, "sense": sense, "certainty": certainty})
 
 
@@ -57,7 +59,7 @@ def even_sample(period: np.ndarray, size: int) -> np.ndarray:
     return np.sort(np.concatenate([spread_out(np.flatnonzero(period == at), each) for at in present]))
 
 
-class Finder:
+class SenseFinder:
     """Each part is made when it is first asked for, and serves all words."""
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -69,7 +71,7 @@ class Finder:
         return Lexicon.of(self.snapshot.pooled, self.corpus.words["key"])
 
     @cached_property
-    def outliner(self) -> Outliner:
+    def use_embedder(self) -> UseEmbedder:
         sizes, rng, by_period = self.corpus.documents["size"].to_numpy(), np.random.default_rng(0), []
         for at in np.unique(self.snapshot.document_periods):
             own, count = (
@@ -79,11 +81,11 @@ class Finder:
             documents = rng.choice(own, max(count, 300), p=sizes[own] / sizes[own].sum())
             places = np.sort(self.corpus.document_firsts[documents] + rng.integers(sizes[documents]))
             by_period.append(corpus_uses(self.corpus, places[self.corpus.tokens[places] != END]))
-        return Outliner.of(self.lexicon, by_period)
+        return UseEmbedder.of(self.lexicon, by_period)
 
     @cached_property
-    def sieve(self) -> Sieve:
-        return sieve_of(self.snapshot)
+    def use_filter(self) -> UseFilter:
+        return use_filter_of(self.snapshot)
 
     @cached_property
     def reader(self) -> UsageReader:
@@ -109,12 +111,12 @@ class Finder:
             return self.corpus.document_at(places)
         return self._units.cluster[self._units.cell_at(places)]
 
-    def context_words(self, places: np.ndarray, chances: np.ndarray) -> list[list[str]]:
+    def context_words(self, places: np.ndarray, probabilities: np.ndarray) -> list[list[str]]:
         """For each sense, the words that set its uses apart from the others."""
-        chosen = chances.argmax(axis=1)
+        chosen = probabilities.argmax(axis=1)
         return [
             [each["word"] for each in contrast(self.snapshot, places[chosen == sense], places[chosen != sense])]
-            for sense in range(chances.shape[1])
+            for sense in range(probabilities.shape[1])
         ]
 
     def word_of(self, labels: pd.DataFrame) -> str | None:

@@ -7,12 +7,12 @@ from driftgraph.arrays import spread_out
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.parallel import slices
 from driftgraph.senses import induction
-from driftgraph.senses.encoder_sample import Witness
+from driftgraph.senses.encoder_sample import EncoderSample
 from driftgraph.senses.history import life
-from driftgraph.senses.in_study.finder import Finder, Found, even_sample, share_table, use_table
+from driftgraph.senses.in_study.finder import SenseFinder, SenseTables, even_sample, share_table, use_table
 from driftgraph.senses.shares import induced_shares
 from driftgraph.senses.uses import corpus_uses
-from driftgraph.storage.second_look import summary_of, witness_of
+from driftgraph.storage.second_look import encoder_sample_of, summary_of
 
 ONE_SENSE = "one sense"
 LEAST_USES = 10
@@ -26,45 +26,47 @@ def _distinct(corpus: Corpus, places: np.ndarray) -> np.ndarray:
     return np.flatnonzero(~pd.DataFrame(corpus.contexts(places, _COPIED_REACH)).duplicated())
 
 
-def has_enough_uses(finder: Finder, word: str) -> bool:
+def has_enough_uses(finder: SenseFinder, word: str) -> bool:
     return len(_distinct(finder.corpus, spread_out(finder.snapshot.places(word)[0], 1000))) >= LEAST_USES
 
 
-def _outlines(finder: Finder, places: np.ndarray) -> np.ndarray:
-    return finder.outliner(corpus_uses(finder.corpus, places))
+def _use_embeddings(finder: SenseFinder, places: np.ndarray) -> np.ndarray:
+    return finder.use_embedder(corpus_uses(finder.corpus, places))
 
 
-def _fit(finder: Finder, places: np.ndarray, witness: Witness | None) -> induction.Inventory:
+def _fit(finder: SenseFinder, places: np.ndarray, encoder_sample: EncoderSample | None) -> induction.Inventory:
     sample = places[even_sample(finder.period_at(places), _FITTED_USES)]
-    places = np.union1d(sample, np.intersect1d(places, witness.at)) if witness else sample
+    places = np.union1d(sample, np.intersect1d(places, encoder_sample.at)) if encoder_sample else sample
     places = places[_distinct(finder.corpus, places)]
     period, unit = finder.period_at(places), finder.unit_at(places)
-    return induction.induce(_outlines(finder, places), period, unit, witness and witness.among(places))
+    return induction.induce(
+        _use_embeddings(finder, places), period, unit, encoder_sample and encoder_sample.among(places)
+    )
 
 
-def _oldest_first(chances: np.ndarray, period: np.ndarray) -> np.ndarray:
-    return np.argsort(period @ chances / chances.sum(axis=0).clip(1e-9), kind="stable")
+def _oldest_first(probabilities: np.ndarray, period: np.ndarray) -> np.ndarray:
+    return np.argsort(period @ probabilities / probabilities.sum(axis=0).clip(1e-9), kind="stable")
 
 
-def induce(finder: Finder, word: str) -> Found:
+def induce(finder: SenseFinder, word: str) -> SenseTables:
     """Uses that are names, formulae or misreadings get no sense, and are counted in `set_aside`."""
-    snapshot, sifted = finder.snapshot, finder.sieve.sift(finder.snapshot.places(word)[0])
-    is_ordinary = sifted.kept.sum() >= max(_LEAST_KEPT * len(sifted.places), LEAST_USES)
-    places = sifted.places[sifted.kept] if is_ordinary else sifted.places
-    inventory = _fit(finder, places, witness := witness_of(snapshot, word))
-    period, unit, chances = finder.period_at(places), finder.unit_at(places), np.ones((len(places), 1))
+    snapshot, filtered = finder.snapshot, finder.use_filter.filter(finder.snapshot.places(word)[0])
+    is_ordinary = filtered.kept.sum() >= max(_LEAST_KEPT * len(filtered.places), LEAST_USES)
+    places = filtered.places[filtered.kept] if is_ordinary else filtered.places
+    inventory = _fit(finder, places, encoder_sample := encoder_sample_of(snapshot, word))
+    period, unit, probabilities = finder.period_at(places), finder.unit_at(places), np.ones((len(places), 1))
     if inventory.splits:
-        parts = (_outlines(finder, places[part]) for part in slices(len(places), _USES_AT_ONCE))
-        chances = np.vstack([inventory.chances(part) for part in parts])
-    order = _oldest_first(chances, period)
-    chances, held_out = chances[:, order], inventory.held_out[:, order]
-    chosen, context = chances.argmax(axis=1), finder.context_words(places, chances)
+        parts = (_use_embeddings(finder, places[part]) for part in slices(len(places), _USES_AT_ONCE))
+        probabilities = np.vstack([inventory.probabilities(part) for part in parts])
+    order = _oldest_first(probabilities, period)
+    probabilities, held_out = probabilities[:, order], inventory.held_out[:, order]
+    chosen, context = probabilities.argmax(axis=1), finder.context_words(places, probabilities)
     names = (
         [f"{at}: {', '.join(words[:3])}" for at, words in enumerate(context, 1)] if inventory.splits else [ONE_SENSE]
     )
 
     period_name = snapshot.period_names
-    lives = [life(chances, at, period, unit) for at in range(len(names))]
+    lives = [life(probabilities, at, period, unit) for at in range(len(names))]
     senses = pd.DataFrame(
         {
             "name": names,
@@ -72,9 +74,9 @@ def induce(finder: Finder, word: str) -> Found:
             "born": [None if each.born is None else period_name[each.born] for each in lives],
             "died": [None if each.died is None else period_name[each.died] for each in lives],
             "trend": [each.trend for each in lives],
-            "encoder": summary.model if witness and (summary := summary_of(snapshot)) else None,
-            "set_aside": len(sifted.places) - len(places),
+            "encoder": summary.model if encoder_sample and (summary := summary_of(snapshot)) else None,
+            "set_aside": len(filtered.places) - len(places),
         }
     )
     shares = share_table(induced_shares(chosen, held_out, period, unit, len(snapshot.periods)), names, period)
-    return Found(senses, shares, use_table(places, chances, names, labelled=False)).named(word, "induced")
+    return SenseTables(senses, shares, use_table(places, probabilities, names, labelled=False)).named(word, "induced")

@@ -9,8 +9,8 @@ import pandas as pd
 from driftgraph.errors import InputError
 from driftgraph.ingest.dates import middle
 from driftgraph.senses.features import Block
-from driftgraph.senses.in_study.finder import Finder, even_sample
-from driftgraph.senses.in_study.tag import Taught, WordUses, forms_of, labels_by_word
+from driftgraph.senses.in_study.finder import SenseFinder, even_sample
+from driftgraph.senses.in_study.tag import TrainingLabels, WordUses, forms_of, labels_by_word
 from driftgraph.storage import labels as stored_labels
 from driftgraph.storage.snapshot import Snapshot
 
@@ -34,17 +34,17 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Desk:
+class LabelledWord:
     """A word's labels as they are on disk now."""
 
     word: str
     labels: pd.DataFrame
-    taught: Taught
+    taught: TrainingLabels
     sample: Sample
 
     @classmethod
     def of(cls, snapshot: Snapshot, spelling: str) -> Self:
-        word, finder = snapshot.text(spelling), snapshot.remembered("finder", lambda: Finder(snapshot))
+        word, finder = snapshot.text(spelling), snapshot.remembered("finder", lambda: SenseFinder(snapshot))
         labels = labels_by_word(finder).get(word, stored_labels.none())
         forms = forms_of(finder, word, labels)
         sample = snapshot.remembered(("labelling", forms), lambda: Sample.of(WordUses(finder, forms)))
@@ -63,14 +63,16 @@ def label(snapshot: Snapshot, word: str, place: int, sense: str | None) -> None:
     name = " ".join((sense or "").split())
     if sense is not None and not 0 < len(name) <= _LONGEST_NAME:
         raise InputError(f"A sense needs a name of 1 to {_LONGEST_NAME} characters.")
-    desk = Desk.of(snapshot, word)
-    rows = np.flatnonzero(desk.sample.every.places == place)
+    labelled_word = LabelledWord.of(snapshot, word)
+    rows = np.flatnonzero(labelled_word.sample.every.places == place)
     if not len(rows):
         raise InputError(
-            f"{desk.word!r} does not stand at place {place}. If the study was rebuilt, ask for its uses again."
+            f"{labelled_word.word!r} does not stand at place {place}. If the study was rebuilt, ask for its uses again."
         )
     row = rows[0]
     # An imported label of the same use may quote it otherwise.
-    earlier = desk.labels[(desk.taught.row == row) | (np.arange(len(desk.labels)) == desk.taught.label_of[row])]
-    new = [_as_label(desk.sample.every, row, desk.word, name)] if name else []
+    earlier = labelled_word.labels[
+        (labelled_word.taught.row == row) | (np.arange(len(labelled_word.labels)) == labelled_word.taught.label_of[row])
+    ]
+    new = [_as_label(labelled_word.sample.every, row, labelled_word.word, name)] if name else []
     stored_labels.append(snapshot.folder, pd.concat([earlier.assign(sense=""), *new]))

@@ -5,13 +5,13 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.filtering.use_filter import Sifted
+from driftgraph.analytics.change.filtering.use_filter import FilteredUses
 from driftgraph.pipeline.stages.usage import load_estimates
-from driftgraph.senses.encoder_sample import Witness
+from driftgraph.senses.encoder_sample import EncoderSample
 from driftgraph.senses.encoding.encoder import Encoder
 from driftgraph.senses.encoding.scaling import comparable
 from driftgraph.senses.graded import grade
-from driftgraph.senses.in_study.finder import Finder
+from driftgraph.senses.in_study.finder import SenseFinder
 from driftgraph.senses.variety import varied
 from driftgraph.storage.contrast import contrast
 from driftgraph.storage.snapshot import Snapshot
@@ -23,22 +23,22 @@ class WordReader:
     """Draws and encodes the uses of the words of `changes`. A larger draw holds each smaller one."""
 
     def __init__(self, snapshot: Snapshot, changes: pd.DataFrame, encoder: Encoder) -> None:
-        self.finder, self.encoder, self.texts = Finder(snapshot), encoder, changes["text"]
+        self.finder, self.encoder, self.texts = SenseFinder(snapshot), encoder, changes["text"]
         dated = np.searchsorted([period.start for period in snapshot.periods], changes["changed_at"])
         self.split = np.where(
             changes["changed_at"].notna(), dated, load_estimates(snapshot.stage("usage")).change.split
         )
-        self._kept: dict[int, list[Sifted]] = {}
+        self._kept: dict[int, list[FilteredUses]] = {}
         self._directions: dict[int, np.ndarray] = {}
         self._reference: np.ndarray | None = None
 
-    def _sides(self, row: int) -> list[Sifted]:
+    def _sides(self, row: int) -> list[FilteredUses]:
         """The uses before and after the word's change, without lookalikes."""
         if row not in self._kept:
             places, period = self.finder.snapshot.places(self.texts[row])
             sides = [places[(period >= self.split[row]) == later] for later in (False, True)]
-            sifted = self.finder.sieve.sift_each([side[:: len(side) // _SIFTED_USES + 1] for side in sides])
-            self._kept[row] = [each[each.kept] for each in sifted]
+            filtered = self.finder.use_filter.filter_each([side[:: len(side) // _SIFTED_USES + 1] for side in sides])
+            self._kept[row] = [each[each.kept] for each in filtered]
         return self._kept[row]
 
     def can_read(self, row: int) -> bool:
@@ -73,11 +73,11 @@ class WordReader:
     def readable(self, rows: pd.Index, most: int) -> list[int]:
         return list(islice(filter(self.can_read, rows), most))
 
-    def witness(self, row: int, count: int, sense_excess: float) -> Witness:
+    def encoder_sample(self, row: int, count: int, sense_excess: float) -> EncoderSample:
         places = self.draw({row: count})["place"]
-        return Witness.of(places.to_numpy(), self.directions(places), sense_excess)
+        return EncoderSample.of(places.to_numpy(), self.directions(places), sense_excess)
 
-    def portrait(self, row: int) -> list[str | None]:
+    def context_summary(self, row: int) -> list[str | None]:
         """A few context words of the old use, and of the new."""
         sides = [side.places for side in self._sides(row)]
         typical = (contrast(self.finder.snapshot, own, other)[:_CONTEXT_WORDS] for own, other in (sides, sides[::-1]))

@@ -13,34 +13,34 @@ from driftgraph.senses import tagging
 from driftgraph.senses.classifier import Tagger
 from driftgraph.senses.encoding.scaling import directions
 from driftgraph.senses.features import Block
-from driftgraph.senses.in_study.finder import Finder, Found, even_sample, share_table, use_table
-from driftgraph.senses.uses import Uses, corpus_uses, forms_at
+from driftgraph.senses.in_study.finder import SenseFinder, SenseTables, even_sample, share_table, use_table
+from driftgraph.senses.uses import UseWindows, corpus_uses, forms_at
 from driftgraph.storage import labels as stored_labels
 
 _ENCODED_USES, _USES_AT_ONCE = 1000, 20_000
 
 
-def labels_by_word(finder: Finder) -> dict[str | None, pd.DataFrame]:
+def labels_by_word(finder: SenseFinder) -> dict[str | None, pd.DataFrame]:
     """The stored labels of each word of the study. Those of words that it lacks are under None."""
     known = stored_labels.stored(finder.snapshot.folder, finder.snapshot.manifest)
     word_of = {name: finder.word_of(own) or "" for name, own in known.groupby("word")}
     return {str(word) or None: own.reset_index(drop=True) for word, own in known.groupby(known["word"].map(word_of))}
 
 
-def forms_of(finder: Finder, word: str, labels: pd.DataFrame) -> frozenset[int]:
+def forms_of(finder: SenseFinder, word: str, labels: pd.DataFrame) -> frozenset[int]:
     """The ids of the word, and of every form of it that the labels show."""
     ids = map(finder.corpus.word_id, (word, *labels["target"].unique()))
     return frozenset(each for each in ids if each is not None)
 
 
 @dataclass(frozen=True)
-class Taught:
+class TrainingLabels:
     """A word's labels. `sense` indexes `names`, and `row` is the label's own use, or -1 if the corpus lacks it."""
 
     names: list[str]
     sense: np.ndarray
     period: np.ndarray
-    uses: Uses
+    uses: UseWindows
     row: np.ndarray
     label_of: np.ndarray  # [use]: the last label that is of this use or of a copy of it, or -1
 
@@ -48,7 +48,7 @@ class Taught:
 class WordUses:
     """All the uses of some forms of a word, in order of date."""
 
-    def __init__(self, finder: Finder, forms: frozenset[int]) -> None:
+    def __init__(self, finder: SenseFinder, forms: frozenset[int]) -> None:
         self.finder, self.corpus = finder, finder.corpus
         self.places = np.sort(np.concatenate([self.corpus.places_of(form) for form in forms]))
         self.period, self.unit = finder.period_at(self.places), finder.unit_at(self.places)
@@ -71,13 +71,13 @@ class WordUses:
         years = middle(documents["start"], documents["end"]).to_numpy()[self.corpus.document_at(self.places)]
         return np.concatenate([stored_labels.use_codes(self.at(part), years[part]) for part in self._parts])
 
-    def at(self, rows: np.ndarray | slice) -> Uses:
+    def at(self, rows: np.ndarray | slice) -> UseWindows:
         return replace(corpus_uses(self.corpus, self.places[rows]), forms=self._spellings[rows])
 
-    def blocks(self, uses: Uses) -> list[Block]:
+    def blocks(self, uses: UseWindows) -> list[Block]:
         return self.finder.lexicon.blocks(uses, self._distinct_spellings)
 
-    def taught(self, labels: pd.DataFrame) -> Taught:
+    def taught(self, labels: pd.DataFrame) -> TrainingLabels:
         """A label is found by its place if that was noted in this very corpus, and otherwise by its words and year."""
         uses, snapshot = self.finder.reader.read(labels), self.finder.snapshot
         codes = stored_labels.use_codes(uses, labels["year"].to_numpy(float))
@@ -91,9 +91,9 @@ class WordUses:
         uses.around[row >= 0], uses.forms[row >= 0] = own.around, own.forms
         sense, names = pd.factorize(labels["sense"], sort=True)
         period = np.searchsorted([each.start for each in snapshot.periods], labels["year"], side="right") - 1
-        return Taught(list(names), sense, period.clip(0), uses, row, label_of)
+        return TrainingLabels(list(names), sense, period.clip(0), uses, row, label_of)
 
-    def fit(self, taught: Taught) -> Tagger:
+    def fit(self, taught: TrainingLabels) -> Tagger:
         return tagging.fit(self.blocks(taught.uses), taught.sense, taught.period, len(self.finder.snapshot.periods))
 
     def batches(self, rows: np.ndarray) -> Iterable[np.ndarray]:
@@ -103,7 +103,7 @@ class WordUses:
             yield from (own[part] for part in slices(len(own), _USES_AT_ONCE))
 
     def tag(
-        self, taught: Taught, rows: np.ndarray, batches: Iterable[tuple[np.ndarray, list[Block]]]
+        self, taught: TrainingLabels, rows: np.ndarray, batches: Iterable[tuple[np.ndarray, list[Block]]]
     ) -> tagging.Tagged:
         """The senses of the uses at `rows`, whose features come in `batches`."""
         tagger, period, scores = self.fit(taught), self.period[rows], np.zeros((len(rows), len(taught.names)))
@@ -121,12 +121,12 @@ def _last_match(wanted: np.ndarray, among: np.ndarray) -> np.ndarray:
     return last[~last.index.duplicated(keep="last")].reindex(wanted, fill_value=-1).to_numpy()
 
 
-def recall(taught: Taught, tagged: tagging.Tagged) -> np.ndarray:
+def recall(taught: TrainingLabels, tagged: tagging.Tagged) -> np.ndarray:
     """For each sense, the share of its labels that are recognized when left out."""
     return np.bincount(taught.sense, tagged.right) / np.bincount(taught.sense)
 
 
-def tag(finder: Finder, word: str, labels: pd.DataFrame, model: str | None) -> Found:
+def tag(finder: SenseFinder, word: str, labels: pd.DataFrame, model: str | None) -> SenseTables:
     """Encoding is slow, so with a `model` only a sample of the uses is tagged, and gives the shares."""
     every = WordUses(finder, forms_of(finder, word, labels))
     taught, rows, encoded = every.taught(labels), np.arange(len(every.places)), None
@@ -141,18 +141,20 @@ def tag(finder: Finder, word: str, labels: pd.DataFrame, model: str | None) -> F
 
     tagged = every.tag(taught, rows, ((batch, features(batch)) for batch in every.batches(rows)))
     unsampled = np.setdiff1d(np.flatnonzero(taught.label_of >= 0), rows)
-    chances = np.vstack([tagged.chances, np.eye(len(taught.names))[taught.sense[taught.label_of[unsampled]]]])
+    probabilities = np.vstack(
+        [tagged.probabilities, np.eye(len(taught.names))[taught.sense[taught.label_of[unsampled]]]]
+    )
     order = np.argsort(rows := np.r_[rows, unsampled])
-    places, chances = every.places[rows[order]], chances[order]
+    places, probabilities = every.places[rows[order]], probabilities[order]
     senses = pd.DataFrame(
         {
             "name": taught.names,
-            "context": [", ".join(words) for words in finder.context_words(places, chances)],
+            "context": [", ".join(words) for words in finder.context_words(places, probabilities)],
             "labels": np.bincount(taught.sense),
             "accuracy": tagged.right.mean(),
             "recall": recall(taught, tagged),
             "encoder": model and finder.encoder(model).model.title,
         }
     )
-    uses = use_table(places, chances, taught.names, taught.label_of[rows[order]] >= 0)
-    return Found(senses, share_table(tagged.shares, taught.names, every.period), uses).named(word, "tagged")
+    uses = use_table(places, probabilities, taught.names, taught.label_of[rows[order]] >= 0)
+    return SenseTables(senses, share_table(tagged.shares, taught.names, every.period), uses).named(word, "tagged")

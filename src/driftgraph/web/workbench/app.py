@@ -13,8 +13,8 @@ from driftgraph.web.explorer import explorer, service
 from driftgraph.web.listening import address_of, answer_on, listen
 from driftgraph.web.pages import add_files, add_pages
 from driftgraph.web.workbench import editing, labels, routes
-from driftgraph.web.workbench.desk import Desk
 from driftgraph.web.workbench.drafts import Limits
+from driftgraph.web.workbench.state import Workbench
 
 _HOST, _USUAL_PORT = "127.0.0.1", 8000
 _WHENCE = "The app prints its address, with a new token, in the terminal each time that it starts."
@@ -22,21 +22,21 @@ _WHENCE = "The app prints its address, with a new token, in the terminal each ti
 
 def create_app(folder: Path, token: str, limits: Limits | None = None) -> FastAPI:
     """Every account on a computer can reach its ports, so only whoever has the `token` is let in."""
-    desk, token_holder = Desk(folder, limits or Limits()), TokenHolder(token, _WHENCE)
+    workbench, token_holder = Workbench(folder, limits or Limits()), TokenHolder(token, _WHENCE)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        desk.close()
+        workbench.close()
 
-    each_study = explorer(lambda request: desk.shelf.study(request.path_params["shelved"]), is_app=True)
+    each_study = explorer(lambda request: workbench.shelf.study(request.path_params["shelved"]), is_app=True)
     each_study.include_router(editing.api)
     each_study.include_router(labels.api)
     add_pages(each_study, ["/label/{word:path}"], is_app=True)
 
     app = service()
     app.router.lifespan_context = lifespan
-    app.state.desk = each_study.state.desk = desk
+    app.state.workbench = each_study.state.workbench = workbench
     app.add_middleware(Access, guard=lambda request: owner(request) or token_holder(request))
     app.include_router(routes.api)
     app.mount("/studies/{shelved}", each_study)

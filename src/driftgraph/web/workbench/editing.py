@@ -7,8 +7,8 @@ from driftgraph.questions.queries import match
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.answers import Source, router
 from driftgraph.web.workbench import orders
-from driftgraph.web.workbench.desk import AtDesk
 from driftgraph.web.workbench.routes import job_answer
+from driftgraph.web.workbench.state import AtWorkbench
 
 api = router()
 
@@ -27,36 +27,36 @@ class Exclusion(BaseModel):
 
 
 @api.post("/kinds", response_model=None)
-def overrule(desk: AtDesk, source: Source, asked: GivenKind) -> Response:
-    return job_answer(desk.jobs.submit(source.study.folder.path, orders.Overrule(asked.word, asked.kind)))
+def overrule(workbench: AtWorkbench, source: Source, asked: GivenKind) -> Response:
+    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Overrule(asked.word, asked.kind)))
 
 
 @api.post("/exclusions", response_model=None)
-def exclude(desk: AtDesk, source: Source, asked: Exclusion) -> Response:
+def exclude(workbench: AtWorkbench, source: Source, asked: Exclusion) -> Response:
     if not asked.undo:
         source.ask(match, asked.query)  # a slip is told at once
-    return job_answer(desk.jobs.submit(source.study.folder.path, orders.Exclude(asked.query, asked.undo)))
+    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Exclude(asked.query, asked.undo)))
 
 
 @api.post("/analyze", response_model=None)
-def analyze(desk: AtDesk, source: Source) -> Response:
-    return job_answer(desk.jobs.submit(source.study.folder.path, orders.Analyze()))
+def analyze(workbench: AtWorkbench, source: Source) -> Response:
+    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Analyze()))
 
 
 @api.post("/undo", response_model=None)
-def undo(desk: AtDesk, source: Source) -> Response:
+def undo(workbench: AtWorkbench, source: Source) -> Response:
     """Return to the version before the last change, which `info` names."""
-    return job_answer(desk.jobs.submit(source.study.folder.path, orders.Undo()))
+    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Undo()))
 
 
 @api.post("/senses/induce", response_model=None)
-def induce(desk: AtDesk, source: Source, asked: OfWord) -> Response:
+def induce(workbench: AtWorkbench, source: Source, asked: OfWord) -> Response:
     word = source.ask(Snapshot.text, asked.word)
-    return job_answer(desk.jobs.submit(source.study.folder.path, orders.Induce(word)))
+    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Induce(word)))
 
 
 @api.post("/senses/tag", response_model=None)
-def tag(desk: AtDesk, source: Source, asked: OfWord) -> Response:
+def tag(workbench: AtWorkbench, source: Source, asked: OfWord) -> Response:
     """Tag every use of the word from its labels, and write the senses to the study."""
     word = source.ask(Snapshot.text, asked.word)
-    return job_answer(desk.jobs.submit(source.study.folder.path, orders.Tag(word)))
+    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Tag(word)))

@@ -16,11 +16,11 @@ from driftgraph.ingest.peek import peek
 from driftgraph.settings import Settings
 from driftgraph.web.answers import as_json, router
 from driftgraph.web.workbench import form
-from driftgraph.web.workbench.desk import AtDesk, Desk
 from driftgraph.web.workbench.drafts import Entry, Limits
 from driftgraph.web.workbench.jobs import Job
 from driftgraph.web.workbench.orders import Build, Demo
 from driftgraph.web.workbench.shelf import Shelved
+from driftgraph.web.workbench.state import AtWorkbench, Workbench
 
 api = router()
 _LONGEST_CELL = 200
@@ -56,55 +56,55 @@ def job_answer(jobs: Job | list[Job]) -> Response:
     return Response(msgspec.json.encode(jobs), media_type="application/json")
 
 
-def _is_being_built(desk: Desk, name: str) -> bool:
-    return any(job.is_active and job.study.casefold() == name.casefold() for job in desk.jobs.all())
+def _is_being_built(workbench: Workbench, name: str) -> bool:
+    return any(job.is_active and job.study.casefold() == name.casefold() for job in workbench.jobs.all())
 
 
 @api.get("/studies", response_model=Contents)
-def studies(desk: AtDesk) -> Response:
-    return as_json(Contents(str(desk.shelf.folder), desk.shelf.contents()))
+def studies(workbench: AtWorkbench) -> Response:
+    return as_json(Contents(str(workbench.shelf.folder), workbench.shelf.contents()))
 
 
 @api.get("/form", response_model=None)
-def blank_form(desk: AtDesk) -> Response:
+def blank_form(workbench: AtWorkbench) -> Response:
     """Every setting with its help, default and range, and the limits on uploads."""
-    return as_json(Blank(form.sections(), desk.drafts.limits))
+    return as_json(Blank(form.sections(), workbench.drafts.limits))
 
 
 @api.post("/drafts")
-def new_draft(desk: AtDesk) -> dict[str, str]:
+def new_draft(workbench: AtWorkbench) -> dict[str, str]:
     """A place for the files of one build."""
-    return {"draft": desk.drafts.new()}
+    return {"draft": workbench.drafts.new()}
 
 
 @api.get("/drafts/{draft}")
-def draft_entries(desk: AtDesk, draft: str) -> list[Entry]:
-    return desk.drafts.get(draft).entries()
+def draft_entries(workbench: AtWorkbench, draft: str) -> list[Entry]:
+    return workbench.drafts.get(draft).entries()
 
 
 @api.delete("/drafts/{draft}")
-def discard_draft(desk: AtDesk, draft: str) -> None:
-    desk.drafts.discard(draft)
+def discard_draft(workbench: AtWorkbench, draft: str) -> None:
+    workbench.drafts.discard(draft)
 
 
 @api.put("/drafts/{draft}/files/{path:path}")
-async def upload(desk: AtDesk, draft: str, path: str, request: Request) -> None:
+async def upload(workbench: AtWorkbench, draft: str, path: str, request: Request) -> None:
     """The body is the file."""
     try:
-        await desk.drafts.get(draft).receive(path, int(request.headers.get("content-length", 0)), request.stream())
+        await workbench.drafts.get(draft).receive(path, int(request.headers.get("content-length", 0)), request.stream())
     except ClientDisconnect as error:
         raise InputError(f"{path} did not arrive whole. Drop it again.") from error
 
 
 @api.delete("/drafts/{draft}/files/{path:path}")
-def remove_upload(desk: AtDesk, draft: str, path: str) -> None:
-    desk.drafts.get(draft).remove(path)
+def remove_upload(workbench: AtWorkbench, draft: str, path: str) -> None:
+    workbench.drafts.get(draft).remove(path)
 
 
 @api.post("/drafts/{draft}/preview", response_model=dict[str, Any])
-def preview(desk: AtDesk, draft: str, choices: Choices) -> Response:
+def preview(workbench: AtWorkbench, draft: str, choices: Choices) -> Response:
     """What a build would understand, as `preview`, or else the `problem`. `table` is the top of the first table."""
-    files = desk.drafts.get(draft)
+    files = workbench.drafts.get(draft)
     answer: dict[str, object] = {"preview": None, "problem": None, "table": None}
     try:
         asked = form.filled(choices.settings, files)
@@ -120,34 +120,38 @@ def preview(desk: AtDesk, draft: str, choices: Choices) -> Response:
 
 
 @api.post("/builds", response_model=None)
-def build(desk: AtDesk, request: BuildRequest) -> Response:
+def build(workbench: AtWorkbench, request: BuildRequest) -> Response:
     """Start to build a study, to add texts to one, or to rebuild one with other settings. The answer is a job."""
-    draft = desk.drafts.get(request.draft) if request.draft else None
+    draft = workbench.drafts.get(request.draft) if request.draft else None
     asked = form.filled(request.settings, draft)
     Settings.of(**asked.settings)
-    if not request.add and _is_being_built(desk, request.study):
+    if not request.add and _is_being_built(workbench, request.study):
         raise InputError(f"A study called {request.study!r} is being built. Choose another name.")
-    path = desk.shelf.study(request.study).folder.path if request.add else desk.shelf.vacant(request.study)
+    path = workbench.shelf.study(request.study).folder.path if request.add else workbench.shelf.vacant(request.study)
     inputs = [str(each.relative_to(draft.texts)) for each in asked.inputs] if draft else []
     order = Build(str(draft.texts) if draft else None, inputs, asked.settings, request.add)
-    return job_answer(desk.jobs.submit(path, order, request.form, lambda: desk.drafts.discard(request.draft or "")))
+    return job_answer(
+        workbench.jobs.submit(path, order, request.form, lambda: workbench.drafts.discard(request.draft or ""))
+    )
 
 
 @api.post("/demo", response_model=None)
-def demo(desk: AtDesk) -> Response:
+def demo(workbench: AtWorkbench) -> Response:
     names = (f"{_DEMO} {number}" if number > 1 else _DEMO for number in count(1))
-    name = next(name for name in names if not (desk.shelf.folder / name).exists() and not _is_being_built(desk, name))
-    return job_answer(desk.jobs.submit(desk.shelf.vacant(name), Demo()))
+    name = next(
+        name for name in names if not (workbench.shelf.folder / name).exists() and not _is_being_built(workbench, name)
+    )
+    return job_answer(workbench.jobs.submit(workbench.shelf.vacant(name), Demo()))
 
 
 @api.get("/jobs", response_model=None)
-async def jobs(desk: AtDesk) -> Response:
+async def jobs(workbench: AtWorkbench) -> Response:
     """Each has its `state`, its `steps` so far, `notes`, an `error` if it failed, and whether it `saved`."""
-    return job_answer(desk.jobs.all())
+    return job_answer(workbench.jobs.all())
 
 
 @api.delete("/jobs/{name}")
-def end_job(desk: AtDesk, name: str) -> None:
+def end_job(workbench: AtWorkbench, name: str) -> None:
     """Cancel a job, or forget one that has ended."""
-    job = desk.jobs.get(name)
-    (desk.jobs.cancel if job.is_active else desk.jobs.forget)(job)
+    job = workbench.jobs.get(name)
+    (workbench.jobs.cancel if job.is_active else workbench.jobs.forget)(job)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import simulation
 
-from driftgraph.analytics.change.estimation.estimates import measure
+from driftgraph.analytics.change.estimation.estimates import estimate
 from driftgraph.analytics.change.estimation.verdict import Reference
 
 
@@ -20,7 +20,7 @@ def prepared(world):
 @pytest.fixture(scope="module")
 def unchanged(world, prepared):
     rng = np.random.default_rng(0)
-    return measure(prepared, [world.word(rng, rate=rate) for rate in rng.uniform(0.03, 0.3, 400)])
+    return estimate(prepared, [world.word(rng, rate=rate) for rate in rng.uniform(0.03, 0.3, 400)])
 
 
 @pytest.fixture(scope="module")

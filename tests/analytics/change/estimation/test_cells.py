@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import simulation
 
-from driftgraph.analytics.change.estimation.cells import gather_cells, gather_mentions
+from driftgraph.analytics.change.estimation.cells import gather_cells, sum_by_segment
 from driftgraph.analytics.change.estimation.sampling import Sample
 
 
@@ -13,7 +13,7 @@ def test_a_residual_is_a_cells_weighted_mean_less_its_style_and_its_stratums_mea
     units, space, styles = prepared.units, world.space, prepared.styles
     places = world.places(rng.random(len(world.topic)) < 0.3)
     weights, segment = rng.uniform(0.5, 1, len(places)), units.segment_at(places)
-    mentions = gather_mentions(world.tokens, Sample(0 * places, places, segment, weights), 1, space, units)
+    mentions = sum_by_segment(world.tokens, Sample(0 * places, places, segment, weights), 1, space, units)
     cells = gather_cells(mentions, units, styles)
 
     vectors = space.sum_uses(space.rows_around(world.tokens, places), np.arange(len(places)), len(places))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import simulation
 
-from driftgraph.analytics.change.estimation.estimates import measure
+from driftgraph.analytics.change.estimation.estimates import estimate
 from driftgraph.analytics.change.estimation.first_use import first_uses
 from driftgraph.analytics.change.estimation.verdict import Reference, distance_interval, judge
 
@@ -28,7 +28,7 @@ def true_distance(world, share):
 
 def test_the_distance_is_unbiased_and_the_intervals_cover(world, prepared):
     rng = np.random.default_rng(1)
-    found = measure(prepared, [mixed(world, rng, 0.4 * (world.year >= 1930)) for _ in range(200)])
+    found = estimate(prepared, [mixed(world, rng, 0.4 * (world.year >= 1930)) for _ in range(200)])
     truth, (low, high), timing = true_distance(world, 0.4), distance_interval(found.change), found.timing
     assert found.change.distance.mean() == pytest.approx(truth, rel=0.08)
     assert np.mean((low <= truth) & (truth <= high)) >= 0.9 and np.median(high / low) < 3
@@ -41,10 +41,10 @@ def test_within_strata_a_shifting_mix_is_no_change_and_a_real_one_keeps_its_size
     rng = np.random.default_rng(2)
     genre = (rng.random(len(world.years)) < np.where(world.years < 1930, 0.15, 0.85)).astype(int)
     by_genre = [mixed(world, rng, 0.6 * genre[world.document]) for _ in range(60)]
-    assert np.median(measure(world.prepared(), by_genre).change.z) > 8
+    assert np.median(estimate(world.prepared(), by_genre).change.z) > 8
     within = world.prepared(stratum=genre)
-    assert np.median(measure(within, by_genre).change.z) < 1.5
-    real = measure(within, [mixed(world, rng, 0.6 * (world.year >= 1930), 0.3) for _ in range(40)])
+    assert np.median(estimate(within, by_genre).change.z) < 1.5
+    real = estimate(within, [mixed(world, rng, 0.6 * (world.year >= 1930), 0.3) for _ in range(40)])
     assert real.change.distance.mean() == pytest.approx(true_distance(world, 0.6), rel=0.12)
 
 
@@ -55,8 +55,8 @@ def test_few_authors_decide_the_verdict_while_documents_rank(world):
     def discoveries(estimates):
         return np.sum(judge(estimates, np.ones(200), Reference.of(estimates, np.ones(200))).q <= 0.05)
 
-    by_authors = measure(world.prepared(author=author), uses)
-    assert discoveries(measure(world.prepared(), uses)) > 100
+    by_authors = estimate(world.prepared(author=author), uses)
+    assert discoveries(estimate(world.prepared(), uses)) > 100
     assert discoveries(by_authors) == 0
     assert (by_authors.units_before + by_authors.units_after == 12).all() and by_authors.change.clusters.min() > 100
 
@@ -65,21 +65,21 @@ def test_estimates_depend_on_no_other_list_and_on_no_use_without_weight(world, p
     rng = np.random.default_rng(4)
     one, other, empty = world.word(rng, 0.5 * (world.year >= 1920)), world.word(rng), np.empty(0, np.int64)
     kept = rng.random(len(one)) < 0.7
-    alone = measure(prepared, [one[kept]])
-    among = measure(prepared, [other, empty, one, one[:1]], [np.ones(len(other)), empty, kept * 1.0, np.ones(1)])
+    alone = estimate(prepared, [one[kept]])
+    among = estimate(prepared, [other, empty, one, one[:1]], [np.ones(len(other)), empty, kept * 1.0, np.ones(1)])
     np.testing.assert_array_equal(among.change.null[2], alone.change.null[0])
     assert among.change.distance[2] == alone.change.distance[0]
     assert among.counts[2].sum() == kept.sum()
     assert among.tested.tolist() == [True, False, True, False]
-    assert len(measure(prepared, [])) == 0 and not measure(prepared, [empty]).tested[0]
-    assert measure(replace(prepared, unreadable=one[~kept]), [one]).change.distance == alone.change.distance
+    assert len(estimate(prepared, [])) == 0 and not estimate(prepared, [empty]).tested[0]
+    assert estimate(replace(prepared, unreadable=one[~kept]), [one]).change.distance == alone.change.distance
 
 
 def test_losing_one_partner_is_told_from_gaining_a_sense():
     world, rng = simulation.world(), np.random.default_rng(5)
     partnered = (world.topic == 2) & (rng.random(len(world.topic)) < 0.3)
     world.sentences[partnered & (world.year < 1930), simulation.MIDDLE + 1] = simulation.VOCABULARY - 1
-    found = measure(world.prepared(), [world.places(partnered), mixed(world, rng, 0.5 * (world.year >= 1930))])
+    found = estimate(world.prepared(), [world.places(partnered), mixed(world, rng, 0.5 * (world.year >= 1930))])
     assert found.change.z.min() > 10
     assert found.lost_partner[0] > 0.8 and found.lost_partner[1] < 0.2
 
@@ -87,6 +87,6 @@ def test_losing_one_partner_is_told_from_gaining_a_sense():
 def test_the_first_sure_use_is_of_the_new_kind_and_early(world, prepared):
     rng = np.random.default_rng(6)
     uses = [mixed(world, rng, 0.7 * (world.year >= 1934), 0.4) for _ in range(30)]
-    sentences = first_uses(prepared, uses, measure(prepared, uses)) // simulation.LENGTH
+    sentences = first_uses(prepared, uses, estimate(prepared, uses)) // simulation.LENGTH
     assert np.mean(world.topic[sentences] == 1) >= 0.9
     assert np.median(world.year[sentences]) == 1934

@@ -3,10 +3,10 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from driftgraph.analytics.change.estimation.cells import Mentions, gather_cells
+from driftgraph.analytics.change.estimation.cells import SegmentSums, gather_cells
 from driftgraph.analytics.change.estimation.changepoint import find_change, shapes_of
 from driftgraph.analytics.change.estimation.links import measure_links
-from driftgraph.analytics.change.estimation.pairs import Contrasts, alikeness, pair_sums
+from driftgraph.analytics.change.estimation.pairs import Contrasts, mean_squared_cosine, pair_sums
 from driftgraph.analytics.change.estimation.styles import Styles
 from driftgraph.analytics.change.estimation.vector_rows import full_rows
 from driftgraph.analytics.design.units import Units
@@ -20,7 +20,7 @@ def random_cells(seed, strata=2):
     rng, every = np.random.default_rng(seed), np.arange(60)
     units = Units.from_segments(every, 60, rng.integers(15, size=60), every % 4, rng.integers(strata, size=60), 0)
     sums = full_rows(rng.normal(size=(60, 16)) + (every % 4 >= 2)[:, None])
-    mentions = Mentions(1, 0 * every, every, np.ones(60), rng.uniform(1, 3, 60), sums, None)
+    mentions = SegmentSums(1, 0 * every, every, np.ones(60), rng.uniform(1, 3, 60), sums, None)
     return gather_cells(mentions, units, Styles(padded_rows(1, 16), 0 * every, np.empty(0))), units
 
 
@@ -63,7 +63,7 @@ def test_the_sturdy_distance_is_the_lowest_with_one_cluster_left_out(seed):
     for_centering = change.distance[0] * over_pairs(q) - over_pairs(d)
     left_out = [(over_pairs(np.delete(d, c, 0)) + for_centering) / over_pairs(np.delete(q, c)) for c in range(len(d))]
     assert change.split[0] == 2
-    assert change.sturdy[0] == pytest.approx(min(left_out), rel=1e-4)
+    assert change.min_leave_one_out[0] == pytest.approx(min(left_out), rel=1e-4)
     assert change.clusters_after[0] == len(set(cells.cluster[cells.period >= 2]))
 
 
@@ -76,7 +76,7 @@ def test_a_link_is_the_distance_of_two_means_without_any_clusters_product_with_i
         products = sum(cells.residuals[i] @ cells.residuals[j] for i, j in pairs)
         return products / sum(cells.weight[i] * cells.weight[j] for i, j in pairs)
 
-    links = measure_links(cells, cells.period, alikeness(cells), np.ones((1, 4), bool), np.array([7]))
+    links = measure_links(cells, cells.period, mean_squared_cosine(cells), np.ones((1, 4), bool), np.array([7]))
     ends = zip(links.earlier, links.later, strict=True)
     literal = [mean_product(s, s) + mean_product(t, t) - 2 * mean_product(s, t) for s, t in ends]
     assert links.word.tolist() == [7] * 6

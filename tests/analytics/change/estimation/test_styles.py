@@ -1,7 +1,7 @@
 import numpy as np
 import simulation
 
-from driftgraph.analytics.change.estimation.estimates import measure
+from driftgraph.analytics.change.estimation.estimates import estimate
 from driftgraph.analytics.change.estimation.styles import styles
 
 FILLER = simulation.VOCABULARY - 1
@@ -27,7 +27,7 @@ def test_a_style_is_the_mean_shift_of_all_words_and_makes_no_change():
         shifts.append(mean_use(world, places[late]) - mean_use(world, places[~late]))
     literal = np.mean(shifts, axis=0)
     assert np.linalg.norm(style_step(world) - literal) < 0.2 * np.linalg.norm(literal)
-    found = measure(world.prepared(), [world.word(rng, rate=0.5) for _ in range(20)])
+    found = estimate(world.prepared(), [world.word(rng, rate=0.5) for _ in range(20)])
     assert found.change.distance.mean() < 0.1 * literal @ literal
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from driftgraph.analytics.change.estimation import timing
-from driftgraph.analytics.change.estimation.estimates import measure
+from driftgraph.analytics.change.estimation.estimates import estimate
 from driftgraph.analytics.design.calendar import Calendar
 
 
@@ -46,7 +46,7 @@ def test_each_familys_gains_are_those_of_plain_regressions(seed):
 )
 def test_the_shape_and_onset_are_read_from_the_finer_dates(world, prepared, shape, share, onset, until):
     rng = np.random.default_rng(0)
-    found = measure(prepared, [world.word(rng, share(world.year), 0.6) for _ in range(40)]).timing
+    found = estimate(prepared, [world.word(rng, share(world.year), 0.6) for _ in range(40)]).timing
     assert np.mean(found.shape == shape) >= 0.85
     assert np.median(found.onset) == pytest.approx(onset, abs=2 * (shape == "gradual"))
     assert until is None or np.nanmedian(found.until) == pytest.approx(until, abs=2 * (shape == "gradual"))
@@ -55,7 +55,7 @@ def test_the_shape_and_onset_are_read_from_the_finer_dates(world, prepared, shap
 def test_a_new_use_that_lies_nearly_all_in_one_year_is_an_episode(world, prepared):
     rng = np.random.default_rng(0)
     old = (world.topic == 0) & (rng.random(len(world.topic)) < np.where(world.year < 1940, 0.1, 0.003))
-    found = measure(prepared, [world.places(old | ((world.topic == 1) & (world.year == 1943)))]).timing
+    found = estimate(prepared, [world.places(old | ((world.topic == 1) & (world.year == 1943)))]).timing
     assert (found.shape[0], found.onset[0], found.until[0]) == ("episode", 1943, 1943)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from statsmodels.stats.multitest import multipletests
 
-from driftgraph.analytics.change.estimation.estimates import Estimates, measure
+from driftgraph.analytics.change.estimation.estimates import Estimates, estimate
 from driftgraph.analytics.change.estimation.verdict import Drift, Reference, judge, score
 
 
@@ -23,7 +23,7 @@ def test_where_nothing_changed_p_is_uniform_and_nothing_is_found_or_dated_as_sta
 
 def test_q_is_benjamini_and_hochbergs_and_a_word_alone_is_judged_as_among_all(world, prepared, unchanged):
     rng = np.random.default_rng(0)
-    changed = measure(prepared, [world.word(rng, share * (world.year >= 1930)) for share in np.linspace(0.05, 1, 40)])
+    changed = estimate(prepared, [world.word(rng, share * (world.year >= 1930)) for share in np.linspace(0.05, 1, 40)])
     estimates = Estimates.concatenate([changed, unchanged])
     reference = Reference.of(estimates, np.ones(len(estimates)))
     found, alone = judged(estimates, reference), judged(estimates[5:9], reference)
@@ -34,10 +34,10 @@ def test_q_is_benjamini_and_hochbergs_and_a_word_alone_is_judged_as_among_all(wo
 
 
 def test_the_score_follows_its_formula(world, prepared):
-    one = measure(prepared, [world.word(np.random.default_rng(0), 0.5 * (world.year >= 1930))])
+    one = estimate(prepared, [world.word(np.random.default_rng(0), 0.5 * (world.year >= 1930))])
     one = replace(one, lost_partner=np.array([0.7]), attested=np.array([0.5]))
     drift = 0.01 * ((one.length + 0.05) / 0.3) ** 2 * (1 + 800 / one.counts.sum()) / 0.8
-    literal = one.change.sturdy / np.sqrt(one.change.noise**2 + (0.35 * drift) ** 2)
+    literal = one.change.min_leave_one_out / np.sqrt(one.change.noise**2 + (0.35 * drift) ** 2)
     literal *= one.trajectory.broadening.clip(0.5, 4) ** 0.75 * (0.3 / 0.6) ** 2 * 0.5
     assert score(one, np.array([0.8]), Drift(0.01, 0.3)) == pytest.approx(literal)
 
@@ -51,7 +51,7 @@ def test_each_verdict_is_given_where_it_belongs(world, prepared, ordinary):
         world.word(rng, rate=0.012),
         moved[: np.sum(moved < world.firsts[180]) + 12],
     ]
-    estimates = measure(prepared, uses)
+    estimates = estimate(prepared, uses)
     found = judged(estimates, ordinary)
     assert found.verdict[:3].tolist() == ["changed", "stable", "too-little-data"]
     assert found.verdict[3] != "changed"
@@ -63,5 +63,5 @@ def test_a_word_with_few_uses_on_one_side_has_a_score_but_no_test(world, prepare
         world.places((world.topic == 0) & (world.year < 1910)),
         world.places((world.topic == 1) & (world.year >= 1950)),
     )
-    found = judged(measure(prepared, [np.r_[old, new[::50][:12]]]), ordinary)
+    found = judged(estimate(prepared, [np.r_[old, new[::50][:12]]]), ordinary)
     assert found.score[0] > 0 and np.isnan(found.q[0]) and found.verdict[0] == "too-little-data"

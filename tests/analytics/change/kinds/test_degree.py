@@ -6,7 +6,7 @@ import pytest
 
 from driftgraph.analytics.change.estimation.sides import Sides, compare_sides
 from driftgraph.analytics.change.estimation.vector_rows import full_rows
-from driftgraph.analytics.change.kinds.degree import degree, turn
+from driftgraph.analytics.change.kinds.degree import cosine_distance, degree
 
 WIDTH = 32
 
@@ -62,7 +62,7 @@ def test_the_products_are_weighted_means_over_pairs_of_different_cells():
 
 
 def test_noise_does_not_turn_a_word():
-    assert turn(sides_of(*drawn(np.random.default_rng(1), 300, 200, 0))).mean() == pytest.approx(0, abs=0.01)
+    assert cosine_distance(sides_of(*drawn(np.random.default_rng(1), 300, 200, 0))).mean() == pytest.approx(0, abs=0.01)
 
 
 def test_the_degree_grows_with_the_share_of_a_new_sense():

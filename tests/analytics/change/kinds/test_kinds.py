@@ -5,17 +5,19 @@ from driftgraph.analytics.change.estimation.contexts import ContextSpace
 from driftgraph.analytics.change.filtering.use_filter import Reason
 from driftgraph.analytics.change.kinds.content_words import content_weights
 from driftgraph.analytics.change.kinds.foreign import Passages
-from driftgraph.analytics.change.kinds.rules import Signs, classify
+from driftgraph.analytics.change.kinds.rules import Features, classify
 from driftgraph.analytics.change.kinds.tally import Tally
 from driftgraph.simd import padded_rows
 
 
-def kind(sense=False, retained=1.0, fit=0.0, related=False, debris=(0, 0), rate=(1, 1), **shares):
+def kind(sense=False, retained=1.0, fit=0.0, related=False, ocr_noise=(0, 0), rate=(1, 1), **shares):
     tally = Tally.blank(1)
-    tally.read[0], tally.debris = 200, np.array([debris], float)
+    tally.read[0], tally.ocr_noise = 200, np.array([ocr_noise], float)
     for reason, share in shares.items():
         tally.share[0, :, Reason[reason.upper()]] = share
-    return classify(Signs(tally, *(np.array([value]) for value in (rate, 7, 0, 0.6, related, fit, retained, sense))))[0]
+    return classify(
+        Features(tally, *(np.array([value]) for value in (rate, 7, 0, 0.6, related, fit, retained, sense)))
+    )[0]
 
 
 @pytest.mark.parametrize(
@@ -40,8 +42,8 @@ def kind(sense=False, retained=1.0, fit=0.0, related=False, debris=(0, 0), rate=
         ("sense", {"misreading": (0.4, 0), "debris": (0.4, 0), "rate": (1, 2), "sense": True}),  # "off ice"
     ],
 )
-def test_kinds(expected, signs):
-    assert kind(**signs) == expected
+def test_kinds(expected, features):
+    assert kind(**features) == expected
 
 
 def space_of(vectors):
@@ -58,7 +60,7 @@ def test_a_passage_whose_words_all_point_one_way_is_foreign():
     passages, directions = Passages(tokens, space_of(vectors)), vectors / np.linalg.norm(vectors, axis=1)[:, None]
     assert passages.is_foreign(np.arange(5020, 5180)).all() and passages.is_foreign(np.arange(100, 4000)).mean() < 0.01
     around = directions[np.delete(tokens[90:111], 10)]
-    assert passages.alikeness(np.array([100]))[0] == pytest.approx(
+    assert passages.mean_cosine_around(np.array([100]))[0] == pytest.approx(
         (around @ around.T)[~np.eye(20, dtype=bool)].mean(), abs=1e-5
     )
 

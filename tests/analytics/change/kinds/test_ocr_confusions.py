@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from corpora import TOPICS
-from reading import encode
+from inspection import encode
 
-from driftgraph.analytics.change.kinds.ocr_confusions import Twins
+from driftgraph.analytics.change.kinds.ocr_confusions import OcrConfusions
 
 
 def uses(rng, word, topics, count):
@@ -37,31 +37,31 @@ def sides(corpus, word):
 
 def test_a_twin_is_one_slip_away_and_much_commoner(corpus):
     def spelled_like(word):
-        return corpus.words["text"].iloc[Twins(corpus).spelled_like(corpus.word_id(word))].tolist()
+        return corpus.words["text"].iloc[OcrConfusions(corpus).spelled_like(corpus.word_id(word))].tolist()
 
     assert (spelled_like("arid"), spelled_like("tire"), spelled_like("and")) == (["and"], ["the"], [])
 
 
 def test_a_word_with_another_syllable_is_no_twin(tmp_path):
     corpus = encode(tmp_path, pd.DataFrame({"year": [1900], "text": ["소녀 그녀 그녀 그녀 wc we we we"]}))
-    assert [len(Twins(corpus).spelled_like(corpus.word_id(word))) for word in ("소녀", "wc")] == [0, 1]
+    assert [len(OcrConfusions(corpus).spelled_like(corpus.word_id(word))) for word in ("소녀", "wc")] == [0, 1]
 
 
 def test_a_misreading_has_exactly_its_twins_neighbors(corpus):
-    twins = Twins(corpus)
-    arid, tire = (twins.best(corpus.word_id(word), sides(corpus, word)) for word in ("arid", "tire"))
+    confusions = OcrConfusions(corpus)
+    arid, tire = (confusions.best(corpus.word_id(word), sides(corpus, word)) for word in ("arid", "tire"))
     assert (arid.word, arid.side, arid.related) == (corpus.word_id("and"), 1, False)
     assert arid.fit > 0.9 and arid.share == pytest.approx(1 / 3, abs=0.05)
     assert tire.fit < 0.65
 
 
 def test_a_variant_has_nothing_but_its_twins_neighbors(corpus):
-    twins = Twins(corpus)
-    assert [twins.is_variant(corpus.word_id(word)) for word in ("anid", "arid", "tire")] == [True, False, False]
+    confusions = OcrConfusions(corpus)
+    assert [confusions.is_variant(corpus.word_id(word)) for word in ("anid", "arid", "tire")] == [True, False, False]
 
 
 def test_the_products_are_means_over_pairs_from_different_documents(corpus):
-    twins, lists = Twins(corpus), [places[:14] for places in sides(corpus, "arid")]
+    confusions, lists = OcrConfusions(corpus), [places[:14] for places in sides(corpus, "arid")]
     frequency = np.bincount(corpus.tokens % (len(corpus.words) + 1)) / len(corpus.tokens)
 
     def product(one, other):
@@ -72,4 +72,4 @@ def test_the_products_are_means_over_pairs_from_different_documents(corpus):
         pairs = itertools.product(lists[first], lists[second])
         return np.mean([product(a, b) for a, b in pairs if corpus.document_at(a) != corpus.document_at(b)])
 
-    assert twins._products(lists) == pytest.approx(np.array([[mean(a, b) for b in (0, 1)] for a in (0, 1)]))
+    assert confusions._products(lists) == pytest.approx(np.array([[mean(a, b) for b in (0, 1)] for a in (0, 1)]))

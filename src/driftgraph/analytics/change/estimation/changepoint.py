@@ -6,9 +6,16 @@ import numpy as np
 
 from driftgraph.analytics.change.estimation.cells import Cells
 from driftgraph.analytics.change.estimation.constants import FLIPS
-from driftgraph.analytics.change.estimation.pairs import Contrasts, alikeness, pair_sums, unshrinking
-from driftgraph.analytics.change.estimation.sampling import chance
-from driftgraph.analytics.change.estimation.vector_rows import Table, add_multiples, dots, opens, tally, weighted_sums
+from driftgraph.analytics.change.estimation.pairs import Contrasts, mean_squared_cosine, pair_sums, unshrinking
+from driftgraph.analytics.change.estimation.sampling import hash_uniform
+from driftgraph.analytics.change.estimation.vector_rows import (
+    Table,
+    add_multiples,
+    dots,
+    run_starts,
+    tally,
+    weighted_sums,
+)
 from driftgraph.analytics.design.units import Units
 
 _TINY = 1e-9
@@ -20,7 +27,7 @@ class Change(Table):
 
     testable: np.ndarray  # some break has enough clusters on each side
     distance: np.ndarray  # the squared distance between the old mean context and the new: U / scale
-    sturdy: np.ndarray  # the lowest such distance with any one cluster left out
+    min_leave_one_out: np.ndarray  # the lowest such distance with any one cluster left out
     noise: np.ndarray  # its standard deviation if nothing changed
     slope: np.ndarray  # its variance at a true distance δ is noise² + slope * δ
     peak: np.ndarray  # the highest distance / noise of any contrast: the test statistic
@@ -32,7 +39,7 @@ class Change(Table):
 
     @property
     def z(self) -> np.ndarray:
-        return self.sturdy / self.noise
+        return self.min_leave_one_out / self.noise
 
 
 @dataclass
@@ -44,7 +51,7 @@ class Direction:
     total: np.ndarray  # [word]: D
     others: np.ndarray  # [cluster]: D - d[c]
     length: np.ndarray  # [word]: |D|
-    alike: np.ndarray  # [word]
+    cosine_squared: np.ndarray  # [word]
 
 
 def shapes_of(steps: np.ndarray) -> np.ndarray:
@@ -55,7 +62,7 @@ def shapes_of(steps: np.ndarray) -> np.ndarray:
 
 def clusters_by_side(cells: Cells, periods: int) -> tuple[np.ndarray, np.ndarray]:
     """How many clusters use each word before each break, and how many after it: [word, break]."""
-    first = opens(cells.cluster)
+    first = run_starts(cells.cluster)
     last, shape = np.roll(first, -1), (cells.words, periods)
     begun = tally(cells.word[first], cells.period[first], None, shape).cumsum(axis=1)
     ended = tally(cells.word[last], cells.period[last], None, shape).cumsum(axis=1)
@@ -65,9 +72,9 @@ def clusters_by_side(cells: Cells, periods: int) -> tuple[np.ndarray, np.ndarray
 def _signs(cells: Cells, units: Units, seed: int) -> np.ndarray:
     """A random number for each cluster. Each word gets its own, whatever its place in the block."""
     salt = np.bincount(cells.word, cells.cell, cells.words).astype(np.int64)
-    first = opens(cells.cluster)
+    first = run_starts(cells.cluster)
     keys = salt[cells.word[first]] * len(units.cluster) + units.cluster[cells.cell[first]]
-    return (chance(keys, seed) * 2.0**40).astype(np.int64)
+    return (hash_uniform(keys, seed) * 2.0**40).astype(np.int64)
 
 
 def find_change(
@@ -75,8 +82,8 @@ def find_change(
 ) -> tuple[Change, Direction]:
     """Breaks that are `attested` [word, break] by enough uses on both sides go before the others."""
     every, shapes = np.arange(cells.words), shapes_of(steps)
-    contrasts, alike = Contrasts.centered(cells, shapes, units.strata), alikeness(cells)
-    sums = pair_sums(cells, contrasts, alike, _signs(cells, units, seed), FLIPS)
+    contrasts, cosine_squared = Contrasts.centered(cells, shapes, units.strata), mean_squared_cosine(cells)
+    sums = pair_sums(cells, contrasts, cosine_squared, _signs(cells, units, seed), FLIPS)
 
     # 1. The contrasts that can be tested. The line can if any step can.
     before, after = clusters_by_side(cells, units.periods)
@@ -107,8 +114,8 @@ def find_change(
 
     # 4. The distance with each cluster left out in turn. The lowest is what no single cluster can take away.
     rest = scale[word] - 2 * share * others_share
-    sturdy = distance.copy()
-    np.minimum.at(sturdy, word, (statistic[word] - 2 * pull) / np.where(rest > 1e-6, rest, np.inf))
+    min_leave_one_out = distance.copy()
+    np.minimum.at(min_leave_one_out, word, (statistic[word] - 2 * pull) / np.where(rest > 1e-6, rest, np.inf))
 
     # 5. The variance that grows with the distance. By Hoeffding's decomposition it is
     # 4 Σ (pull[c] - its mean)² / scale² - 2 noise², and at least what residuals in random directions would give.
@@ -117,12 +124,12 @@ def find_change(
         cells.cluster, cells.weight
     )
     linear = 4 * np.bincount(word, stretch * surplus**2, cells.words) / scale**2 - 2 * noise**2
-    slope = np.maximum(linear / np.maximum(distance, 3 * noise).clip(_TINY), 2 * noise * np.sqrt(2 * alike))
+    slope = np.maximum(linear / np.maximum(distance, 3 * noise).clip(_TINY), 2 * noise * np.sqrt(2 * cosine_squared))
 
     change = Change(
         testable=breaks.any(axis=1),
         distance=distance,
-        sturdy=sturdy,
+        min_leave_one_out=min_leave_one_out,
         noise=noise,
         slope=slope,
         peak=z.max(axis=1),
@@ -132,4 +139,4 @@ def find_change(
         clusters_before=before[every, best_break],
         clusters_after=after[every, best_break],
     )
-    return change, Direction(factor, trend, total, others, np.sqrt(dots(total, total)).clip(_TINY), alike)
+    return change, Direction(factor, trend, total, others, np.sqrt(dots(total, total)).clip(_TINY), cosine_squared)

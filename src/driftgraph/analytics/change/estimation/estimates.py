@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.cells import Cells, gather_cells, gather_mentions
+from driftgraph.analytics.change.estimation.cells import Cells, gather_cells, sum_by_segment
 from driftgraph.analytics.change.estimation.changepoint import Change, clusters_by_side, find_change
 from driftgraph.analytics.change.estimation.constants import FLIPS, LEAST_AUTHORS, LEAST_CLUSTERS, LEAST_USES, MOST_USES
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
@@ -27,7 +27,7 @@ _FLOATS_A_BLOCK = 1 << 20  # in the arrays that grow with the square of the peri
 
 
 @dataclass
-class Prepared:
+class PreparedPartition:
     """All that measuring needs of a corpus, whatever the words."""
 
     tokens: np.ndarray
@@ -81,22 +81,26 @@ class Block:
 
 
 @dataclass
-class Measured:
+class BlockEstimates:
     """A block's estimates, with the cells that they came from."""
 
     estimates: Estimates
     cells: Cells
-    alike: np.ndarray
+    cosine_squared: np.ndarray
 
 
 def prepare(
     tokens: np.ndarray, space: ContextSpace, units: Units, calendar: Calendar, seed: int, least_uses: int = LEAST_USES
-) -> Prepared:
+) -> PreparedPartition:
     """To compare groups instead of periods, give `units` the groups as periods and the periods as strata."""
-    return Prepared(tokens, space, units, calendar, styles(tokens, space, units.deciding, seed), least_uses, seed)
+    return PreparedPartition(
+        tokens, space, units, calendar, styles(tokens, space, units.deciding, seed), least_uses, seed
+    )
 
 
-def blocks(prepared: Prepared, uses: Sequence[np.ndarray], weights: Sequence[np.ndarray] | None) -> Iterator[Block]:
+def blocks(
+    prepared: PreparedPartition, uses: Sequence[np.ndarray], weights: Sequence[np.ndarray] | None
+) -> Iterator[Block]:
     periods, strata = prepared.units.periods, prepared.units.strata
     least = _USES_A_BLOCK * periods * (strata + periods + FLIPS) // _FLOATS_A_BLOCK
     cost = np.maximum(np.minimum([len(places) for places in uses], 4 * MOST_USES * periods), max(least, 40))
@@ -104,7 +108,7 @@ def blocks(prepared: Prepared, uses: Sequence[np.ndarray], weights: Sequence[np.
         yield Block(rows, [uses[row] for row in rows], None if weights is None else [weights[row] for row in rows])
 
 
-def measure_block(prepared: Prepared, block: Block) -> Measured:
+def estimate_block(prepared: PreparedPartition, block: Block) -> BlockEstimates:
     tokens, units, calendar, seed = prepared.tokens, prepared.units, prepared.calendar, prepared.seed
     counted = block.uses
     if block.weights is not None:
@@ -117,19 +121,19 @@ def measure_block(prepared: Prepared, block: Block) -> Measured:
     sample = sample_uses(tokens, block.uses, block.weights, counts, units, seed)
     if len(unreadable := prepared.unreadable):
         sample = sample[unreadable.take(np.searchsorted(unreadable, sample.place), mode="clip") != sample.place]
-    mentions = gather_mentions(tokens, sample, len(counts), prepared.space, units)
-    cells = gather_cells(mentions, units, prepared.styles)
+    segments = sum_by_segment(tokens, sample, len(counts), prepared.space, units)
+    cells = gather_cells(segments, units, prepared.styles)
     change, direction = find_change(cells, units, calendar.steps, LEAST_CLUSTERS, attested, seed)
     test, deciding = change, cells
     if units.authors:
-        deciding = gather_cells(mentions, units.authors, prepared.styles)
+        deciding = gather_cells(segments, units.authors, prepared.styles)
         test, _ = find_change(deciding, units.authors, calendar.steps, LEAST_AUTHORS, attested, seed)
 
-    trajectory, series = trace(mentions, cells, direction, calendar)
+    trajectory, series = trace(segments, cells, direction, calendar)
     timing = time_changes(trajectory, series, calendar, change.split)
     at_split = np.minimum(thinner[every, change.split - 1] / prepared.least_uses, 1)
     early, late = (side[every, change.split - 1] for side in clusters_by_side(deciding, units.periods))
-    lost = lost_partner(mentions, cells, direction, prepared.space, change.z >= _WORTH_EXPLAINING)
+    lost = lost_partner(segments, cells, direction, prepared.space, change.z >= _WORTH_EXPLAINING)
     sides = compare_sides(cells, change.split)
     if units.strata > 1:
         sides = sides.at_most(change.distance + change.noise)
@@ -137,11 +141,11 @@ def measure_block(prepared: Prepared, block: Block) -> Measured:
         trajectory.broadening = np.maximum(trajectory.broadening, 1 / trajectory.broadening)
         lost, sides = np.zeros(len(lost)), sides.wider_last()
     estimates = Estimates(counts, at_split, early, late, cells.length, lost, change, test, trajectory, timing, sides)
-    return Measured(estimates, cells, direction.alike)
+    return BlockEstimates(estimates, cells, direction.cosine_squared)
 
 
-def measure(
-    prepared: Prepared,
+def estimate(
+    prepared: PreparedPartition,
     uses: Sequence[np.ndarray],
     weights: Sequence[np.ndarray] | None = None,
     advance: Advance = lambda _: None,
@@ -153,9 +157,9 @@ def measure(
     A list's estimates do not depend on which others are measured with it.
     """
     if not len(uses):
-        return measure(prepared, [np.empty(0, np.int64)])[:0]
+        return estimate(prepared, [np.empty(0, np.int64)])[:0]
     parts = []
-    for part in spread(lambda block: measure_block(prepared, block).estimates, blocks(prepared, uses, weights)):
+    for part in spread(lambda block: estimate_block(prepared, block).estimates, blocks(prepared, uses, weights)):
         parts.append(part)
         advance(len(part))
     return Estimates.concatenate(parts)

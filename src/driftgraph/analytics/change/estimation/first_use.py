@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.estimates import Estimates, Prepared
+from driftgraph.analytics.change.estimation.estimates import Estimates, PreparedPartition
 from driftgraph.analytics.change.estimation.vector_rows import weighted_sums
 
 _SAMPLED = 500  # uses on each side, to learn the direction and the old uses' spread along it
@@ -17,7 +17,7 @@ def _spread(places: np.ndarray) -> np.ndarray:
     return places[:: len(places) // _SAMPLED + 1]
 
 
-def _first_use(prepared: Prepared, old: np.ndarray, new: np.ndarray, candidates: np.ndarray) -> int:
+def _first_use(prepared: PreparedPartition, old: np.ndarray, new: np.ndarray, candidates: np.ndarray) -> int:
     places = np.concatenate([old, new, candidates])
     vectors = prepared.space.sum_uses(
         prepared.space.rows_around(prepared.tokens, places), np.arange(len(places)), len(places)
@@ -33,7 +33,7 @@ def _first_use(prepared: Prepared, old: np.ndarray, new: np.ndarray, candidates:
     return int(candidates[sure.argmax()]) if sure.any() else -1
 
 
-def first_uses(prepared: Prepared, uses: Sequence[np.ndarray], estimates: Estimates) -> np.ndarray:
+def first_uses(prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates) -> np.ndarray:
     """For each word, a place or -1: the first use, from the earliest plausible onset on, that is unlike the old ones.
 
     It must lie further along the change than 99% of the uses before that date, and than most of those after the change.

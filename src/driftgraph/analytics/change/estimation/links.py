@@ -57,7 +57,9 @@ def _diagonal(matrices: np.ndarray) -> np.ndarray:
     return np.einsum("wtt->wt", matrices)
 
 
-def measure_links(cells: Cells, period: np.ndarray, alike: np.ndarray, present: np.ndarray, rows: np.ndarray) -> Links:
+def measure_links(
+    cells: Cells, period: np.ndarray, cosine_squared: np.ndarray, present: np.ndarray, rows: np.ndarray
+) -> Links:
     """The links between the periods where a word is `present` [word, period], when the cells lie in `period`.
 
     With m[s, t] the mean product of a cell of period s and a cell of t from another cluster, the squared distance is
@@ -79,7 +81,7 @@ def measure_links(cells: Cells, period: np.ndarray, alike: np.ndarray, present: 
     fourths = tally(cells.word, period, dots(cells.residuals, cells.residuals) ** 2, (words, periods))
     within = (squares**2 - fourths).clip(0) / _diagonal(pairs) ** 2
     across = 2 * squares[word, s] * squares[word, t] / pairs[word, s, t] ** 2
-    noise = np.sqrt(2 * alike[word] * (within[word, s] + within[word, t] + across))
+    noise = np.sqrt(2 * cosine_squared[word] * (within[word, s] + within[word, t] + across))
 
     twice_length = 2 * (cells.length.clip(0) + SHARED_LENGTH)[word]
     scaled = [(values / twice_length).astype(np.float32) for values in (distance, noise)]

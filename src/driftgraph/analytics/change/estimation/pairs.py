@@ -134,7 +134,7 @@ def _own_terms(
 
 
 @kernel
-def _alike(
+def _mean_squared_cosines(
     bounds: np.ndarray, residuals: np.ndarray, cluster: np.ndarray, squares: np.ndarray, out: np.ndarray
 ) -> None:
     for word in range(len(bounds) - 1):
@@ -152,14 +152,16 @@ def _alike(
         out[word] = products / lengths
 
 
-def alikeness(cells: Cells) -> np.ndarray:
+def mean_squared_cosine(cells: Cells) -> np.ndarray:
     """For each word, the mean squared cosine of two clusters' residuals: one over their effective dimension."""
-    alike = np.empty(cells.words)
-    _alike(cells.bounds, cells.residuals, cells.cluster, np.empty(len(cells.word)), alike)
-    return alike
+    cosine_squared = np.empty(cells.words)
+    _mean_squared_cosines(cells.bounds, cells.residuals, cells.cluster, np.empty(len(cells.word)), cosine_squared)
+    return cosine_squared
 
 
-def pair_sums(cells: Cells, contrasts: Contrasts, alike: np.ndarray, signs: np.ndarray, flips: int) -> PairSums:
+def pair_sums(
+    cells: Cells, contrasts: Contrasts, cosine_squared: np.ndarray, signs: np.ndarray, flips: int
+) -> PairSums:
     """`signs` is a random whole number for each cluster."""
     shapes, means, width = contrasts.shapes, contrasts.means, cells.residuals.shape[1]
     words, strata, count = means.shape
@@ -173,6 +175,6 @@ def pair_sums(cells: Cells, contrasts: Contrasts, alike: np.ndarray, signs: np.n
     return PairSums(
         statistic=squares[:, :, 0] - own,
         flipped=squares[:, :, 1:] - own[:, :, None],
-        deviation=np.sqrt(2 * alike[:, None] * (own**2 - own_squared).clip(0)),
+        deviation=np.sqrt(2 * cosine_squared[:, None] * (own**2 - own_squared).clip(0)),
         scale=share**2 - share_squared,
     )

@@ -6,7 +6,7 @@ sum over its context words, so D = Σ a[c] v[c] over context words c, and c's sh
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.cells import Cells, Mentions
+from driftgraph.analytics.change.estimation.cells import Cells, SegmentSums
 from driftgraph.analytics.change.estimation.changepoint import Direction
 from driftgraph.analytics.change.estimation.constants import PARTNER_REACH, REACH
 from driftgraph.analytics.change.estimation.contexts import NEARNESS, ContextSpace
@@ -43,12 +43,12 @@ def _largest_losses(
 
 
 def lost_partner(
-    mentions: Mentions, cells: Cells, direction: Direction, space: ContextSpace, wanted: np.ndarray
+    segments: SegmentSums, cells: Cells, direction: Direction, space: ContextSpace, wanted: np.ndarray
 ) -> np.ndarray:
     """For the `wanted` words, the largest share of D that one context word has by becoming rarer."""
-    row, uses = cells.of_mention, mentions.of_uses
-    pull = (direction.factor[row] * cells.weight[row] * cells.share / mentions.uses)[uses.mention] * uses.scale
-    bounds = np.searchsorted(mentions.word[uses.mention], np.arange(cells.words + 1))
+    row, uses = cells.of_segment_sum, segments.of_uses
+    pull = (direction.factor[row] * cells.weight[row] * cells.share / segments.uses)[uses.segment_row] * uses.scale
+    bounds = np.searchsorted(segments.word[uses.segment_row], np.arange(cells.words + 1))
     losses, amounts = np.zeros(cells.words), np.zeros(len(space.vectors), np.float32)
     _largest_losses(bounds, wanted, uses.around, pull, NEARNESS, space.vectors, direction.total, amounts, losses)
     return losses / direction.length**2

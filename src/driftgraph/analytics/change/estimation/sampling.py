@@ -26,22 +26,22 @@ class Sample(Table):
 
 
 @inlined
-def _chance_of(value: np.int64, seed: int) -> float:
+def _hash_uniform_of(value: np.int64, seed: int) -> float:
     mixed = (np.uint64(value) + np.uint64(seed * 0x9E3779B1 + 1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
     return np.int64(mixed >> np.uint64(11)) * 2.0**-53
 
 
 @kernel
-def _chances(values: np.ndarray, seed: int, out: np.ndarray) -> None:
+def _hash_uniforms(values: np.ndarray, seed: int, out: np.ndarray) -> None:
     for at in range(len(values)):
-        out[at] = _chance_of(values[at], seed)
+        out[at] = _hash_uniform_of(values[at], seed)
 
 
-def chance(values: np.ndarray, seed: int) -> np.ndarray:
+def hash_uniform(values: np.ndarray, seed: int) -> np.ndarray:
     """A fixed number from 0 to 1 for each value (by SplitMix64), so that no choice depends on the rest of the block."""
     out = np.empty(len(values))
-    _chances(values.astype(np.int64), seed % _SEEDS, out)
+    _hash_uniforms(values.astype(np.int64), seed % _SEEDS, out)
     return out
 
 
@@ -78,7 +78,7 @@ def _thin_by_context(
             prefetch(tokens, places[min(use + 16, len(places) - 1)])
             code = _context_code(tokens, places[use])
             chosen[count], word[count], codes[count] = use, row, code
-            count += _chance_of(code, seed) < rates[row]
+            count += _hash_uniform_of(code, seed) < rates[row]
     return count
 
 
@@ -129,9 +129,9 @@ def sample_uses(
     # 2. Of the copies, keep one. Its document is drawn at random, so the choice is blind to dates.
     distinct = np.zeros(len(sample), bool)
     slots = np.full(1 << (2 * len(sample)).bit_length(), -1, np.int32)
-    _mark_firsts(sample.word, codes, chance(sample.segment, seed), slots, distinct)
+    _mark_firsts(sample.word, codes, hash_uniform(sample.segment, seed), slots, distinct)
 
     # 3. Thin each period that still has too many.
     state = sample.word * units.periods + units.period_of_segment[sample.segment]
     left = np.bincount(state, distinct)[state]
-    return sample[np.flatnonzero(distinct & (chance(sample.place, seed) * left < MOST_USES))]
+    return sample[np.flatnonzero(distinct & (hash_uniform(sample.place, seed) * left < MOST_USES))]

@@ -60,7 +60,7 @@ class _Usual:
 
     row: np.ndarray
     vectors: np.ndarray
-    chance: np.ndarray
+    probability: np.ndarray
 
 
 @dataclass
@@ -70,7 +70,7 @@ class _Draw:
     places: np.ndarray
     groups: np.ndarray
     count: int
-    luck: np.ndarray
+    uniform: np.ndarray
 
 
 def _usual(tokens: np.ndarray, space: ContextSpace, places: np.ndarray) -> _Usual:
@@ -89,7 +89,7 @@ def _usual(tokens: np.ndarray, space: ContextSpace, places: np.ndarray) -> _Usua
 
 def _mean_shifts(tokens: np.ndarray, space: ContextSpace, usual: _Usual, draw: _Draw) -> np.ndarray:
     """For each group, the mean of (a use's vector - its word's usual vector)."""
-    kept = draw.luck < usual.chance[tokens[draw.places]]
+    kept = draw.uniform < usual.probability[tokens[draw.places]]
     places, groups = draw.places[kept], draw.groups[kept]
     shifts = space.sum_uses(space.rows_around(tokens, places), groups, draw.count)
     add_rows(shifts, groups, -np.ones(len(places)), usual.vectors, usual.row[tokens[places]])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.estimation.estimates import Block, Estimates, Prepared, blocks, measure_block
+from driftgraph.analytics.change.estimation.estimates import Block, Estimates, PreparedPartition, blocks, estimate_block
 from driftgraph.analytics.change.estimation.links import Links, measure_links
 from driftgraph.parallel import Spread, thread_map
 from driftgraph.progress import Advance
@@ -29,19 +29,19 @@ class _Part:
 
 
 def survey(
-    prepared: Prepared,
+    prepared: PreparedPartition,
     uses: Sequence[np.ndarray],
     present: np.ndarray,
     advance: Advance = lambda _: None,
     spread: Spread = thread_map,
 ) -> Survey:
-    """`measure`, and also links between the periods where `present` [word, period] is true."""
+    """`estimate`, and also links between the periods where `present` [word, period] is true."""
 
     def work(block: Block) -> _Part:
-        found, there = measure_block(prepared, block), present[block.rows]
+        found, there = estimate_block(prepared, block), present[block.rows]
         cells, core = found.cells, there & there.all(axis=1, keepdims=True)
-        links = measure_links(cells, cells.period, found.alike, there, block.rows)
-        control = measure_links(cells, prepared.units.shuffled[cells.cell], found.alike, core, block.rows)
+        links = measure_links(cells, cells.period, found.cosine_squared, there, block.rows)
+        control = measure_links(cells, prepared.units.shuffled[cells.cell], found.cosine_squared, core, block.rows)
         return _Part(found.estimates, links, control)
 
     parts = []

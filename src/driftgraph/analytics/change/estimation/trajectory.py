@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.cells import Cells, Mentions
+from driftgraph.analytics.change.estimation.cells import Cells, SegmentSums
 from driftgraph.analytics.change.estimation.changepoint import Direction
 from driftgraph.analytics.change.estimation.constants import BORROWED_CLUSTERS, SPREAD_FLOOR
-from driftgraph.analytics.change.estimation.vector_rows import Table, dots, opens, tally
+from driftgraph.analytics.change.estimation.vector_rows import Table, dots, run_starts, tally
 from driftgraph.analytics.design.calendar import Calendar
 
 
@@ -57,17 +57,17 @@ def _cell_positions(cells: Cells, direction: Direction) -> np.ndarray:
     return along + rise * (lateness - total(lateness) / total(np.ones(len(along))))
 
 
-def _mention_positions(mentions: Mentions, cells: Cells, direction: Direction, of_cells: np.ndarray) -> np.ndarray:
+def _segment_positions(segments: SegmentSums, cells: Cells, direction: Direction, of_cells: np.ndarray) -> np.ndarray:
     """A cell's documents lie around the cell's own position."""
-    row = cells.of_mention
-    own = dots(mentions.sums, direction.others, cells.cluster[row]) / direction.length[mentions.word] / mentions.uses
+    row = cells.of_segment_sum
+    own = dots(segments.sums, direction.others, cells.cluster[row]) / direction.length[segments.word] / segments.uses
     return own + (of_cells - np.bincount(row, cells.share * own, len(of_cells)))[row]
 
 
-def trace(mentions: Mentions, cells: Cells, direction: Direction, calendar: Calendar) -> tuple[Trajectory, Series]:
+def trace(segments: SegmentSums, cells: Cells, direction: Direction, calendar: Calendar) -> tuple[Trajectory, Series]:
     position, shape = _cell_positions(cells, direction), (cells.words, len(calendar.steps))
     by_period = _summarize(cells.word, cells.period, cells.weight, position, shape)
-    clusters = tally(cells.word, cells.period, opens(cells.cluster, cells.period), shape)
+    clusters = tally(cells.word, cells.period, run_starts(cells.cluster, cells.period), shape)
 
     # A period with few clusters borrows the spread of the others.
     known_weight = np.nansum(by_period.weight, axis=1, keepdims=True).clip(1e-12)
@@ -76,14 +76,14 @@ def trace(mentions: Mentions, cells: Cells, direction: Direction, calendar: Cale
     variance = variance.clip(1e-12)
 
     # Broadening is about single uses, which an author's mean would hide.
-    own, row = _mention_positions(mentions, cells, direction, position), cells.of_mention
+    own, row = _segment_positions(segments, cells, direction, position), cells.of_segment_sum
     later = (direction.factor > 0).astype(int)[row]
-    sides = np.nan_to_num(_summarize(mentions.word, later, mentions.weight, own, (cells.words, 2)).variance)
+    sides = np.nan_to_num(_summarize(segments.word, later, segments.weight, own, (cells.words, 2)).variance)
     broadening = (sides[:, 1] + SPREAD_FLOOR) / (sides[:, 0] + SPREAD_FLOOR)
 
-    bins, shape = calendar.bin_of_segment[mentions.segment], (cells.words, len(calendar.starts))
+    bins, shape = calendar.bin_of_segment[segments.segment], (cells.words, len(calendar.starts))
     weights = cells.share * cells.weight[row]
-    weight = tally(mentions.word, bins, weights, shape).astype(float)
-    means = tally(mentions.word, bins, weights * own, shape) / weight.clip(1e-12)
+    weight = tally(segments.word, bins, weights, shape).astype(float)
+    means = tally(segments.word, bins, weights * own, shape) / weight.clip(1e-12)
     series = Series(means, weight, np.nan_to_num(weight / variance[:, calendar.period]))
     return Trajectory(by_period.mean, np.sqrt(variance / by_period.weight), broadening), series

@@ -38,7 +38,7 @@ class Table:
         return self.concatenate([self, new])[order]
 
 
-def opens(*keys: np.ndarray) -> np.ndarray:
+def run_starts(*keys: np.ndarray) -> np.ndarray:
     """True at each row where a run of equal keys begins."""
     starts = np.zeros(len(keys[0]), bool)
     starts[:1] = True

@@ -108,8 +108,10 @@ def _beyond_partner(estimates: Estimates) -> np.ndarray:
 
 def _shared_distance(estimates: Estimates) -> np.ndarray:
     """The sturdy distance. Where authors are few, it is cut to what different authors agree on."""
-    sturdy, test = estimates.change.sturdy, estimates.test
-    return np.minimum(sturdy, np.maximum(np.where(test.testable, test.distance, 0), UNSHARED_SHARE * sturdy))
+    min_leave_one_out, test = estimates.change.min_leave_one_out, estimates.test
+    return np.minimum(
+        min_leave_one_out, np.maximum(np.where(test.testable, test.distance, 0), UNSHARED_SHARE * min_leave_one_out)
+    )
 
 
 def score(estimates: Estimates, lexical: np.ndarray, drift: Drift) -> np.ndarray:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.filtering.use_batch import Uses, even_places
-from driftgraph.analytics.change.filtering.use_filter import Reason, Sieve
+from driftgraph.analytics.change.filtering.use_batch import UseBatch, even_places
+from driftgraph.analytics.change.filtering.use_filter import Reason, UseFilter
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.parallel import slices, thread_map
 
@@ -35,18 +35,18 @@ class Census:
         return self.is_letter | (misread >= _OFTEN) | (misread + self.share[:, Reason.FORMULA] >= _MOSTLY)
 
 
-def census(sieve: Sieve, words: np.ndarray) -> Census:
+def census(use_filter: UseFilter, words: np.ndarray) -> Census:
     """From a few uses of each word id, spread evenly over all."""
-    corpus = sieve.corpus
+    corpus = use_filter.corpus
 
     def count(rows: slice) -> np.ndarray:
         places, owner = even_places(corpus, words[rows], _USES_A_WORD)
-        reason, size = sieve.judge(Uses.at(corpus, places, owner)).reason, len(words[rows])
+        reason, size = use_filter.judge(UseBatch.at(corpus, places, owner)).reason, len(words[rows])
         counts = np.bincount(owner * len(Reason) + reason, minlength=size * len(Reason)).reshape(size, len(Reason))
         return counts / counts.sum(axis=1, keepdims=True).clip(1)
 
     shares = thread_map(count, slices(len(words), _WORDS_A_BLOCK))
-    return Census(np.concatenate([np.empty((0, len(Reason))), *shares]), sieve.debris.is_letter[words])
+    return Census(np.concatenate([np.empty((0, len(Reason))), *shares]), use_filter.ocr_noise.is_letter[words])
 
 
 def written_apart(corpus: Corpus, words: np.ndarray) -> list[np.ndarray]:

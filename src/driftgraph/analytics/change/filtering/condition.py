@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.filtering.use_batch import OWN, Uses, group_of, total_in
-from driftgraph.analytics.change.filtering.use_filter import Reason, Sieve
+from driftgraph.analytics.change.filtering.use_batch import OWN, UseBatch, group_of, total_in
+from driftgraph.analytics.change.filtering.use_filter import Reason, UseFilter
 from driftgraph.ingest.corpus import END, Corpus
 from driftgraph.ingest.surface import REACH, snippets
 
@@ -37,12 +37,14 @@ def _even_sample(corpus: Corpus, documents: np.ndarray, count: int) -> np.ndarra
     return places[corpus.tokens[places] != END]
 
 
-def _commonest(corpus: Corpus, uses: Uses, framed: np.ndarray, period: np.ndarray, worth: np.ndarray) -> list[Formula]:
-    """Each formula is listed under one of its words. `worth` is how many uses each sampled one stands for."""
+def _commonest(
+    corpus: Corpus, uses: UseBatch, framed: np.ndarray, period: np.ndarray, stands_for: np.ndarray
+) -> list[Formula]:
+    """Each formula is listed under one of its words. `stands_for` is how many uses each sampled one stands for."""
     enough = total_in(uses.owner, framed) >= np.maximum(_LEAST_USES, _LEAST_SHARE * total_in(uses.owner))
     around, rows = uses.surface.words, np.flatnonzero(framed & enough)
     typical = sum(total_in(group_of(uses.owner, column), framed) for column in around.T)
-    commonness = total_in(uses.owner, framed * worth)
+    commonness = total_in(uses.owner, framed * stands_for)
     found: list[Formula] = []
     while len(rows) and len(found) < _LISTED:
         own = rows[uses.owner[rows] == uses.owner[rows[commonness[rows].argmax()]]]
@@ -53,17 +55,17 @@ def _commonest(corpus: Corpus, uses: Uses, framed: np.ndarray, period: np.ndarra
     return found
 
 
-def condition(sieve: Sieve, document_periods: np.ndarray) -> Condition:
-    corpus, periods = sieve.corpus, int(document_periods.max()) + 1
+def condition(use_filter: UseFilter, document_periods: np.ndarray) -> Condition:
+    corpus, periods = use_filter.corpus, int(document_periods.max()) + 1
     samples = [
         _even_sample(corpus, np.flatnonzero(document_periods == at), _SAMPLED // periods) for at in range(periods)
     ]
     places, sizes = np.concatenate(samples), np.array([len(sample) for sample in samples]).clip(1)
     period = document_periods[corpus.document_at(places)]
-    uses = Uses.at(corpus, places, np.unique(corpus.tokens[places], return_inverse=True)[1])
-    reason = sieve.judge(uses).reason
-    worth = (np.bincount(document_periods + 1, corpus.documents["tokens"])[1:] / sizes)[period]
+    uses = UseBatch.at(corpus, places, np.unique(corpus.tokens[places], return_inverse=True)[1])
+    reason = use_filter.judge(uses).reason
+    stands_for = (np.bincount(document_periods + 1, corpus.documents["tokens"])[1:] / sizes)[period]
     garbled, formulaic = (
         np.bincount(period, reason == each, periods) / sizes for each in (Reason.MISREADING, Reason.FORMULA)
     )
-    return Condition(garbled, formulaic, _commonest(corpus, uses, reason == Reason.FORMULA, period, worth))
+    return Condition(garbled, formulaic, _commonest(corpus, uses, reason == Reason.FORMULA, period, stands_for))

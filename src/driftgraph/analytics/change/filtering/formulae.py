@@ -3,7 +3,7 @@
 import numpy as np
 
 from driftgraph.analytics.change.filtering.names import Capitals
-from driftgraph.analytics.change.filtering.use_batch import Uses, group_of, total_in
+from driftgraph.analytics.change.filtering.use_batch import UseBatch, group_of, total_in
 from driftgraph.ingest.surface import Case, Mark
 
 _LAYOUT = Mark.LINE | Mark.DIGIT | Mark.COLON | Mark.BRACKET
@@ -11,7 +11,7 @@ _LEAST_USES, _LEAST_SHARE = 4, 0.02  # in one frame; running text falls into a g
 _NEARLY_ALWAYS = 0.85
 
 
-def _marks_of_layout(uses: Uses) -> np.ndarray:
+def _marks_of_layout(uses: UseBatch) -> np.ndarray:
     """How many signs there are that the use stands outside running text. Any one of them is common inside it."""
     before, after = uses.gap(-1) & _LAYOUT, uses.gap(1) & _LAYOUT
     # A line may end anywhere in a wrapped text, and numbers stand on both sides of "5 million in 1990".
@@ -24,7 +24,7 @@ def _marks_of_layout(uses: Uses) -> np.ndarray:
     return np.where(wrapped, 0, signs) + 2 * label
 
 
-def _is_on_own_line(uses: Uses) -> np.ndarray:
+def _is_on_own_line(uses: UseBatch) -> np.ndarray:
     """Whether the use and a neighbor nearly always stand at the same distance from a break inside a sentence.
 
     A running head does. The lines of a wrapped text break anywhere, and those of a paragraph after a stop.
@@ -39,7 +39,7 @@ def _is_on_own_line(uses: Uses) -> np.ndarray:
     return found
 
 
-def is_formula(uses: Uses, capitals: Capitals) -> np.ndarray:
+def is_formula(uses: UseBatch, capitals: Capitals) -> np.ndarray:
     """Whether each use stands in a run of upper case, or in a frame of layout that recurs with this word."""
     upper = (uses.case(0) == Case.UPPER) & ~capitals.mark_nothing(uses)
     beside_upper = (uses.case(-1) == Case.UPPER) & uses.touches(-1) | (uses.case(1) == Case.UPPER) & uses.touches(1)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from driftgraph.analytics.change.filtering.titles import titles
-from driftgraph.analytics.change.filtering.use_batch import Uses, total_in
+from driftgraph.analytics.change.filtering.use_batch import UseBatch, total_in
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.surface import Case, Mark
 
@@ -20,12 +20,12 @@ _NEARBY, _BURST, _RECURRING = 1000, 10, 0.4  # so many of a name's uses have, wi
 _BORROWED_USES = 2  # the weight of a word's habit in other documents, beside its uses in one
 
 
-def _stretch(corpus: Corpus, uses: Uses) -> np.ndarray:
+def _stretch(corpus: Corpus, uses: UseBatch) -> np.ndarray:
     return uses.places * _STRETCHES // len(corpus.tokens)
 
 
 @dataclass(frozen=True)
-class Habits:
+class CasingProfile:
     """What a capital means in each stretch of a corpus. Spelling can change with the date, as Danish did in 1948."""
 
     marks_nouns: np.ndarray
@@ -36,7 +36,7 @@ class Habits:
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
         places = np.linspace(0, len(corpus.tokens) - 1, _STRETCHES * _SAMPLE_A_STRETCH).astype(np.int64)
-        sample = Uses.read(corpus, [places[corpus.tokens[places] >= 0]])
+        sample = UseBatch.read(corpus, [places[corpus.tokens[places] >= 0]])
         inside, stretch = ~sample.opens(0), _stretch(corpus, sample)
 
         def share(flags: np.ndarray) -> np.ndarray:
@@ -55,20 +55,20 @@ class Habits:
 class Capitals:
     """What the capitals of given uses tell."""
 
-    def __init__(self, corpus: Corpus, habits: Habits) -> None:
-        self._corpus, self.habits = corpus, habits
+    def __init__(self, corpus: Corpus, casing: CasingProfile) -> None:
+        self._corpus, self.casing = corpus, casing
 
-    def mark_nouns(self, uses: Uses) -> np.ndarray:
-        return self.habits.marks_nouns[_stretch(self._corpus, uses)]
+    def mark_nouns(self, uses: UseBatch) -> np.ndarray:
+        return self.casing.marks_nouns[_stretch(self._corpus, uses)]
 
-    def mark_nothing(self, uses: Uses) -> np.ndarray:
+    def mark_nothing(self, uses: UseBatch) -> np.ndarray:
         """Whether the texts around each use are all in capitals, as telegrams and inscriptions are."""
-        return self.habits.marks_nothing[_stretch(self._corpus, uses)]
+        return self.casing.marks_nothing[_stretch(self._corpus, uses)]
 
-    def are_missing(self, uses: Uses) -> np.ndarray:
-        return self.habits.are_missing[_stretch(self._corpus, uses)]
+    def are_missing(self, uses: UseBatch) -> np.ndarray:
+        return self.casing.are_missing[_stretch(self._corpus, uses)]
 
-    def recurs(self, uses: Uses) -> np.ndarray:
+    def recurs(self, uses: UseBatch) -> np.ndarray:
         """Whether the word comes again near each use, far more often than by chance. A person's name does."""
         corpus, words = self._corpus, uses.neighbor(0)
         others, order = np.zeros(len(words), np.int64), np.argsort(words, kind="stable")
@@ -95,14 +95,14 @@ class Capitals:
         return (2 * followed >= count) & (capitalized < 0.5)
 
 
-def _share_nearby(uses: Uses, flags: np.ndarray, among: np.ndarray) -> np.ndarray:
+def _share_nearby(uses: UseBatch, flags: np.ndarray, among: np.ndarray) -> np.ndarray:
     """For each use, the share of `flags` `among` the word's uses in its document, shrunk toward that in all."""
     overall = total_in(uses.owner, flags & among) / total_in(uses.owner, among).clip(1)
     count, total = total_in(uses.in_document, flags & among), total_in(uses.in_document, among)
     return (count + _BORROWED_USES * overall) / (total + _BORROWED_USES)
 
 
-def is_name(uses: Uses, capitals: Capitals) -> np.ndarray:
+def is_name(uses: UseBatch, capitals: Capitals) -> np.ndarray:
     """Whether each use is written as a name. One that opens a sentence goes with the others of its document."""
     capital, inside = (uses.case(0) != Case.LOWER) & ~capitals.mark_nothing(uses), ~uses.opens(0)
     named, nouns_too = capital, capitals.mark_nouns(uses)
@@ -114,5 +114,5 @@ def is_name(uses: Uses, capitals: Capitals) -> np.ndarray:
         named = capital & (~nouns_too | (bare & recurs) | titled)
     plainly = (uses.case(0) == Case.UPPER) & capital  # an acronym
     if (uncased := capitals.are_missing(uses)).any():
-        plainly |= uncased & capitals.habits.is_title[uses.neighbor(-1)] & (uses.gap(-1) | Mark.STOP == Mark.STOP)
+        plainly |= uncased & capitals.casing.is_title[uses.neighbor(-1)] & (uses.gap(-1) | Mark.STOP == Mark.STOP)
     return plainly | np.where(inside, named, capital & (_share_nearby(uses, named, inside) >= 0.5))

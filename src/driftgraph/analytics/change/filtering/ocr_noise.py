@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from driftgraph.analytics.change.filtering.phrases import INFORMATIVE
-from driftgraph.analytics.change.filtering.use_batch import CONTEXT_REACH, Uses, group_of, total_in
+from driftgraph.analytics.change.filtering.use_batch import CONTEXT_REACH, UseBatch, group_of, total_in
 from driftgraph.ingest.corpus import END, Corpus
 
 _RARE = 2
@@ -16,7 +16,7 @@ _BY_CHANCE = 0.02  # of the uses in clean text may be taken for garbled
 _LEAST_WHOLE, _MOSTLY_WHOLE = 5, 10
 
 
-class Debris:
+class OcrNoise:
     """What a corpus's vocabulary says about its scanning."""
 
     def __init__(self, corpus: Corpus) -> None:
@@ -41,13 +41,13 @@ class Debris:
         """So many stray words around a use are unlikely by chance. A small or highly inflected corpus has more."""
         tokens = self._corpus.tokens
         rate = self.is_stray[tokens[:: len(tokens) // _SAMPLED + 1]].mean()
-        chances = np.polynomial.polynomial.polypow([1 - rate, rate], 2 * CONTEXT_REACH)  # binomial
-        return max(2, int(np.searchsorted(np.cumsum(chances), 1 - _BY_CHANCE)) + 1)
+        probabilities = np.polynomial.polynomial.polypow([1 - rate, rate], 2 * CONTEXT_REACH)  # binomial
+        return max(2, int(np.searchsorted(np.cumsum(probabilities), 1 - _BY_CHANCE)) + 1)
 
-    def is_garbled(self, uses: Uses) -> np.ndarray:
+    def is_garbled(self, uses: UseBatch) -> np.ndarray:
         return self.is_stray[uses.context].sum(axis=1) - self.is_stray[uses.neighbor(0)] >= self._too_many
 
-    def wholes(self, uses: Uses) -> np.ndarray:
+    def wholes(self, uses: UseBatch) -> np.ndarray:
         """[use, side]: the word that a use spells together with its left or right neighbor, or END."""
         wholes = np.flatnonzero(self._counts >= _LEAST_WHOLE)
         own, size = uses.neighbor(0).astype(np.int64), len(self._counts)
@@ -61,7 +61,7 @@ class Debris:
         whole[adjacent] = np.append(wholes, END)[found][which]
         return whole.T
 
-    def broken_from(self, uses: Uses, wholes: np.ndarray) -> np.ndarray:
+    def broken_from(self, uses: UseBatch, wholes: np.ndarray) -> np.ndarray:
         """The word that each use is a piece of, as "com" is in "com mittee", or END. It is far more often whole."""
         sampled = (total_in(uses.owner) / self._counts[uses.neighbor(0)]).clip(max=1)
         # The use itself is left out of the count, or one use in a sample would stand for hundreds.

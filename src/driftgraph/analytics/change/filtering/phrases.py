@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.filtering.use_batch import Uses, total_in
+from driftgraph.analytics.change.filtering.use_batch import UseBatch, total_in
 
 OFFSETS = (-1, 1, -2, 2)
 INFORMATIVE = 1e-3  # a word with a smaller share of all tokens is taken to carry content
@@ -22,7 +22,7 @@ class Collocations:
 
 
 def collocations(
-    uses: Uses, among: np.ndarray, sides: list[np.ndarray], frequency: np.ndarray, compounds: np.ndarray
+    uses: UseBatch, among: np.ndarray, sides: list[np.ndarray], frequency: np.ndarray, compounds: np.ndarray
 ) -> Collocations:
     """Count only the uses `among`. A collocate's share is its highest in any of `sides`, which are masks too.
 
@@ -34,8 +34,8 @@ def collocations(
     for side in sides:
         counts = np.column_stack([total_in(group, among & side) for group in groups])
         share = np.maximum(share, (counts - _BY_CHANCE) / total_in(uses.owner, among & side).clip(1)[:, None])
-    chance = frequency[neighbors]
-    telling = (neighbors >= 0) & ((chance < INFORMATIVE) | (share >= _LIFT * chance))
+    expected = frequency[neighbors]
+    telling = (neighbors >= 0) & ((expected < INFORMATIVE) | (share >= _LIFT * expected))
     telling[:, :2] |= compounds
     share *= telling & among[:, None]
     every, best = np.arange(len(share)), share.argmax(axis=1)

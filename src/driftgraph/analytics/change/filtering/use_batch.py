@@ -38,7 +38,7 @@ def even_places(corpus: Corpus, words: np.ndarray, most: int) -> tuple[np.ndarra
 
 
 @dataclass(frozen=True)
-class Uses:
+class UseBatch:
     """A row for each use. `owner` says which of the lists of places it came from."""
 
     places: np.ndarray

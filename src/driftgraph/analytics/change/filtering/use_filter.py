@@ -12,10 +12,10 @@ from typing import Self
 import numpy as np
 
 from driftgraph.analytics.change.filtering.formulae import is_formula
-from driftgraph.analytics.change.filtering.names import Capitals, Habits, is_name
-from driftgraph.analytics.change.filtering.ocr_noise import Debris
+from driftgraph.analytics.change.filtering.names import Capitals, CasingProfile, is_name
+from driftgraph.analytics.change.filtering.ocr_noise import OcrNoise
 from driftgraph.analytics.change.filtering.phrases import collocations
-from driftgraph.analytics.change.filtering.use_batch import Uses
+from driftgraph.analytics.change.filtering.use_batch import UseBatch
 from driftgraph.ingest.corpus import END, Corpus
 
 # The uses with one collocate weigh at most this share of a word's uses. If there are more, they are a phrase.
@@ -34,7 +34,7 @@ class Reason(IntEnum):
 
 
 @dataclass(frozen=True)
-class Sifted:
+class FilteredUses:
     """A row for each use."""
 
     places: np.ndarray
@@ -56,39 +56,39 @@ class Sifted:
         return [self[end - len(each) : end] for end, each in zip(ends, lists, strict=True)]
 
 
-class Sieve:
-    """Make one for a corpus, and keep it: unless given the `habits`, it first learns how the corpus is spelled.
+class UseFilter:
+    """Make one for a corpus, and keep it: unless given the `casing`, it first learns how the corpus is spelled.
 
     `excluded` holds the places that the user wants left out, sorted.
     """
 
-    def __init__(self, corpus: Corpus, excluded: np.ndarray | None = None, habits: Habits | None = None) -> None:
+    def __init__(self, corpus: Corpus, excluded: np.ndarray | None = None, casing: CasingProfile | None = None) -> None:
         self.corpus = corpus
         self.excluded = np.empty(0, np.int64) if excluded is None else excluded
-        self.capitals, self.debris = Capitals(corpus, habits or Habits.of(corpus)), Debris(corpus)
+        self.capitals, self.ocr_noise = Capitals(corpus, casing or CasingProfile.of(corpus)), OcrNoise(corpus)
         self.frequency = corpus.words["count"].to_numpy() / len(corpus.uses)
         self._tagged_name = (corpus.words["word_class"] == "name").to_numpy()
 
-    def sift(self, places: np.ndarray) -> Sifted:
+    def filter(self, places: np.ndarray) -> FilteredUses:
         """Judge the uses of one word or query. A few hundred, spread over its documents, are enough."""
-        return self.sift_each([places])[0]
+        return self.filter_each([places])[0]
 
-    def sift_each(self, lists: Sequence[np.ndarray]) -> list[Sifted]:
-        """`sift` for many words, much faster than one by one."""
-        return self.judge(Uses.read(self.corpus, lists)).split(lists) if len(lists) else []
+    def filter_each(self, lists: Sequence[np.ndarray]) -> list[FilteredUses]:
+        """`filter` for many words, much faster than one by one."""
+        return self.judge(UseBatch.read(self.corpus, lists)).split(lists) if len(lists) else []
 
     def is_excluded(self, places: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.excluded, places, "right") > np.searchsorted(self.excluded, places)
 
-    def judge(self, uses: Uses, side: np.ndarray | None = None) -> Sifted:
+    def judge(self, uses: UseBatch, side: np.ndarray | None = None) -> FilteredUses:
         """With the `side` (false or true) of each use, a phrase that fills either side weighs less on both."""
-        wholes = self.debris.wholes(uses)
-        whole = self.debris.broken_from(uses, wholes)
+        wholes = self.ocr_noise.wholes(uses)
+        whole = self.ocr_noise.broken_from(uses, wholes)
         tests = {
             Reason.EXCLUDED: self.is_excluded(uses.places),
             Reason.FORMULA: is_formula(uses, self.capitals),
             Reason.NAME: is_name(uses, self.capitals) | self._tagged_name[uses.neighbor(0)],
-            Reason.MISREADING: (whole != END) | self.debris.is_garbled(uses),
+            Reason.MISREADING: (whole != END) | self.ocr_noise.is_garbled(uses),
         }
         reason = np.select(list(tests.values()), list(tests), Reason.NONE).astype(np.uint8)
         kept = reason == Reason.NONE
@@ -96,4 +96,4 @@ class Sieve:
         reason[found.share > _PHRASE_SHARE] = Reason.PHRASE
         weight = kept * _PHRASE_SHARE / found.share.clip(_PHRASE_SHARE)
         partner = np.select([reason == Reason.PHRASE, reason == Reason.MISREADING], [found.collocate, whole], END)
-        return Sifted(uses.places, reason, weight, partner, found.offset * (reason == Reason.PHRASE))
+        return FilteredUses(uses.places, reason, weight, partner, found.offset * (reason == Reason.PHRASE))

@@ -28,13 +28,13 @@ def _floored(products: np.ndarray) -> np.ndarray:
     return products.clip(0) + SHARED_PRODUCT
 
 
-def _turns(sides: Sides) -> np.ndarray:
+def _cosine_distances(sides: Sides) -> np.ndarray:
     return 1 - (sides.across + SHARED_PRODUCT) / np.sqrt(_floored(sides.old) * _floored(sides.new))
 
 
-def turn(sides: Sides) -> np.ndarray:
+def cosine_distance(sides: Sides) -> np.ndarray:
     """One minus the cosine of the old and the new mean context: 0 for the same company, 1 for nothing in common."""
-    return _turns(sides)[:, 0].astype(float)
+    return _cosine_distances(sides)[:, 0].astype(float)
 
 
 def widening(sides: Sides) -> np.ndarray:
@@ -51,7 +51,9 @@ def degree(sides: Sides) -> Degree:
     # A side with one unit of evidence has no pair of its own. It is taken to be as varied as the other.
     old, new = (np.where(np.isnan(one), other, one) for one, other in ((sides.old, sides.new), (sides.new, sides.old)))
     sides = Sides(old, new, sides.across)
-    values = (_turns(sides) + (1 - sides.across) + WIDENING_WEIGHT * (sides.old - sides.new)).astype(float) / 2
+    values = (_cosine_distances(sides) + (1 - sides.across) + WIDENING_WEIGHT * (sides.old - sides.new)).astype(
+        float
+    ) / 2
     value, left_out = values[:, 0], values[:, 1:]
     folds = left_out.shape[1]
     half = stdtrit(folds - 1, (1 + CONFIDENCE) / 2) * np.sqrt((folds - 1) * left_out.var(axis=1))

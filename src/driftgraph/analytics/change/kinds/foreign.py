@@ -22,10 +22,12 @@ class Passages:
         self._tokens, self._row_of = tokens, space.row_of
         self._directions = padded_rows(*space.vectors.shape)
         self._directions[1:] = unit_rows(space.vectors[1:])
-        low, high = np.quantile(self.alikeness(np.linspace(0, len(tokens) - 1, _SAMPLED).astype(int)), [0.25, 0.75])
+        low, high = np.quantile(
+            self.mean_cosine_around(np.linspace(0, len(tokens) - 1, _SAMPLED).astype(int)), [0.25, 0.75]
+        )
         self._limit = high + _FAR_OUT * (high - low)
 
-    def alikeness(self, places: np.ndarray) -> np.ndarray:
+    def mean_cosine_around(self, places: np.ndarray) -> np.ndarray:
         """The mean cosine of two of the words around each place."""
         rows = self._row_of[self._tokens.take(places[:, None] + _AROUND, mode="wrap")]
         sums = padded_rows(len(places), self._directions.shape[1])
@@ -42,4 +44,4 @@ class Passages:
         return self._directions[self._row_of[words]] @ unit_rows(self._directions[rows].sum(axis=0)[None])[0] >= _AMONG
 
     def is_foreign(self, places: np.ndarray) -> np.ndarray:
-        return self.alikeness(places) > self._limit
+        return self.mean_cosine_around(places) > self._limit

@@ -6,25 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from driftgraph.analytics.change.drawing import Drawn, draw, even_rates, side_rates
-from driftgraph.analytics.change.estimation.estimates import Block, Estimates, Prepared, measure_block
-from driftgraph.analytics.change.estimation.sampling import chance
+from driftgraph.analytics.change.estimation.estimates import Block, Estimates, PreparedPartition, estimate_block
+from driftgraph.analytics.change.estimation.sampling import hash_uniform
 from driftgraph.analytics.change.estimation.vector_rows import Table
-from driftgraph.analytics.change.filtering.use_batch import Uses, total_in
-from driftgraph.analytics.change.filtering.use_filter import Reason, Sieve, Sifted
-from driftgraph.analytics.change.kinds.constants import CANDIDATE_USES, ENOUGH_Z, GLANCED_USES
+from driftgraph.analytics.change.filtering.use_batch import UseBatch, total_in
+from driftgraph.analytics.change.filtering.use_filter import FilteredUses, Reason, UseFilter
+from driftgraph.analytics.change.kinds.constants import CANDIDATE_USES, ENOUGH_Z, SCREENED_USES
 from driftgraph.analytics.change.kinds.foreign import Passages
-from driftgraph.analytics.change.kinds.ocr_confusions import Twin, Twins
-from driftgraph.analytics.change.kinds.rules import Signs
+from driftgraph.analytics.change.kinds.ocr_confusions import Confusion, OcrConfusions
+from driftgraph.analytics.change.kinds.rules import Features
 from driftgraph.analytics.change.kinds.tally import Tally, tally
 
 _TESTED_PASSAGES = 80  # on each side of each word
 
 
 @dataclass
-class Reading(Table):
+class Inspection(Table):
     """A row for each word."""
 
-    signs: Signs  # in which no word `is_sense` yet
+    features: Features  # in which no word `is_sense` yet
     cleaned: Estimates  # without the lookalikes, or as they were for a word that was only glanced at
 
 
@@ -34,32 +34,34 @@ def wanted_uses(estimates: Estimates) -> np.ndarray:
     return np.minimum((uses * ENOUGH_Z / np.nan_to_num(estimates.change.z).clip(1)).clip(*CANDIDATE_USES), uses)
 
 
-def _signs(tallied: Tally, rate: np.ndarray, twins: Sequence[Twin], retained: np.ndarray) -> Signs:
-    return Signs(
+def _features(tallied: Tally, rate: np.ndarray, confusions: Sequence[Confusion], retained: np.ndarray) -> Features:
+    return Features(
         tally=tallied,
         rate=rate,
-        twin=np.array([twin.word for twin in twins], int),
-        twin_side=np.array([twin.side for twin in twins], int),
-        twin_share=np.array([twin.share for twin in twins], float),
-        twin_related=np.array([twin.related for twin in twins], bool),
-        twin_fit=np.array([twin.fit for twin in twins], float),
+        confusion=np.array([confusion.word for confusion in confusions], int),
+        confusion_side=np.array([confusion.side for confusion in confusions], int),
+        confusion_share=np.array([confusion.share for confusion in confusions], float),
+        confusion_related=np.array([confusion.related for confusion in confusions], bool),
+        confusion_fit=np.array([confusion.fit for confusion in confusions], float),
         retained=retained,
-        is_sense=np.zeros(len(twins), bool),
+        is_sense=np.zeros(len(confusions), bool),
     )
 
 
-def unread(estimates: Estimates) -> Reading:
+def uninspected(estimates: Estimates) -> Inspection:
     """For uses that are taken as they are."""
     ones = np.ones(len(estimates))
-    return Reading(_signs(Tally.blank(len(ones)), np.ones((len(ones), 2)), [Twin()] * len(ones), ones), estimates)
+    return Inspection(
+        _features(Tally.blank(len(ones)), np.ones((len(ones), 2)), [Confusion()] * len(ones), ones), estimates
+    )
 
 
-class Reader:
+class Inspector:
     """Make one for a corpus and its units of evidence, and keep it."""
 
-    def __init__(self, sieve: Sieve, prepared: Prepared) -> None:
-        self.sieve, self.prepared = sieve, prepared
-        self.passages, self.twins = Passages(prepared.tokens, prepared.space), Twins(sieve.corpus)
+    def __init__(self, use_filter: UseFilter, prepared: PreparedPartition) -> None:
+        self.use_filter, self.prepared = use_filter, prepared
+        self.passages, self.confusions = Passages(prepared.tokens, prepared.space), OcrConfusions(use_filter.corpus)
 
     def _draw(self, uses: Sequence[np.ndarray], estimates: Estimates, rates: np.ndarray) -> Drawn:
         return draw(uses, estimates.counts, rates, self.prepared.units, self.prepared.seed)
@@ -69,43 +71,43 @@ class Reader:
         before = np.bincount(calendar.period, calendar.text).cumsum()[estimates.change.split - 1]
         return np.column_stack([estimates.count_before / before, estimates.count_after / (1 - before).clip(1e-12)])
 
-    def glance(self, uses: Sequence[np.ndarray], estimates: Estimates) -> Reading:
+    def screen(self, uses: Sequence[np.ndarray], estimates: Estimates) -> Inspection:
         """Sift a few uses on each side of each word's break."""
-        drawn = self._draw(uses, estimates, side_rates(estimates.counts, estimates.change.split, GLANCED_USES))
-        read = Uses.read(self.sieve.corpus, drawn.places)
+        drawn = self._draw(uses, estimates, side_rates(estimates.counts, estimates.change.split, SCREENED_USES))
+        read = UseBatch.read(self.use_filter.corpus, drawn.places)
         side = drawn.period >= estimates.change.split[read.owner]
-        tallied = tally(read, self.sieve.judge(read, side), side, drawn.stands_for, np.zeros(len(side)), len(uses))
-        signs = _signs(tallied, self._rates(estimates), [Twin()] * len(uses), np.full(len(uses), np.nan))
-        return Reading(signs, estimates)
+        tallied = tally(read, self.use_filter.judge(read, side), side, drawn.stands_for, np.zeros(len(side)), len(uses))
+        features = _features(tallied, self._rates(estimates), [Confusion()] * len(uses), np.full(len(uses), np.nan))
+        return Inspection(features, estimates)
 
-    def read(self, uses: Sequence[np.ndarray], estimates: Estimates) -> Reading:
+    def read(self, uses: Sequence[np.ndarray], estimates: Estimates) -> Inspection:
         """Sift as many uses of each word as it takes, and measure them again with their weights."""
         drawn = self._draw(uses, estimates, even_rates(estimates.counts, wanted_uses(estimates)))
-        read = Uses.read(self.sieve.corpus, drawn.places)
+        read = UseBatch.read(self.use_filter.corpus, drawn.places)
         side = drawn.period >= estimates.change.split[read.owner]
-        sifted = self.sieve.judge(read, side)
-        lists = sifted.split(drawn.places)
+        filtered = self.use_filter.judge(read, side)
+        lists = filtered.split(drawn.places)
 
         block = Block(np.arange(len(uses)), drawn.places, [each.weight for each in lists])
-        cleaned = measure_block(self.prepared, block).estimates
+        cleaned = estimate_block(self.prepared, block).estimates
         # The expected drift and the verdict depend on how many such uses there are, not on how many were read.
         state = read.owner * estimates.counts.shape[1] + drawn.period
-        counts = np.bincount(state, drawn.stands_for * sifted.kept, estimates.counts.size)
+        counts = np.bincount(state, drawn.stands_for * filtered.kept, estimates.counts.size)
         counts = np.minimum(np.rint(counts).astype(np.int64).reshape(estimates.counts.shape), estimates.counts)
         retained = np.where(cleaned.change.testable, cleaned.change.distance, 0) / estimates.change.distance.clip(1e-9)
 
         foreign = np.full(len(side), np.nan)
-        tested = chance(read.places, self.prepared.seed + 2) * total_in(2 * read.owner + side) < _TESTED_PASSAGES
+        tested = hash_uniform(read.places, self.prepared.seed + 2) * total_in(2 * read.owner + side) < _TESTED_PASSAGES
         foreign[tested] = self.passages.is_foreign(read.places[tested])
-        tallied = tally(read, sifted, side, drawn.stands_for, foreign, len(uses))
+        tallied = tally(read, filtered, side, drawn.stands_for, foreign, len(uses))
         later = np.split(side, np.cumsum([len(places) for places in drawn.places])[:-1])
-        twins = [self._twin(*each) for each in zip(lists, later, strict=True)]
-        signs = _signs(tallied, self._rates(estimates), twins, retained)
-        return Reading(signs, replace(cleaned, counts=counts))
+        confusions = [self._confusion(*each) for each in zip(lists, later, strict=True)]
+        features = _features(tallied, self._rates(estimates), confusions, retained)
+        return Inspection(features, replace(cleaned, counts=counts))
 
-    def _twin(self, sifted: Sifted, later: np.ndarray) -> Twin:
-        words = self.prepared.tokens[sifted.places]
+    def _confusion(self, filtered: FilteredUses, later: np.ndarray) -> Confusion:
+        words = self.prepared.tokens[filtered.places]
         if not len(words) or (words != words[0]).any():  # a query for several words has no spelling
-            return Twin()
-        plain = (sifted.reason <= Reason.PHRASE) | (sifted.reason == Reason.MISREADING)
-        return self.twins.best(int(words[0]), (sifted.places[plain & ~later], sifted.places[plain & later]))
+            return Confusion()
+        plain = (filtered.reason <= Reason.PHRASE) | (filtered.reason == Reason.MISREADING)
+        return self.confusions.best(int(words[0]), (filtered.places[plain & ~later], filtered.places[plain & later]))

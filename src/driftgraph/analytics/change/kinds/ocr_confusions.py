@@ -11,13 +11,13 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.vector_rows import opens
+from driftgraph.analytics.change.estimation.vector_rows import run_starts
 from driftgraph.analytics.change.filtering.use_batch import even_places, group_of, total_in
 from driftgraph.arrays import spread_out
 from driftgraph.ingest.corpus import END, Corpus
 
-_COMMONEST, _COMMONER, _MOST_TWINS = 4000, 2, 6
-_TWIN_USES, _ANY_USES = 800, 1500
+_COMMONEST, _COMMONER, _MOST_ORIGINALS = 4000, 2, 6
+_ORIGINAL_USES, _ANY_USES = 800, 1500
 _OWN_USES, _VARIANT_FITS = 100, (0.7, 0.9)  # the second is for a twin that may be a related form
 _LEAST_USES, _LEAST_SHARE = 8, 0.1
 _REACH, _SLOTS, _NEARNESS = 2, np.array([-2, -1, 1, 2]), np.array([0.7, 1, 1, 0.7])
@@ -25,7 +25,7 @@ _COMMON = 0.02  # a neighbor with this share of all tokens counts half
 
 
 @dataclass(frozen=True)
-class Twin:
+class Confusion:
     word: int = END
     side: int = 0  # whose uses hold the misreadings
     share: float = 0.0  # of that side's uses
@@ -43,7 +43,7 @@ def _holes(key: str) -> Iterator[tuple[tuple[str, str], int]]:
                 yield (key[:at], key[at + size :]), size
 
 
-class Twins:
+class OcrConfusions:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._keys = corpus, corpus.words["key"].array
         self._counts = corpus.words["count"].to_numpy()
@@ -65,7 +65,7 @@ class Twins:
             if max(size, other_size) == 1 or (size + other_size == 3 and len("".join(rest)) >= 2)
             if self._counts[other] >= _COMMONER * self._counts[word]
         }
-        return sorted(found, key=lambda other: (-self._counts[other], other))[:_MOST_TWINS]
+        return sorted(found, key=lambda other: (-self._counts[other], other))[:_MOST_ORIGINALS]
 
     def _products(self, lists: list[np.ndarray]) -> np.ndarray:
         """The products of the lists' distributions of neighbors, from pairs of different documents."""
@@ -76,7 +76,7 @@ class Twins:
         row, size = np.repeat(owner, len(_SLOTS)), int(feature.max()) + 1
         sums = np.bincount(row * size + feature, weight, len(lists) * size).reshape(len(lists), size)
         # What each document's uses contribute among themselves.
-        document = np.cumsum(opens(owner, self._corpus.document_at(places)))
+        document = np.cumsum(run_starts(owner, self._corpus.document_at(places)))
         in_document = total_in(group_of(np.repeat(document, len(_SLOTS)), feature), weight)
         own, own_pairs = np.bincount(row, weight * in_document), np.bincount(owner, total_in(document))
         pairs = np.outer(np.bincount(owner), np.bincount(owner)) - np.diag(own_pairs)
@@ -85,28 +85,28 @@ class Twins:
     def is_variant(self, word: int) -> bool:
         """Whether all of a word's uses are those of a twin, as with "thc" for "the" or "favor" for "favour"."""
         own = even_places(self._corpus, np.array([word]), _OWN_USES)[0]
-        twin = self.best(word, (own, self._others), suspects=(0,))
-        return twin.fit >= _VARIANT_FITS[twin.related]
+        confusion = self.best(word, (own, self._others), suspects=(0,))
+        return confusion.fit >= _VARIANT_FITS[confusion.related]
 
-    def best(self, word: int, sides: tuple[np.ndarray, np.ndarray], suspects: tuple[int, ...] = (0, 1)) -> Twin:
+    def best(self, word: int, sides: tuple[np.ndarray, np.ndarray], suspects: tuple[int, ...] = (0, 1)) -> Confusion:
         """The twin that best accounts for what one of the sides `suspects` has and the other lacks. Places are sorted.
 
         The fit is the partial correlation of that side's neighbors with the twin's, given the other side's and those
         of words at large. The share is the twin's coefficient in that regression.
         """
-        twins = self.spelled_like(word) if min(map(len, sides)) >= _LEAST_USES else []
-        if not twins:
-            return Twin()
-        samples = [even_places(self._corpus, np.array([twin]), _TWIN_USES)[0] for twin in twins]
-        products, found = self._products([*sides, self._any, *samples]), [Twin()]
+        confusions = self.spelled_like(word) if min(map(len, sides)) >= _LEAST_USES else []
+        if not confusions:
+            return Confusion()
+        samples = [even_places(self._corpus, np.array([confusion]), _ORIGINAL_USES)[0] for confusion in confusions]
+        products, found = self._products([*sides, self._any, *samples]), [Confusion()]
         for side in suspects:
             given = [1 - side, 2]
             partial = products - products[:, given] @ np.linalg.pinv(products[np.ix_(given, given)]) @ products[given]
-            for row, twin in enumerate(twins, 3):
+            for row, confusion in enumerate(confusions, 3):
                 if min(partial[side, side], partial[row, row]) > 0:
                     share = partial[side, row] / partial[row, row]
                     fit = partial[side, row] / np.sqrt(partial[side, side] * partial[row, row])
-                    short, long = sorted((self._keys[word], self._keys[twin]), key=len)
+                    short, long = sorted((self._keys[word], self._keys[confusion]), key=len)
                     related = long.startswith(short) or long.endswith(short)
-                    found += [Twin(twin, side, min(share, 1), related, fit)] if share >= _LEAST_SHARE else []
-        return max(found, key=lambda twin: twin.fit)
+                    found += [Confusion(confusion, side, min(share, 1), related, fit)] if share >= _LEAST_SHARE else []
+        return max(found, key=lambda confusion: confusion.fit)

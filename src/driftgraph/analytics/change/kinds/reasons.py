@@ -6,7 +6,7 @@ import numpy as np
 
 from driftgraph.analytics.change.filtering.use_filter import Reason
 from driftgraph.analytics.change.kinds.constants import HINT_OF_GARBLE
-from driftgraph.analytics.change.kinds.rules import Signs, has_twin, main_reason
+from driftgraph.analytics.change.kinds.rules import Features, has_confusion, main_reason
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.surface import snippets
 
@@ -40,50 +40,52 @@ def _amount(share: float, read: int, whole: bool, uses: str) -> str:
     return f"{round(share * read)} of {read} sampled {uses}"
 
 
-def _lookalikes(corpus: Corpus, signs: Signs, reason: np.ndarray, names: SideNames) -> list[str]:
+def _lookalikes(corpus: Corpus, features: Features, reason: np.ndarray, names: SideNames) -> list[str]:
     """Each word's `reason` with its share and a typical use. Empty for Reason.NONE, or without such a use."""
-    tally, every = signs.tally, np.arange(len(signs))
+    tally, every = features.tally, np.arange(len(features))
     side = tally.share[every, :, reason].argmax(axis=1)
-    witness, is_phrase = tally.witness[every, side, reason], reason == Reason.PHRASE
-    shown = np.flatnonzero(witness >= 0)
+    example, is_phrase = tally.example[every, side, reason], reason == Reason.PHRASE
+    shown = np.flatnonzero(example >= 0)
     first, last = np.where(is_phrase, tally.offset.clip(max=0), -1), np.where(is_phrase, tally.offset.clip(0), 1)
-    texts = [""] * len(signs)
-    for row, quote in zip(shown.tolist(), snippets(corpus, witness[shown], first[shown], last[shown]), strict=True):
+    texts = [""] * len(features)
+    for row, quote in zip(shown.tolist(), snippets(corpus, example[shown], first[shown], last[shown]), strict=True):
         at = row, side[row]
         amount = _amount(tally.share[at][reason[row]], tally.read[at], tally.whole[at], names[side[row]])
         texts[row] = f"{_OPENINGS[reason[row]].format(quote=quote)}: {amount}"
     return texts
 
 
-def _stands_for(corpus: Corpus, signs: Signs, row: int, names: SideNames) -> str:
-    twin, uses = corpus.words["text"].iloc[signs.twin[row]], names[signs.twin_side[row]]
-    return f"stands for “{twin}” in about {round(signs.twin_share[row], 1):.0%} of {uses}"
+def _stands_for(corpus: Corpus, features: Features, row: int, names: SideNames) -> str:
+    confusion, uses = corpus.words["text"].iloc[features.confusion[row]], names[features.confusion_side[row]]
+    return f"stands for “{confusion}” in about {round(features.confusion_share[row], 1):.0%} of {uses}"
 
 
-def _amid_debris(garbled: np.ndarray, names: SideNames) -> str:
+def _amid_noise(garbled: np.ndarray, names: SideNames) -> str:
     share, uses = round(garbled.max(), 1), names[int(garbled.argmax())]
     return f"a fragment, or amid garbled text or another language, in about {share:.0%} of {uses}"
 
 
-def company(kind: np.ndarray, turns: np.ndarray, passing: np.ndarray, sure: np.ndarray, names: SideNames) -> np.ndarray:
-    """For each word, how alike its two sides' mean contexts are. `turns` is one minus their cosine."""
-    alike = np.rint(100 * (1 - np.nan_to_num(turns)).clip(0, 1)).astype(int).tolist()
+def overlap_reasons(
+    kind: np.ndarray, distances: np.ndarray, passing: np.ndarray, holds: np.ndarray, names: SideNames
+) -> np.ndarray:
+    """For each word, how alike its two sides' mean contexts are. `distances` is one minus their cosine."""
+    alike = np.rint(100 * (1 - np.nan_to_num(distances)).clip(0, 1)).astype(int).tolist()
     opening = np.select(
-        [kind == "sense", passing, ~sure], ["other contexts", "a passing episode", "a slight shift"], "other subjects"
+        [kind == "sense", passing, ~holds], ["other contexts", "a passing episode", "a slight shift"], "other subjects"
     )
     lines = (f"{said}: {names.both} are {share}% alike" for said, share in zip(opening.tolist(), alike, strict=True))
     return np.array(list(lines), object)
 
 
-def with_lookalikes(lines: np.ndarray, corpus: Corpus, signs: Signs, names: SideNames) -> np.ndarray:
+def with_lookalikes(lines: np.ndarray, corpus: Corpus, features: Features, names: SideNames) -> np.ndarray:
     """In place of a word's line, the lookalike that accounts for its change; after it, a large one that does not."""
-    reason, gain = main_reason(signs), signs.tally.gain[:, Reason.PHRASE :]
+    reason, gain = main_reason(features), features.tally.gain[:, Reason.PHRASE :]
     beside = np.where(gain.max(axis=1) >= _WORTH_A_MENTION, Reason.PHRASE + gain.argmax(axis=1), Reason.NONE)
-    found = np.array(_lookalikes(corpus, signs, np.where(reason == Reason.NONE, beside, reason), names), object)
+    found = np.array(_lookalikes(corpus, features, np.where(reason == Reason.NONE, beside, reason), names), object)
     lines = np.select([found == "", reason == Reason.NONE], [lines, lines + "; also " + found], found)
-    garbled = (reason == Reason.MISREADING) & (signs.tally.debris.max(axis=1) >= HINT_OF_GARBLE)
+    garbled = (reason == Reason.MISREADING) & (features.tally.ocr_noise.max(axis=1) >= HINT_OF_GARBLE)
     for row in np.flatnonzero(garbled).tolist():
-        lines[row] = _amid_debris(signs.tally.debris[row], names)
-    for row in np.flatnonzero(has_twin(signs)).tolist():
-        lines[row] = _stands_for(corpus, signs, row, names)
+        lines[row] = _amid_noise(features.tally.ocr_noise[row], names)
+    for row in np.flatnonzero(has_confusion(features)).tolist():
+        lines[row] = _stands_for(corpus, features, row, names)
     return lines

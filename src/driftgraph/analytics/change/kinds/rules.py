@@ -7,6 +7,7 @@ import numpy as np
 from driftgraph.analytics.change.estimation.vector_rows import Table
 from driftgraph.analytics.change.filtering.use_filter import Reason
 from driftgraph.analytics.change.kinds.constants import (
+    CONFUSION_FIT,
     FIXED,
     GARBLED,
     HINT_OF_GARBLE,
@@ -19,7 +20,6 @@ from driftgraph.analytics.change.kinds.constants import (
     RETAINED,
     SMALL_SHARE,
     SWAMPED,
-    TWIN_FIT,
 )
 from driftgraph.analytics.change.kinds.tally import Tally
 
@@ -29,76 +29,78 @@ _PRECEDENCE = np.array([0, 1, 1.1, 1.1, 1, 1.1])
 
 
 @dataclass
-class Signs(Table):
+class Features(Table):
     """All that is known of each word."""
 
     tally: Tally
     rate: np.ndarray  # [word, side]: its uses over the size of that side's text
-    twin: np.ndarray  # the id of the commoner word that it may stand for, or END ...
-    twin_side: np.ndarray
-    twin_share: np.ndarray
-    twin_related: np.ndarray
-    twin_fit: np.ndarray  # ... and how well that fits, or 0
+    confusion: np.ndarray  # the id of the commoner word that it may stand for, or END ...
+    confusion_side: np.ndarray
+    confusion_share: np.ndarray
+    confusion_related: np.ndarray
+    confusion_fit: np.ndarray  # ... and how well that fits, or 0
     retained: np.ndarray  # the share of its distance that is left without lookalikes. NaN if it was not measured again
     is_sense: np.ndarray  # what is left is beyond chance, and more than a topic does
 
 
-def _is_outgrown(signs: Signs) -> np.ndarray:
+def _is_outgrown(features: Features) -> np.ndarray:
     """Misreadings add to a word's uses. If it is far commoner on the clean side, something else happened to it."""
-    garbled_side, every = signs.tally.debris.argmax(axis=1), np.arange(len(signs))
-    return signs.rate[every, 1 - garbled_side] >= OUTGROWN * signs.rate[every, garbled_side]
+    garbled_side, every = features.tally.ocr_noise.argmax(axis=1), np.arange(len(features))
+    return features.rate[every, 1 - garbled_side] >= OUTGROWN * features.rate[every, garbled_side]
 
 
-def has_twin(signs: Signs) -> np.ndarray:
-    fit = signs.twin_fit
-    hinted = (fit >= HINTED_FIT) & (np.ptp(signs.tally.debris, axis=1) >= HINT_OF_GARBLE) & ~_is_outgrown(signs)
-    fits = (fit >= TWIN_FIT) | ((fit >= LOOSE_FIT) & (signs.twin_share <= SMALL_SHARE))
-    return (fits & ~signs.twin_related) | hinted
+def has_confusion(features: Features) -> np.ndarray:
+    fit = features.confusion_fit
+    hinted = (
+        (fit >= HINTED_FIT) & (np.ptp(features.tally.ocr_noise, axis=1) >= HINT_OF_GARBLE) & ~_is_outgrown(features)
+    )
+    fits = (fit >= CONFUSION_FIT) | ((fit >= LOOSE_FIT) & (features.confusion_share <= SMALL_SHARE))
+    return (fits & ~features.confusion_related) | hinted
 
 
-def _is_amid_debris(signs: Signs) -> np.ndarray:
-    named = signs.tally.share[:, :, [Reason.NAME, Reason.FORMULA]].sum(axis=2).min(axis=1) >= SWAMPED
-    return (signs.tally.debris.max(axis=1) >= GARBLED) & ~named
+def _is_amid_noise(features: Features) -> np.ndarray:
+    named = features.tally.share[:, :, [Reason.NAME, Reason.FORMULA]].sum(axis=2).min(axis=1) >= SWAMPED
+    return (features.tally.ocr_noise.max(axis=1) >= GARBLED) & ~named
 
 
-def is_misread(signs: Signs) -> np.ndarray:
+def is_misread(features: Features) -> np.ndarray:
     """Only some misreadings can be told use by use, so enough of them put all the word's change in doubt."""
-    return has_twin(signs) | (_is_amid_debris(signs) & ~_is_outgrown(signs))
+    return has_confusion(features) | (_is_amid_noise(features) & ~_is_outgrown(features))
 
 
-def is_void(signs: Signs) -> np.ndarray:
+def is_void(features: Features) -> np.ndarray:
     """Whether lookalikes leave nothing of a word's uses to go by."""
-    tally = signs.tally
+    tally = features.tally
     fixed = tally.share[:, :, Reason.PHRASE].max(axis=1) >= FIXED
-    return is_misread(signs) | (tally.set_aside.max(axis=1) >= SWAMPED) | fixed
+    return is_misread(features) | (tally.set_aside.max(axis=1) >= SWAMPED) | fixed
 
 
-def has_plain_lookalike(signs: Signs) -> np.ndarray:
-    return (signs.tally.gain * _PRECEDENCE).max(axis=1) >= PLAIN_GAIN
+def has_plain_lookalike(features: Features) -> np.ndarray:
+    return (features.tally.gain * _PRECEDENCE).max(axis=1) >= PLAIN_GAIN
 
 
-def is_remnant(signs: Signs) -> np.ndarray:
+def is_remnant(features: Features) -> np.ndarray:
     """Whether a lookalike took so much of the distance with it that the rest may be more of the same."""
-    return (signs.tally.gain[:, Reason.PHRASE :].max(axis=1) >= LEAST_GAIN) & (signs.retained < REMNANT)
+    return (features.tally.gain[:, Reason.PHRASE :].max(axis=1) >= LEAST_GAIN) & (features.retained < REMNANT)
 
 
-def main_reason(signs: Signs) -> np.ndarray:
+def main_reason(features: Features) -> np.ndarray:
     """The Reason that accounts for most of each word's change, or Reason.NONE."""
-    tally = signs.tally
+    tally = features.tally
     gain = tally.gain * _PRECEDENCE
     gained = gain.max(axis=1) >= LEAST_GAIN
-    explains = has_plain_lookalike(signs) | (gained & (signs.retained < RETAINED))
+    explains = has_plain_lookalike(features) | (gained & (features.retained < RETAINED))
     swamping = tally.share * (tally.read * (tally.set_aside >= SWAMPED))[:, :, None]
     commonest = Reason.NAME + swamping.sum(axis=1)[:, Reason.NAME :].argmax(axis=1)
-    misread = is_misread(signs) | (_is_amid_debris(signs) & ~signs.is_sense)
+    misread = is_misread(features) | (_is_amid_noise(features) & ~features.is_sense)
     return np.select(
-        [misread, tally.set_aside.max(axis=1) >= SWAMPED, is_void(signs), explains & ~signs.is_sense],
+        [misread, tally.set_aside.max(axis=1) >= SWAMPED, is_void(features), explains & ~features.is_sense],
         [Reason.MISREADING, commonest, np.where(gained, gain.argmax(axis=1), Reason.PHRASE), gain.argmax(axis=1)],
         Reason.NONE,
     )
 
 
-def classify(signs: Signs) -> np.ndarray:
+def classify(features: Features) -> np.ndarray:
     """One of KINDS for each word. A word with a slogan and a new sense has the kind `sense`."""
-    reason = main_reason(signs)
-    return np.where((reason == Reason.NONE) & signs.is_sense, "sense", _KIND_OF_REASON[reason]).astype(object)
+    reason = main_reason(features)
+    return np.where((reason == Reason.NONE) & features.is_sense, "sense", _KIND_OF_REASON[reason]).astype(object)

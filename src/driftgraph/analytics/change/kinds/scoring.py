@@ -12,14 +12,14 @@ import numpy as np
 from driftgraph.analytics.change.estimation.estimates import Estimates
 from driftgraph.analytics.change.kinds.constants import (
     LEAK,
-    LEAST_TURN,
-    SENSE_TURN,
+    LEAST_DISTANCE,
+    SENSE_DISTANCE,
     SHARED_PRODUCT,
     TIMES_THE_NOISE,
-    TOPICAL_TURN,
+    TOPICAL_DISTANCE,
     UNRELATED,
 )
-from driftgraph.analytics.change.kinds.degree import turn, widening
+from driftgraph.analytics.change.kinds.degree import cosine_distance, widening
 
 
 def _noise(estimates: Estimates) -> np.ndarray:
@@ -28,10 +28,10 @@ def _noise(estimates: Estimates) -> np.ndarray:
     return estimates.change.noise / (sides.old[:, 0].clip(0) + sides.new[:, 0].clip(0) + 2 * SHARED_PRODUCT)
 
 
-def sure_turn(cleaned: Estimates, raw: Estimates) -> np.ndarray:
+def net_cosine_distance(cleaned: Estimates, raw: Estimates) -> np.ndarray:
     """The turn that is left without lookalikes, less its noise and what they may have left behind."""
-    left = turn(cleaned.sides)
-    return np.nan_to_num(left - _noise(cleaned) - LEAK * (turn(raw.sides) - left).clip(0))
+    left = cosine_distance(cleaned.sides)
+    return np.nan_to_num(left - _noise(cleaned) - LEAK * (cosine_distance(raw.sides) - left).clip(0))
 
 
 @dataclass(frozen=True)
@@ -44,31 +44,35 @@ class Scale:
     @classmethod
     def of(cls, estimates: Estimates, ordered: bool = True) -> Self:
         # The best of several breaks shows some turn by chance.
-        turns, clusters = turn(estimates.sides) - 3 * _noise(estimates), estimates.change.clusters
-        known = estimates.change.testable & np.isfinite(turns)
-        usual = np.median(turns[known & (clusters >= np.quantile(clusters[known], 0.75))]) if known.any() else 0
-        return cls(max(TOPICAL_TURN * float(np.sqrt(max(usual, 0))), LEAST_TURN), ordered)
+        distances, clusters = cosine_distance(estimates.sides) - 3 * _noise(estimates), estimates.change.clusters
+        known = estimates.change.testable & np.isfinite(distances)
+        usual = np.median(distances[known & (clusters >= np.quantile(clusters[known], 0.75))]) if known.any() else 0
+        return cls(max(TOPICAL_DISTANCE * float(np.sqrt(max(usual, 0))), LEAST_DISTANCE), ordered)
 
     def _widening(self, estimates: Estimates) -> np.ndarray:
         return np.nan_to_num(widening(estimates.sides), nan=1) ** self.ordered
 
-    def departure(self, sure: np.ndarray, estimates: Estimates) -> np.ndarray:
+    def departure(self, net_distance: np.ndarray, estimates: Estimates) -> np.ndarray:
         """The mean of the turn and of the share of its old company that a word lost, 1 - across / old.
 
         A word that only came to be used in one setting turns, but loses nothing.
         """
-        cosine = np.nan_to_num(1 - turn(estimates.sides), nan=1)
-        return sure + cosine * (1 - self._widening(estimates) ** -0.5) / 2
+        cosine = np.nan_to_num(1 - cosine_distance(estimates.sides), nan=1)
+        return net_distance + cosine * (1 - self._widening(estimates) ** -0.5) / 2
 
-    def is_sense(self, sure: np.ndarray, estimates: Estimates, lexical: np.ndarray) -> np.ndarray:
-        return np.maximum(sure, self.departure(sure, estimates)) * lexical >= min(self.topical, SENSE_TURN)
+    def is_sense(self, net_distance: np.ndarray, estimates: Estimates, lexical: np.ndarray) -> np.ndarray:
+        return np.maximum(net_distance, self.departure(net_distance, estimates)) * lexical >= min(
+            self.topical, SENSE_DISTANCE
+        )
 
-    def score(self, shift: np.ndarray, sure: np.ndarray, estimates: Estimates, lexical: np.ndarray) -> np.ndarray:
+    def score(
+        self, shift: np.ndarray, net_distance: np.ndarray, estimates: Estimates, lexical: np.ndarray
+    ) -> np.ndarray:
         """10 sqrt(shift * widening) * d² / (d² + topical² + (3 noise)²) * 0.05 / (across + 0.05)
 
         `shift` is the score of the contexts, which says how surely they moved, and d is departure * lexical.
         """
-        departure = self.departure(sure, estimates).clip(0) * lexical
+        departure = self.departure(net_distance, estimates).clip(0) * lexical
         usual = np.hypot(self.topical, TIMES_THE_NOISE * np.nan_to_num(_noise(estimates)))
         beyond_topics = (departure**2 + (usual / 10) ** 2) / (departure**2 + usual**2)  # never 0, which makes ties
         unrelated = UNRELATED / (np.nan_to_num(estimates.sides.across[:, 0]).clip(0) + UNRELATED)

@@ -10,7 +10,7 @@ from driftgraph.web.workbench.jobs import Jobs
 from driftgraph.web.workbench.shelf import Shelf
 
 
-class Desk:
+class Workbench:
     def __init__(self, folder: Path, limits: Limits) -> None:
         self.shelf = Shelf(folder)
         self.drafts = Drafts(self.shelf.folder, limits)
@@ -21,8 +21,8 @@ class Desk:
         self.shelf.close()
 
 
-async def _desk(request: Request) -> Desk:
-    return request.app.state.desk
+async def _workbench(request: Request) -> Workbench:
+    return request.app.state.workbench
 
 
-AtDesk = Annotated[Desk, Depends(_desk)]
+AtWorkbench = Annotated[Workbench, Depends(_workbench)]
