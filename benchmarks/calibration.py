@@ -13,15 +13,14 @@ from harness import report
 import numpy as np
 
 import driftgraph
-from driftgraph.analytics.change.estimation.estimates import estimate, prepare
+from driftgraph.analytics.change.estimation.estimates import estimate
 from driftgraph.analytics.change.estimation.survey import survey
 from driftgraph.analytics.change.estimation.verdict import Reference, effect_of, judge
 from driftgraph.analytics.change.turnover import turnover
-from driftgraph.analytics.design.calendar import Calendar
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.partition import by_period
 from driftgraph.analytics.graphs.decay import decay
-from driftgraph.pipeline.stages.evidence import documents_of
-from driftgraph.pipeline.stages.usage import uses_of
-from driftgraph.questions.change.measuring import grouping_of, lexical_of, prepared_of, units_for
+from driftgraph.questions.measuring import measurer_of
 
 WORDS_AN_ONSET = 40
 
@@ -37,15 +36,16 @@ class Dealt:
     """The study with each document, or each whole cluster, on the date of a random document."""
 
     def __init__(self, snapshot, seed, whole_clusters=False):
-        corpus, periods, rng = snapshot.corpus, snapshot.periods, np.random.default_rng(seed)
-        source = rng.permutation(len(snapshot.document_periods))
+        source = np.random.default_rng(seed).permutation(len(snapshot.document_periods))
         if whole_clusters:
-            source = source[np.unique(grouping_of(snapshot).clusters[0], return_inverse=True)[1]]
-        self.snapshot, self.period = snapshot, np.array(snapshot.document_periods)[source]
-        self.dates, units = documents_of(corpus, self.period).dates[source], units_for(snapshot, self.period).units
-        starts, steps = np.array([each.start for each in periods]), np.array([each.step for each in periods])
-        calendar = Calendar.of_dates(units, self.dates[corpus.document_at(units.firsts)], starts, steps)
-        self.prepared = prepare(corpus.tokens, prepared_of(snapshot).space, units, calendar, seed)
+            source = source[np.unique(snapshot.grouping.clusters[0], return_inverse=True)[1]]
+        self.snapshot, self.seed, self.dates = snapshot, seed, snapshot.corpus.dates[source]
+        self.prepared = self._prepared(snapshot.document_periods[source])
+
+    def _prepared(self, period):
+        snapshot = self.snapshot
+        documents = replace(Documents.of(snapshot.corpus, period), dates=self.dates)
+        return measurer_of(snapshot).prepare(by_period(documents, snapshot.grouping, snapshot.periods, self.seed))
 
     def mixed(self, plants, year, rng):
         """Each word's places, with a share of those from `year` on taken from its donor."""
@@ -59,12 +59,12 @@ class Dealt:
         return lists
 
     def at_known_break(self, lists, year):
-        units = units_for(self.snapshot, (self.dates >= year).astype(int)).units
-        return estimate(replace(self.prepared, units=units, calendar=Calendar.of_periods(units, np.arange(2))), lists)
+        two_periods = self._prepared((self.dates >= year).astype(int))
+        return estimate(replace(two_periods, styles=self.prepared.styles), lists)
 
 
 def nothing_changed(snapshot, seeds, whole_clusters):
-    uses, lexical = uses_of(snapshot.corpus, snapshot.words["id"]), lexical_of(snapshot)
+    uses, lexical = snapshot.corpus.places_of_each(snapshot.words["id"]), measurer_of(snapshot).lexical
     significant, listed, slopes, small_p = [], [], [], []
     for seed in seeds:
         prepared = Dealt(snapshot, seed, whole_clusters).prepared
@@ -87,7 +87,7 @@ def nothing_changed(snapshot, seeds, whole_clusters):
 
 
 def choose_plants(snapshot, rng):
-    uses, share = uses_of(snapshot.corpus, snapshot.words["id"]), snapshot.frequency[snapshot.words["id"]]
+    uses, share = snapshot.corpus.places_of_each(snapshot.words["id"]), snapshot.corpus.frequency[snapshot.words["id"]]
     pool, plants = np.flatnonzero((share >= 2e-5) & (share <= 4e-4)), []
     for word in rng.choice(pool, WORDS_AN_ONSET, replace=False):
         donor = rng.choice(pool[(share[pool] >= 0.6 * share[word]) & (pool != word)])
@@ -99,7 +99,7 @@ def coverage(snapshot, seeds):
     """The true effect is the mean, over all dealings, of the unbiased estimate at the known break."""
     rng, lexical, periods = np.random.default_rng(seeds[0]), np.ones(WORDS_AN_ONSET), snapshot.periods
     dealings, covered = [Dealt(snapshot, seed) for seed in seeds], {"changed_at": [], "onset": [], "effect": []}
-    some = uses_of(snapshot.corpus, snapshot.words["id"][::10])
+    some = snapshot.corpus.places_of_each(snapshot.words["id"][::10])
     unchanged = estimate(dealings[0].prepared, some)
     reference, shapes = Reference.of(unchanged, np.ones(len(some))), []
     for period in periods[2:-1:2]:

@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 import driftgraph
-from driftgraph.analytics.change.kinds.constants import LOOKALIKES
+from driftgraph.analytics.change.categories import LOOKALIKES
 
 PLANT = sys.executable, Path(__file__).with_name("plant.py")
 TOP, SENTENCES, CHARACTERS = 30, 6, 32

@@ -59,7 +59,7 @@ def pytest_collection_modifyitems(config, items):
 def own_cache(tmp_path_factory):
     """Graphs that stand in for a study's own must not outlive the tests."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("driftgraph.storage.embedded.user_cache_path", lambda name: tmp_path_factory.getbasetemp() / name)
+        patch.setattr("driftgraph.storage.cache.user_cache_path", lambda name: tmp_path_factory.getbasetemp() / name)
         yield
 
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
-from driftgraph.analytics.change.estimation.estimates import prepare
+from driftgraph.analytics.change.estimation.estimates import ContextModel, prepare
 from driftgraph.analytics.design.calendar import Calendar
+from driftgraph.analytics.design.partition import Partition
 from driftgraph.analytics.design.units import Units
 from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.simd import padded_rows
@@ -50,8 +51,10 @@ class World:
 
     def prepared(self, **grouping):
         units, steps = self.units(**grouping), np.arange(self.period.max() + 1)
-        calendar = Calendar.of_dates(units, self.years + 0.5, 1900.0 + 10 * steps, steps)
-        return prepare(self.tokens, self.space, units, calendar, 0)
+        starts = 1900.0 + 10 * steps
+        calendar = Calendar.of_dates(units, self.years + 0.5, starts, steps)
+        partition = Partition(units=units, calendar=calendar, unit="any", ranked_by="any", starts=starts, seed=0)
+        return prepare(partition, ContextModel(tokens=self.tokens, space=self.space))
 
     def places(self, chosen):
         return np.flatnonzero(chosen) * LENGTH + MIDDLE

@@ -56,9 +56,3 @@ def release(array: np.ndarray) -> None:
 def ranges(firsts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The concatenation of `arange(first, first + size)` for each pair."""
     return np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-
-
-def spread_out(values: np.ndarray, count: int | None) -> np.ndarray:
-    """At most `count` of the values, evenly from first to last."""
-    is_few = count is None or len(values) <= count
-    return values if is_few else values[np.linspace(0, len(values) - 1, count or 0).astype(int)]

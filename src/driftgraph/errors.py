@@ -22,7 +22,11 @@ class UnknownWordError(DriftgraphError):
 
 
 class DatabaseError(DriftgraphError):
-    """The graph database cannot be reached, or failed."""
+    """The graph database cannot be reached, or failed. `code` is Neo4j's name for the failure, if it gave one."""
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
 
 
 class OutOfMemoryError(DriftgraphError):

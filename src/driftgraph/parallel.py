@@ -75,25 +75,23 @@ class Background:
     def __init__(self) -> None:
         self.stopped, self._thread, self._jobs = Event(), ThreadPoolExecutor(1), list[Future[Any]]()
 
-    def _unless_stopped(self, job: Callable[[], object]) -> None:
+    def _unless_stopped(self, job: Callable[[], Result]) -> Result | None:
         try:
-            if not self.stopped.is_set():
-                job()
+            return None if self.stopped.is_set() else job()
         except BaseException:
             self.stopped.set()
             raise
 
-    def add(self, job: Callable[[], object]) -> Callable[[], None]:
-        """The function that comes back waits for this job, and raises its error or that of an earlier one."""
+    def add(self, job: Callable[[], Result]) -> Callable[[], Result]:
+        """The function that comes back waits for this job's result, or raises its error or that of an earlier one."""
         self._jobs.append(self._thread.submit(copy_context().run, self._unless_stopped, job))
         wait = partial(self._wait, len(self._jobs))
         if cores() == 1:
             wait()
         return wait
 
-    def _wait(self, jobs: int) -> None:
-        for job in self._jobs[:jobs]:
-            job.result()
+    def _wait(self, jobs: int) -> Any:
+        return [None, *(job.result() for job in self._jobs[:jobs])][-1]
 
     def __enter__(self) -> Self:
         return self

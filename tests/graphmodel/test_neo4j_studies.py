@@ -148,7 +148,7 @@ def test_a_pushed_copy_is_brought_up_to_date_and_loses_what_the_study_lost(built
         for stage, expected in (("groups-1", [{"field": "genre"}]), (None, [])):
             with folder.writing():
                 databases.publish(
-                    folder, folder.manifest().with_stages(groups=stage and folder.build_as(stage, groups.save))
+                    folder, folder.manifest().with_stages(groups=stage and folder.build(stage, groups.save))
                 )
             assert study.push(uri, name) == name
             for graph in (study.snapshot.graph, server.graph(server.records()[name])):

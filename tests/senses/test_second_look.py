@@ -8,14 +8,14 @@ from sense_examples import planted, true_shares
 from studies import answers, build, small_texts
 
 import driftgraph
-from driftgraph.analytics.change.kinds.reasons import OVERRULED
+from driftgraph.analytics.change.categories import OVERRULED
+from driftgraph.analytics.change.estimation.sampling import varied
 from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.errors import InputError, StudyError
 from driftgraph.pipeline.stages import second_look as stage
 from driftgraph.senses.encoder_sample import EncoderSample
 from driftgraph.senses.induction import induce
 from driftgraph.senses.second_look import Ordinary, refined
-from driftgraph.senses.variety import varied
 
 CASES = {
     # kind, verdict, score, excess, distance

@@ -67,4 +67,4 @@ def test_a_studys_subsets_do_not_pile_up(small, monkeypatch):
     with driftgraph.Study(small) as study:
         for year in range(1930, 1937):
             study.changes(where=[f"year={each}" for each in (*range(1910, 1930), year)])
-        assert 0 < sum(key[0] == "measured in" for key in study.snapshot._memo._recent) <= 4
+        assert 0 < sum(key[0] == "vocabulary in" for key in study.snapshot._memo._recent) <= 4

@@ -7,6 +7,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 from driftgraph.questions.arguments import Words, word_list
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.latest import Latest
+from driftgraph.storage.reading_folder import ReadingFolder
 from driftgraph.storage.snapshot import Snapshot
 
 PathLike = str | os.PathLike[str]
@@ -14,12 +15,18 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
+def _convert(folder: Folder, stage: str) -> None:
+    from driftgraph.pipeline.migrations import convert_for_reading
+
+    convert_for_reading(folder, stage)
+
+
 class OpenStudy:
     _IS_FOR_OTHERS = False
 
     def __init__(self, path: PathLike) -> None:
         self.folder = Folder(path)
-        self._latest = Latest(self.folder, self._IS_FOR_OTHERS)
+        self._latest = Latest(ReadingFolder(path, _convert), self._IS_FOR_OTHERS)
         self.reload()
 
     def __repr__(self) -> str:

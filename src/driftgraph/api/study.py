@@ -15,7 +15,7 @@ from driftgraph.api.questions import Questions
 from driftgraph.api.senses import StudySenses
 from driftgraph.questions.arguments import When, Words, row_limit, word_list
 from driftgraph.questions.change import changes, robustness, turnover
-from driftgraph.questions.graphs import counterpart, decay, dynamics, forecast, similarity, states, vectors, weak_links
+from driftgraph.questions.graphs import counterpart, decay, dynamics, forecast, similarity, vectors, weak_links
 from driftgraph.questions.graphs.decay import Decay
 from driftgraph.questions.graphs.dynamics import Dynamics
 from driftgraph.questions.graphs.forecast import Forecast
@@ -186,7 +186,9 @@ class Study(Questions, Groups):
 
     def tiss(self, word: str, weight: str | None = None) -> nx.Graph:
         """The word's TISS graph. Each period has its `era`, a number shared by a run of alike periods."""
-        return self.ask(states.tiss, word, weight)
+        from driftgraph.questions.graphs.networks import tiss
+
+        return self.ask(tiss, word, weight)
 
     def neighborhood(self, word: str, period: When) -> nx.Graph:
         """The word and its 20 nearest neighbors in one period, each with the number of its community as `cluster`.
@@ -195,7 +197,9 @@ class Study(Questions, Groups):
             >>> len(study.neighborhood("war", 1950))
             21
         """
-        return self.ask(states.neighborhood, word, period)
+        from driftgraph.questions.graphs.networks import neighborhood
+
+        return self.ask(neighborhood, word, period)
 
     def vectors(self, period: When, aligned: bool = True) -> KeyedVectors:
         """One period's unit vectors, rotated onto the last period's unless `aligned` is false. Needs gensim.

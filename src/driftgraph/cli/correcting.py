@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from driftgraph.analytics.change.kinds.constants import KINDS
+from driftgraph.analytics.change.categories import KINDS
 from driftgraph.cli.common import emit, example, format_option, study_argument
 
 if TYPE_CHECKING:

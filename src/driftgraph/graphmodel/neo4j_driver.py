@@ -82,7 +82,7 @@ def explained(uri: str) -> Iterator[None]:
                 f"Neo4j at {uri} has no database {os.environ.get('NEO4J_DATABASE') or 'by default'!r}. "
                 "Set NEO4J_DATABASE to one that it has, or unset it."
             ) from error
-        raise DatabaseError(f"Neo4j at {uri} failed: {error.message}") from error
+        raise DatabaseError(f"Neo4j at {uri} failed: {error.message}", error.code) from error
     except exceptions.DriverError as error:
         raise DatabaseError(f"Neo4j at {uri} failed: {error}") from error
 

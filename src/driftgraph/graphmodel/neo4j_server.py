@@ -183,7 +183,7 @@ class Neo4jServer:
         try:
             self.connection.write(all_at_once)
         except DatabaseError as error:
-            if getattr(error.__cause__, "code", None) not in OUT_OF_MEMORY:
+            if error.code not in OUT_OF_MEMORY:
                 raise
             for move in moves:
                 move.in_steps(self.connection)

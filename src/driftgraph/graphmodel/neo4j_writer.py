@@ -132,7 +132,7 @@ class Writer:
                 try:
                     self.add_edges(kind, table[part])
                 except DatabaseError as error:
-                    if getattr(error.__cause__, "code", None) != DEADLOCK:
+                    if error.code != DEADLOCK:
                         raise
                     left.append({kind: table[part]})
         return left

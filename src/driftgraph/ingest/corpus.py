@@ -3,6 +3,7 @@
 import json
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
@@ -13,6 +14,7 @@ import pyarrow.compute as pc
 
 from driftgraph.arrays import mapped
 from driftgraph.errors import InputError
+from driftgraph.ingest.dates.spans import middle
 from driftgraph.ingest.formats.table import find_columns
 from driftgraph.ingest.records import Report
 from driftgraph.ingest.spelling import key_of
@@ -88,7 +90,21 @@ class Corpus:
         return ids[:-1]
 
     def places_of(self, word: int) -> np.ndarray:
-        return self.uses[self.use_bounds[word] : self.use_bounds[word + 1]].astype(np.int64)
+        return self.places_of_each([word])[0].astype(np.int64)
+
+    def places_of_each(self, words: Iterable[int]) -> list[np.ndarray]:
+        """Each word's sorted places, as views of 32-bit numbers that are read only when used."""
+        return [self.uses[self.use_bounds[word] : self.use_bounds[word + 1]] for word in words]
+
+    @cached_property
+    def dates(self) -> np.ndarray:
+        """Each document's place in time, in years."""
+        return middle(self.documents["start"].to_numpy(), self.documents["end"].to_numpy())
+
+    @cached_property
+    def frequency(self) -> np.ndarray:
+        """Each word's share of all tokens."""
+        return self.words["count"].to_numpy() / len(self.uses)
 
     def document_at(self, places: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.document_firsts, places, side="right") - 1

@@ -1,9 +1,13 @@
 """Dated documents -> periods."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Annotated, cast
 
 import numpy as np
+from typing_extensions import TypedDict
 
+from driftgraph.columns import About
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.dates import middle, parse_date, year_name
 
@@ -144,3 +148,19 @@ def divide(
     if straddling := int((early | late).sum()):
         warnings.append(f"Texts whose dates straddle a period break, placed by their midpoints: {straddling:,}.")
     return Timeline(periods, of_document.astype(np.int32), warnings, None if breaks else period)
+
+
+class PeriodRow(TypedDict):
+    """The periods of a study."""
+
+    name: Annotated[str, About("Its first and last year, or month.")]
+    ordinal: Annotated[int, About("Its place among the periods, from 0.")]
+    step: Annotated[int, About("The same, counting periods without texts too.")]
+    start: Annotated[float, About("When it starts. Years before Christ are negative, and months are twelfths.")]
+    end: Annotated[float, About("When the next would start.")]
+    documents: Annotated[int, About("The texts in it.")]
+    tokens: Annotated[int, About("The words in those texts.")]
+
+
+def period_rows(periods: Sequence[Period]) -> list[PeriodRow]:
+    return [cast(PeriodRow, asdict(period)) for period in periods]

@@ -3,28 +3,25 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.options import Wording
 from driftgraph.jsontext import load_json
 from driftgraph.parallel import Background, Spread
-from driftgraph.pipeline.from_groups import build_one_period
-from driftgraph.pipeline.stages import health, spaces
+from driftgraph.pipeline.stages import spaces
 from driftgraph.pipeline.stages.corpus import CorpusStage
 from driftgraph.pipeline.stages.design import Design, DesignStage
-from driftgraph.pipeline.stages.evidence import EvidenceStage
-from driftgraph.pipeline.stages.layers import LayersStage
+from driftgraph.pipeline.stages.evidence import Choices, EvidenceStage, load_choices, partition_of
+from driftgraph.pipeline.stages.layers import LayersStage, OnePeriodLayers
 from driftgraph.pipeline.stages.meaning import with_meaning
 from driftgraph.pipeline.stages.texts import TextsStage
 from driftgraph.pipeline.stages.usage import UsageStage
+from driftgraph.pipeline.stages.use_filter import FilterStage
 from driftgraph.progress import note
-from driftgraph.settings import Dating, Evidence, Selection
+from driftgraph.settings import Dating, Selection
 from driftgraph.storage import databases
-from driftgraph.storage.chosen import Chosen
+from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest, Outline, Pooled
-from driftgraph.storage.stage import digest
 
 _MOST_GROWTH = 1.25
 
@@ -36,25 +33,23 @@ def _wording(manifest: Manifest) -> Wording:
 
 def _with_corpus(folder: Folder, manifest: Manifest, unread: TextsStage | None, spread: Spread) -> Manifest:
     texts = tuple(source.stage for source in manifest.sources)
-    corpus = folder.build(CorpusStage(texts, manifest.settings.where, _wording(manifest), unread, spread))
+    corpus = CorpusStage(texts, manifest.settings.where, _wording(manifest), unread, spread).build(folder)
     if unread:  # only if a finished corpus was found
-        folder.build(unread)
+        unread.build(folder)
     return manifest.with_stages(corpus=corpus)
 
 
 def _with_design(folder: Folder, manifest: Manifest) -> Manifest:
     settings, corpus = manifest.settings, manifest.stages["corpus"]
     return manifest.with_stages(
-        design=folder.build(DesignStage(corpus, settings.part(Dating), settings.part(Selection)))
+        design=DesignStage(corpus, settings.part(Dating), settings.part(Selection)).build(folder)
     )
 
 
 def _with_evidence(folder: Folder, manifest: Manifest, corpus: Corpus, design: Design) -> Manifest:
     """Also with the outline, whose choices are told before the long work is done."""
-    name = folder.build(
-        EvidenceStage(manifest.stages["corpus"], manifest.stages["design"], manifest.settings.part(Evidence))
-    )
-    outline = _outline_with_evidence(corpus, design, Chosen.load(folder.stage(name)))
+    name = EvidenceStage.of(manifest).build(folder)
+    outline = _outline(corpus, design, load_choices(folder.stage(name)))
     for line in filter(None, (*outline.understood, outline.period_reason)):
         note(line)
     return replace(manifest, outline=outline).with_stages(evidence=name)
@@ -68,7 +63,7 @@ def _keeps_pooled(folder: Folder, grown: Manifest, pooled: Pooled) -> bool:
 
 
 def _with_pooled(folder: Folder, manifest: Manifest, grown: Manifest | None, planner: spaces.Planner) -> Manifest:
-    own, where = planner.pooled(), manifest.settings.where
+    own, where = planner.pooled, manifest.settings.where
     # More texts change the epochs. All else is as the first texts were read and chosen.
     lasting = replace(own.recipe, epochs=0)
     recipe = digest(own.VERSION, planner.wording, lasting, own.seed, where, manifest.sources[0])
@@ -91,49 +86,50 @@ def _with_changes(
     background.add(partial(train, [space for space in of_periods if not space.start]))
 
     manifest = _with_evidence(folder, manifest, planner.corpus, design)
-    spaces.train_all([own for own in [planner.pooled()] if own.name == pooled], folder, spread)
-    background.add(partial(train, of_periods))
+    spaces.train_all([planner.pooled] if planner.pooled.name == pooled else [], folder, spread)
+    background.add(partial(train, [space for space in of_periods if space.start]))
     if manifest.settings.control:
-        units = Chosen.load(folder.stage(manifest.stages["evidence"])).units
+        units = partition_of(
+            folder.stage(manifest.stages["evidence"]), planner.corpus, design.timeline, manifest.settings.seed
+        ).units
         roles["control"] = planner.control(design.timeline, units, pooled)
         background.add(partial(train, roles["control"]))
     manifest = replace(manifest, spaces={role: tuple(space.name for space in each) for role, each in roles.items()})
 
-    corpus, designed, evidence = (manifest.stages[role] for role in ("corpus", "design", "evidence"))
-    usage = folder.build(UsageStage(corpus, designed, evidence, pooled, manifest.settings.seed, spread))
-    layers = LayersStage(corpus, designed, usage, manifest.spaces["periods"])
-    manifest = manifest.with_stages(usage=usage, layers=layers.name)
-    wait_for_layers = background.add(partial(folder.build, layers))
+    usage = UsageStage.of(manifest, spread).build(folder)
+    layers = LayersStage(manifest.stages["corpus"], manifest.stages["design"], usage, manifest.spaces["periods"])
+    manifest = manifest.with_stages(usage=usage, estimates=usage, layers=layers.name)
+    wait_for_layers = background.add(partial(layers.build, folder))
     background.add(partial(databases.load_early, folder, manifest))
     manifest = with_meaning(folder, manifest)
     wait_for_layers()
     return manifest
 
 
-def _outline(corpus: Corpus, design: Design) -> Outline:
-    """What is known as soon as the periods and words are."""
+def _with_one_period(
+    folder: Folder, manifest: Manifest, planner: spaces.Planner, design: Design, spread: Spread
+) -> Manifest:
+    """One space, and each word's neighbors in it."""
+    manifest = _with_evidence(folder, manifest, planner.corpus, design)
+    spaces.train_all([planner.pooled], folder, spread)
+    layers = OnePeriodLayers(manifest.stages["corpus"], manifest.stages["design"], planner.pooled.name).build(folder)
+    return manifest.with_stages(
+        pooled=planner.pooled.name, layers=layers, filter=FilterStage.of(manifest).build(folder)
+    )
+
+
+def _outline(corpus: Corpus, design: Design, choices: Choices) -> Outline:
     return Outline(
         periods=tuple(design.timeline.periods),
         words=len(design.words),
         core_words=int(design.present.all(axis=1).sum()),
-        warnings=(*corpus.report.warnings(), *design.timeline.warnings),
-        understood=tuple(f"Understood: {line}" for line in corpus.report.understood),
+        warnings=(*corpus.report.warnings(), *design.timeline.warnings, *choices.warnings),
+        understood=(*(f"Understood: {line}" for line in corpus.report.understood), *choices.reasons),
         period_reason=design.reason,
         chosen_period=design.timeline.length,
+        unit=choices.unit,
+        within=choices.within,
         fields=tuple(corpus.fields),
-    )
-
-
-def _outline_with_evidence(corpus: Corpus, design: Design, chosen: Chosen) -> Outline:
-    outline, units = _outline(corpus, design), chosen.units
-    clusters = np.bincount(np.unique(np.column_stack([units.period, units.cluster]), axis=0)[:, 0])
-    thin = health.thin_periods(design.timeline.periods, clusters, chosen.unit)
-    return replace(
-        outline,
-        warnings=(*outline.warnings, *health.duplicates(corpus.documents), *chosen.warnings, *thin),
-        understood=(*outline.understood, *chosen.reasons),
-        unit=chosen.unit,
-        within=chosen.within,
     )
 
 
@@ -158,7 +154,7 @@ def build_from_texts(
     )
     if len(design.timeline.periods) == 1:
         planner = spaces.Planner(corpus, manifest.settings, digest(_wording(manifest)))
-        return build_one_period(folder, replace(manifest, outline=_outline(corpus, design)), planner, spread)
+        return _with_one_period(folder, manifest, planner, design, spread)
     planner = spaces.Planner(corpus, manifest.settings, digest(replace(_wording(manifest), pos=False)))
     manifest = _with_pooled(folder, manifest, grown, planner)
     manifest = _with_changes(folder, manifest, planner, design, spread, background)

@@ -71,7 +71,7 @@ def build_from_vectors(folder: Folder, manifest: Manifest) -> Manifest:
     settings = manifest.settings
     if settings.control or settings.period or settings.breaks:
         raise InputError("--control, --period and --breaks need texts. Each file of vectors is one period already.")
-    name = folder.build(ImportedLayersStage(tuple(source.stage for source in manifest.sources)))
+    name = ImportedLayersStage(tuple(source.stage for source in manifest.sources)).build(folder)
     periods, words = (pd.read_parquet(folder.stage(name) / f"{table}.parquet") for table in ("periods", "words"))
     outline = Outline(
         periods=tuple(Period(**{str(key): value for key, value in row.items()}) for row in periods.to_dict("records")),

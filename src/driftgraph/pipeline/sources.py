@@ -19,9 +19,9 @@ from driftgraph.pipeline.stages.texts import TextsStage, held_documents, text_co
 from driftgraph.pipeline.stages.vectors import VectorsStage, companions, held_vectors
 from driftgraph.progress import note
 from driftgraph.settings import Settings
+from driftgraph.storage.digests import checksum, digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest, Origin, StoredSource
-from driftgraph.storage.stage import checksum, digest
 
 
 @dataclass(frozen=True)
@@ -54,44 +54,47 @@ def _unchanged_inputs(source: StoredSource) -> list[str] | None:
     return paths if is_complete and _checksums(list(map(origin_of, paths))) == _checksums(source.origins) else None
 
 
-def _texts_stage(inputs: Sequence[Input], settings: Settings, known: Sequence[StoredSource]) -> TextsStage:
+def _texts_stage(
+    inputs: Sequence[Input], origins: tuple[Origin, ...], settings: Settings, known: Sequence[StoredSource]
+) -> TextsStage:
     table = origin_of(settings.metadata).checksum if settings.metadata else None
     earlier = tuple(source.stage for source in known)
-    return TextsStage(tuple(map(origin_of, inputs)), settings.part(Parsing), table, settings.language, earlier, inputs)
+    return TextsStage(origins, settings.part(Parsing), table, settings.language, earlier, inputs)
 
 
-def _read(folder: Folder, inputs: Sequence[Input], settings: Settings, known: Sequence[StoredSource]) -> StoredSource:
+def _read(
+    folder: Folder,
+    inputs: Sequence[Input],
+    origins: tuple[Origin, ...],
+    settings: Settings,
+    known: Sequence[StoredSource],
+) -> StoredSource:
     files = vector_files(inputs)
     if known and bool(files) != known[0].has_vectors:
         held, given = ("texts", "vectors") if files else ("vectors", "texts")
         raise InputError(f"{folder.path} is a study of {held}, and cannot take {given}. Name a new study for them.")
     if files:
-        origins, beside = tuple(map(origin_of, inputs)), tuple(map(checksum, companions(files)))
-        name = folder.build(VectorsStage(origins, beside, settings.dates, settings.max_words, inputs))
+        beside = tuple(map(checksum, companions(files)))
+        name = VectorsStage(origins, beside, settings.dates, settings.max_words, inputs).build(folder)
         return StoredSource(name, origins, settings.part(Parsing), settings.max_words)
-    stage = _texts_stage(inputs, settings, known)
-    name = stage.build_by_content(folder) if None in _checksums(stage.origins) else folder.build(stage)
+    stage = _texts_stage(inputs, origins, settings, known)
+    name = stage.build_by_content(folder) if None in _checksums(stage.origins) else stage.build(folder)
     return StoredSource(name, stage.origins, stage.parsing)
 
 
-def _is_own_copy(folder: Folder, source: StoredSource) -> bool:
-    """In format 1 a holding is the corpus or the layers."""
-    return source.stage.startswith((TextsStage.KIND, VectorsStage.KIND)) and folder.is_whole(source.stage)
-
-
 def _recovered(folder: Folder, previous: Manifest, source: StoredSource) -> StoredSource | None:
-    others = [each.stage for each in previous.sources if each != source and _is_own_copy(folder, each)]
+    others = [each.stage for each in previous.sources if each != source and folder.is_whole(each.stage)]
     made = previous.stages["layers" if source.has_vectors else "corpus"]
     if not folder.is_whole(made):
         return None
     if source.has_vectors:
         stage = RecoveredVectors(made, tuple(each.date.start for each in held_vectors(folder, others)))
-        return replace(source, stage=folder.build(stage))
-    return replace(source, stage=folder.build(RecoveredTexts(made, tuple(others))))
+        return replace(source, stage=stage.build(folder))
+    return replace(source, stage=RecoveredTexts(made, tuple(others)).build(folder))
 
 
 def _no_smaller(folder: Folder, old: StoredSource, new: StoredSource) -> StoredSource:
-    if not old.has_vectors and _is_own_copy(folder, old):
+    if not old.has_vectors and folder.is_whole(old.stage):
         before, after = (sum(1 for _ in held_documents(folder, [each.stage])) for each in (old, new))
         if after < before:
             raise InputError(
@@ -101,7 +104,7 @@ def _no_smaller(folder: Folder, old: StoredSource, new: StoredSource) -> StoredS
     return new
 
 
-def _brought_up_to_date(
+def brought_up_to_date(
     folder: Folder, previous: Manifest, source: StoredSource, settings: Settings, changes: Mapping[str, Any]
 ) -> StoredSource:
     """The holding as it is, or read again if its settings change, or mended."""
@@ -110,14 +113,14 @@ def _brought_up_to_date(
     changed = {name: getattr(settings, name) for name in deciding if name in changes}
     # A table of metadata may have been edited under its old name.
     changed = {name: value for name, value in changed.items() if name == "metadata" or value != getattr(as_read, name)}
-    if not changed and _is_own_copy(folder, source):
+    if not changed and folder.is_whole(source.stage):
         return source
     # The corpus has the texts exactly as they were read, unless --where left some out.
     if not changed and not previous.settings.where and (recovered := _recovered(folder, previous, source)):
         return recovered
     if inputs := _unchanged_inputs(source):
         earlier = previous.sources[: previous.sources.index(source)]
-        return _no_smaller(folder, source, _read(folder, inputs, replace(as_read, **changed), earlier))
+        return _no_smaller(folder, source, _read(folder, inputs, source.origins, replace(as_read, **changed), earlier))
     names = ", ".join(origin.path or "texts in memory" for origin in source.origins[:3])
     if changed:
         raise InputError(
@@ -130,7 +133,7 @@ def _brought_up_to_date(
 
 
 def _documents(folder: Folder, previous: Manifest, sources: Sequence[StoredSource]) -> Iterator[Document]:
-    if all(_is_own_copy(folder, source) for source in sources):
+    if all(folder.is_whole(source.stage) for source in sources):
         yield from held_documents(folder, (source.stage for source in sources))
     elif folder.is_whole(previous.stages["corpus"]):
         yield from corpus_documents(Corpus(folder.stage(previous.stages["corpus"])))
@@ -156,11 +159,12 @@ def replaced(
     folder: Folder, previous: Manifest | None, inputs: Sequence[Input], settings: Settings, may_replace: bool
 ) -> Intake:
     """The inputs alone, in the place of whatever the study held."""
+    origins = tuple(map(origin_of, inputs))
     if previous is None and not vector_files(inputs):
-        stage = _texts_stage(inputs, settings, ())
+        stage = _texts_stage(inputs, origins, settings, ())
         if None not in _checksums(stage.origins) and not folder.is_whole(stage.name):
             return Intake((StoredSource(stage.name, stage.origins, stage.parsing),), stage)
-    sources = (_read(folder, inputs, settings, ()),)
+    sources = (_read(folder, inputs, origins, settings, ()),)
     lost, held = _losses(folder, previous, sources) if previous else (0, 0)
     if previous and lost:
         what = f"{lost:,} of the {held:,} {'inputs' if previous.sources[0].has_vectors else 'texts'} of {folder.path}"
@@ -177,16 +181,17 @@ def added(
     folder: Folder, previous: Manifest, inputs: Sequence[Input], settings: Settings, changes: Mapping[str, Any]
 ) -> Intake:
     """What the study holds, and the inputs. Settings of reading apply to the inputs or, with none, to what is held."""
-    sums = _checksums(list(map(origin_of, inputs)))
+    origins = tuple(map(origin_of, inputs))
+    sums = _checksums(origins)
     again = [each for each in previous.sources if None not in sums and _checksums(each.origins) == sums]
     sources = [
-        _brought_up_to_date(folder, previous, each, settings, changes if each in again or not inputs else {})
+        brought_up_to_date(folder, previous, each, settings, changes if each in again or not inputs else {})
         for each in previous.sources
     ]
     if again:
         note("The study has these inputs already.")
     elif inputs:
-        new = _read(folder, inputs, settings, sources)
+        new = _read(folder, inputs, origins, settings, sources)
         if new.has_vectors or next(held_documents(folder, [new.stage]), None):
             sources.append(new)
     return Intake(tuple(sources))

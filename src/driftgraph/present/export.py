@@ -13,9 +13,9 @@ from driftgraph.errors import InputError
 from driftgraph.present.methods import methods
 from driftgraph.present.tables import codebook, study_tables
 from driftgraph.questions.change.changes import changes
-from driftgraph.questions.change.changes_afresh import as_shown
 from driftgraph.questions.graphs import edges
 from driftgraph.questions.graphs.vectors import period_vectors
+from driftgraph.questions.queries import as_shown
 from driftgraph.storage.outputs import Writer, write_files
 from driftgraph.storage.privacy import without_examples
 from driftgraph.storage.snapshot import Snapshot

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from driftgraph.columns import records
 from driftgraph.embeddings.space import Recipe
-from driftgraph.pipeline.stages.spaces import starts_from_pooled
+from driftgraph.pipeline.stages.recipes import starts_from_pooled
 from driftgraph.present.condition import kinds_methods
 from driftgraph.present.sense_phrases import second_look_methods
 from driftgraph.questions.senses import inventory
@@ -55,10 +55,10 @@ def _vectors(snapshot: Snapshot) -> Iterator[str]:
 
 
 def _change(snapshot: Snapshot) -> Iterator[str]:
-    outline, has_kinds = snapshot.manifest.outline, "meaning" in snapshot.stages
+    outline = snapshot.manifest.outline
     yield (
         "Each use of a word was embedded as the mean of its context words, in one skip-gram space for all periods "
-        f"(Khodak et al. 2018). {'Near-copies' if 'evidence' in snapshot.stages else 'Copies'} of a text counted once."
+        "(Khodak et al. 2018)."
     )
     if outline.within:
         yield f"Uses were compared only within each value of {outline.within}."
@@ -67,10 +67,9 @@ def _change(snapshot: Snapshot) -> Iterator[str]:
         f"estimated only from pairs of different units of evidence ({outline.unit}), which removes the bias of small "
         "samples. q-values come from flipping the units' signs, and follow Benjamini and Hochberg (1995)."
     )
-    if has_kinds:
-        yield kinds_methods(records(corrections(snapshot)))
-    else:
-        yield "A word's score is that distance over its sampling noise and the ordinary drift of like words."
+    yield (
+        outline.earlier_method or f"Near-copies of a text counted once. {kinds_methods(records(corrections(snapshot)))}"
+    )
     yield (
         "A word is called changed if q ≤ 0.05 and it moved clearly further than both its noise and the drift of words "
         "of like frequency; drifting if only q ≤ 0.05; and stable if a new sense with a third of its uses would have "

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from driftgraph.analytics.change.categories import LOOKALIKES
 from driftgraph.analytics.change.estimation.constants import LEAST_USES
-from driftgraph.analytics.change.kinds.constants import LOOKALIKES
 from driftgraph.columns import sentences_of
 from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.dates import year_name
@@ -123,7 +123,7 @@ def glossary(corrected: bool) -> dict[str, str]:
 
 
 def _lookalikes(snapshot: Snapshot) -> list[str]:
-    if "meaning" not in snapshot.stages:
+    if not snapshot.manifest.has_kinds:
         return []
     found = {kind: changes(snapshot, _LISTED_LOOKALIKES, kind=kind)["word"] for kind in LOOKALIKES}
     listed = [f"{kind} ({', '.join(words)})" for kind, words in found.items() if len(words)]

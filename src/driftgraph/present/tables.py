@@ -11,9 +11,9 @@ import pandas as pd
 from driftgraph.columns import columns_of
 from driftgraph.errors import LackingError, TooLittleDataError
 from driftgraph.questions.catalog import TABLES, Table
-from driftgraph.questions.change.changes_afresh import as_shown
 from driftgraph.questions.counts.collocates import Collocate, collocates
 from driftgraph.questions.counts.frequency import Frequency, frequency
+from driftgraph.questions.queries import as_shown
 from driftgraph.questions.sentences import without_paths
 from driftgraph.questions.word_rows import WordRows
 from driftgraph.storage.outputs import write_file

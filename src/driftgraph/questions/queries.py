@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.counts.queries import Matches, find
+from driftgraph.analytics.counts.queries import Matches, find, text_of
+from driftgraph.analytics.design.grouping import DOCUMENT
+from driftgraph.analytics.design.unit_choice import BLOCK
 from driftgraph.columns import About, as_table
 from driftgraph.errors import UnknownWordError
 from driftgraph.ingest.corpus import END
@@ -66,3 +68,16 @@ def with_notes(table: pd.DataFrame, *notes: str) -> pd.DataFrame:
     """What a reader should be told beside a table is in its `attrs["notes"]`."""
     table.attrs["notes"] = list(notes)
     return table
+
+
+def unit_note(unit: str, counts: str = "") -> str:
+    if unit == BLOCK:
+        return "With so few texts, each block of text counts as one source, which ignores how authors differ."
+    return f"Each {unit if unit == DOCUMENT else f'value of {unit}'} counts as one source{counts}."
+
+
+def as_shown(snapshot: Snapshot, asked: str) -> str:
+    """How a row spells what was asked for."""
+    if snapshot.find(asked) is not None:
+        return snapshot.text(asked)
+    return text_of(snapshot.corpus, asked) if snapshot.has_texts else asked

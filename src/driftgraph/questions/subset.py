@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from driftgraph.columns import About, as_table
 from driftgraph.declare import listed
 from driftgraph.errors import InputError
-from driftgraph.ingest.dates import middle, year_name
+from driftgraph.ingest.dates import year_name
 from driftgraph.ingest.formats.table import find_columns, plain_name
 from driftgraph.ingest.selection import conditions_of
 from driftgraph.questions.arguments import When, Words
@@ -43,12 +43,6 @@ class Values:
         shown = ", ".join(self.names[at][:40] for at in near or commonest)
         hint = f"Did you mean: {shown}?" if near else f"Its commonest values are: {shown}."
         raise InputError(f"No text has {self.field}={value}. {hint}")
-
-
-def dates_of(snapshot: Snapshot) -> np.ndarray:
-    """Each document's place in time, in years."""
-    documents = snapshot.corpus.documents
-    return middle(documents["start"].to_numpy(), documents["end"].to_numpy())
 
 
 def _column(snapshot: Snapshot, field: str) -> tuple[str, pd.Series]:
@@ -118,7 +112,7 @@ def _times(snapshot: Snapshot, unit: str) -> tuple[np.ndarray, pd.DataFrame]:
     if unit == "all":
         return np.zeros(len(snapshot.document_periods), int), pd.DataFrame({"period": [None], "start": np.nan})
     a_year = 12 if unit == "month" else 1
-    steps, number = np.unique(np.floor(dates_of(snapshot) * a_year).astype(int), return_inverse=True)
+    steps, number = np.unique(np.floor(snapshot.corpus.dates * a_year).astype(int), return_inverse=True)
     names = [year_name(step // a_year) + (f"-{step % 12 + 1:02d}" if a_year > 1 else "") for step in steps.tolist()]
     return number, pd.DataFrame({"period": names, "start": steps / a_year})
 

@@ -10,6 +10,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
+from driftgraph.analytics.stats.products import Pairs
+
 _RIDGE = 2.0  # times the mean variance: few uses say little about the small axes
 _ROUNDS, _EM_STEPS = 3, 2
 
@@ -95,15 +97,12 @@ class Group:
 
     def likeness(self, inside: np.ndarray) -> float:
         """The cosine of two sides' mean contexts, from pairs of different documents so that noise does not lower it."""
-        sides = self._document_sums(inside), self._document_sums(~inside)
-
-        def product(one: int, other: int) -> float:
-            (sums, sizes), (other_sums, other_sizes) = sides[one], sides[other]
-            pairs = sizes.sum() * other_sizes.sum() - sizes @ other_sizes
-            return float(sums.sum(axis=0) @ other_sums.sum(axis=0) - np.vdot(sums, other_sums)) / max(pairs, 1e-9)
-
-        squares = product(0, 0), product(1, 1)
-        return product(0, 1) / float(np.sqrt(np.prod(squares))) if min(squares) > 0 else 1.0
+        sums, sizes = map(np.stack, zip(self._document_sums(inside), self._document_sums(~inside), strict=True))
+        by_side = sums.reshape(2, -1)
+        same_document = Pairs(by_side @ by_side.T, sizes @ sizes.T)
+        products = Pairs.among(sums.sum(axis=1), sizes.sum(axis=1)).without(same_document).mean
+        squares = products.diagonal()
+        return float(products[0, 1] / np.sqrt(squares.prod())) if (squares > 0).all() else 1.0
 
     def refine(self, guess: np.ndarray) -> Cut:
         """From a guess at which uses lie inside to a cut, by turns of scoring the uses and sorting them by score."""

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from driftgraph.analytics.stats.products import Pairs
+
 _EXCESS_WEIGHT = 0.5
 _DRAWS = 400
 
@@ -34,12 +36,10 @@ def grade(directions: np.ndarray, later: np.ndarray, unit: np.ndarray, seed: int
     unit = np.unique(unit, return_inverse=True)[1]
     drawn = np.random.default_rng(seed).exponential(size=(_DRAWS, unit.max() + 1))
     weights = np.vstack([np.ones(len(unit)), drawn[:, unit]])
-    is_pair = (unit[:, None] != unit).astype(float)
-    distances = (1 - directions @ directions.T) * is_pair
+    pairs = Pairs.among(directions, np.ones(len(unit))).only(unit[:, None] != unit)
 
     def mean_distance(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        left, right, pairs = weights[:, one], weights[:, other], np.ix_(one, other)
-        return (left @ distances[pairs] * right).sum(axis=1) / (left @ is_pair[pairs] * right).sum(axis=1)
+        return 1 - pairs[np.ix_(one, other)].pooled(weights[:, one], weights[:, other]).mean
 
     distance = mean_distance(~later, later)
     excess = distance - (mean_distance(~later, ~later) + mean_distance(later, later)) / 2

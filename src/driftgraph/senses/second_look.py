@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.kinds.reasons import OVERRULED
+from driftgraph.analytics.change.categories import OVERRULED
 
 _SHIFT_POWER, _SCORE_POWER = 0.1, 0.3
 _LEAST_EXCESS = 0.02  # as a share of the usual distance. Below it the encoder leaves the order as it was

@@ -29,7 +29,7 @@ class Shares:
 
 
 def _wilson(probabilities: np.ndarray, document: np.ndarray) -> np.ndarray:
-    """Share, low and high. `n` is the effective number of uses, given how each document's agree (Kish 1965), and
+    """Share, low and high. `n` is the effective number of uses, given their documents (Kish 1965), and
     with few documents Student's t stands for the normal quantile (Korn and Graubard 1998).
     """
     share, document = probabilities.mean(axis=0), np.unique(document, return_inverse=True)[1]
@@ -44,7 +44,7 @@ def _wilson(probabilities: np.ndarray, document: np.ndarray) -> np.ndarray:
 
 
 def sampled_shares(probabilities: np.ndarray, period: np.ndarray, document: np.ndarray, periods: int) -> Shares:
-    """The mean of `probabilities` [use, sense] in each period, with the doubt that comes from the choice of documents."""
+    """The mean of `probabilities` [use, sense] in each period, with the doubt from the choice of documents."""
     found = np.full((3, periods, probabilities.shape[1]), np.nan)
     for at in np.unique(period):
         found[:, at] = _wilson(probabilities[period == at], document[period == at])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from driftgraph.analytics.design.thinning import every_nth
 from driftgraph.senses.calibration import Calibration, calibrate
 from driftgraph.senses.classifier import Tagger
 from driftgraph.senses.features import Block
@@ -35,7 +36,7 @@ def _allowing_for_labels(
     low, high = shares.share.copy(), shares.share.copy()
     for at in np.unique(period[guessed]):
         own = scores[guessed & (period == at)]
-        drawn = calibration.drawn_shares(own[:: len(own) // _USES_A_DRAW + 1], at)
+        drawn = calibration.drawn_shares(every_nth(own, _USES_A_DRAW), at)
         moves = np.quantile(drawn[1:] - drawn[0], [0.025, 0.975], axis=0) * guessed[period == at].mean()
         low[at], high[at] = shares.share[at] + moves
     return shares.allowing_for(low, high)

@@ -10,7 +10,7 @@ import pandas as pd
 from driftgraph.graphmodel.schema import Groups
 from driftgraph.ingest.formats.table import plain_name
 from driftgraph.jsontext import load_json, save_json
-from driftgraph.storage.stage import digest
+from driftgraph.storage.digests import digest
 
 _VERSION = 2  # of how groups are compared
 _INDEX = "index.json"

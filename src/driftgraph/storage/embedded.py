@@ -2,21 +2,21 @@
 
 import shutil
 import tempfile
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
-
-from platformdirs import user_cache_path
 
 from driftgraph.errors import DatabaseError
 from driftgraph.graphmodel import ladybug_files, schema
 from driftgraph.graphmodel.embedded import EmbeddedGraph
 from driftgraph.graphmodel.ladybug_files import FILE_NAME
 from driftgraph.progress import note
+from driftgraph.storage.cache import cache_folder, keep_newest
+from driftgraph.storage.digests import digest
 from driftgraph.storage.filling import Analyze, load_layers, write_results
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.integrity import damage, list_contents
 from driftgraph.storage.manifest import Manifest
-from driftgraph.storage.stage import digest
 
 _STAND_INS_KEPT = 4
 
@@ -60,14 +60,13 @@ def load_early(folder: Folder, manifest: Manifest) -> None:
         into.rename(_early(folder, manifest))
 
 
-def _make(folder: Folder, manifest: Manifest, into: Path, held: Manifest | None, analyze: Analyze | None) -> None:
-    """Add the results to the layers, which are in the graph of `held` or else in `into` already."""
-    if held:
-        shutil.copyfile(folder.stage(_name(held)) / FILE_NAME, into / FILE_NAME)
+def _add_results(
+    folder: Folder, manifest: Manifest, into: Path, held: Mapping[str, str], analyze: Analyze | None
+) -> None:
     with closing(EmbeddedGraph(into / FILE_NAME, manifest.database.study, read_only=False)) as graph:
         if analyze:
             analyze(graph)
-        write_results(folder, manifest, graph, held.stages if held else {})
+        write_results(folder, manifest, graph, held)
 
 
 def _can_grow_into(old: Manifest, new: Manifest) -> bool:
@@ -75,16 +74,24 @@ def _can_grow_into(old: Manifest, new: Manifest) -> bool:
     return same and ("findings" in new.stages or "findings" not in old.stages)
 
 
+def _start_with_layers(folder: Folder, manifest: Manifest, into: Path) -> Mapping[str, str]:
+    """Take the layers from wherever is quickest. Returns the stages whose results came along."""
+    previous = folder.manifest()
+    if previous and _can_grow_into(previous, manifest) and _is_usable(folder, previous):
+        shutil.copyfile(folder.stage(_name(previous)) / FILE_NAME, into / FILE_NAME)
+        return previous.stages
+    if _early(folder, manifest).exists():
+        (_early(folder, manifest) / FILE_NAME).rename(into / FILE_NAME)
+    else:
+        _load(folder, manifest, into)
+    return {}
+
+
 def publish(folder: Folder, manifest: Manifest, analyze: Analyze | None) -> None:
-    manifest, previous = manifest.with_stages(graph=_name(manifest)), folder.manifest()
+    manifest = manifest.with_stages(graph=_name(manifest))
     if not _is_usable(folder, manifest):
-        held = previous if previous and _can_grow_into(previous, manifest) and _is_usable(folder, previous) else None
         with folder.making(_name(manifest)) as into:
-            if _early(folder, manifest).exists():
-                (_early(folder, manifest) / FILE_NAME).rename(into / FILE_NAME)
-            elif not held:
-                _load(folder, manifest, into)
-            _make(folder, manifest, into, held, analyze)
+            _add_results(folder, manifest, into, _start_with_layers(folder, manifest, into), analyze)
     elif analyze:  # the findings may be lost while the graph is whole
         with closing(open_graph(folder, manifest)) as graph:
             analyze(graph)
@@ -92,31 +99,19 @@ def publish(folder: Folder, manifest: Manifest, analyze: Analyze | None) -> None
     folder.commit()
 
 
-def _stand_ins() -> Path:
-    """A private folder in the user's cache or, where there can be none, a temporary one."""
-    try:
-        cache = user_cache_path("driftgraph") / "graphs"
-        cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=cache).close()
-    except OSError:
-        return Path(tempfile.mkdtemp(prefix="driftgraph-"))
-    return cache
-
-
 def _stand_in(folder: Folder, manifest: Manifest) -> EmbeddedGraph:
-    """A graph for a study that has none to open. It lies in the cache, because a reader never writes to a study."""
-    cache = _stand_ins()
+    """A graph for a study that has none to open."""
+    cache = cache_folder("graphs")
     done = cache / _name(manifest)
     if graph := _opened(done, manifest):
         return graph
     note(f"Making the graph of {folder.path} from its plain files, once.")
-    for old in sorted(cache.iterdir(), key=lambda path: -path.stat().st_mtime)[_STAND_INS_KEPT - 1 :]:
-        shutil.rmtree(old, ignore_errors=True)
+    keep_newest(cache, _STAND_INS_KEPT - 1)
     with tempfile.TemporaryDirectory(dir=cache, ignore_cleanup_errors=True) as scratch:
         into = Path(scratch, "graph")
         into.mkdir()
         _load(folder, manifest, into)
-        _make(folder, manifest, into, None, None)
+        _add_results(folder, manifest, into, {}, None)
         list_contents(into)
         if graph := _opened(done, manifest):  # another reader was quicker
             return graph

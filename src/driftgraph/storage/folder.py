@@ -22,7 +22,6 @@ from driftgraph.storage import migrations
 from driftgraph.storage.history import irreplaceable, with_way_back
 from driftgraph.storage.integrity import damage, list_contents
 from driftgraph.storage.manifest import FORMAT_VERSION, Manifest
-from driftgraph.storage.stage import Stage
 
 MANIFEST = "driftgraph.json"
 PENDING = "pending.json"
@@ -139,11 +138,8 @@ class Folder:
             shutil.rmtree(done)
         partial.rename(done)
 
-    def build(self, stage: Stage) -> str:
+    def build(self, name: str, make: Callable[[Path], object]) -> str:
         """Make the stage unless it is already whole, and return its name."""
-        return self.build_as(stage.name, lambda into: stage.make(self, into))
-
-    def build_as(self, name: str, make: Callable[[Path], object]) -> str:
         if not self.is_whole(name):
             with self.making(name) as into:
                 make(into)
@@ -153,7 +149,7 @@ class Folder:
         """Write the next manifest beside the current one, once everything it names is safely on disk."""
         current = self.manifest()
         for name in manifest.stage_names - (current.stage_names if current else set()):
-            for file in self.stage(name).iterdir():
+            for file in self.stage(name).glob("*"):
                 with file.open("rb+") as opened:
                     os.fsync(opened.fileno())
         stored = msgspec.to_builtins(replace(with_way_back(manifest, current), format_version=FORMAT_VERSION))

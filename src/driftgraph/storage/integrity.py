@@ -3,10 +3,7 @@
 import json
 from pathlib import Path
 
-import numpy as np
-from pyarrow.parquet import read_metadata
-
-from driftgraph.storage.migrations import FORMAT_1_FILES
+from driftgraph.storage.migrations import damage_without_contents
 
 CONTENTS = "contents.json"
 
@@ -16,20 +13,6 @@ def list_contents(stage: Path) -> None:
     (stage / CONTENTS).write_text(json.dumps(sizes), encoding="utf-8")
 
 
-def _opens(file: Path) -> bool:
-    """Each of these formats states its own length, so opening it shows whether it was cut."""
-    try:
-        if file.suffix == ".npy":
-            np.load(file, mmap_mode="r")
-        elif file.suffix == ".parquet":
-            read_metadata(file)
-        else:
-            json.loads(file.read_bytes())
-    except (OSError, ValueError, EOFError):
-        return False
-    return True
-
-
 def damage(stage: Path) -> Path | None:
     """The first file that is missing or cut short, or None if the stage is whole."""
     if not stage.is_dir():
@@ -37,7 +20,6 @@ def damage(stage: Path) -> Path | None:
     try:
         sizes: dict[str, int] = json.loads((stage / CONTENTS).read_bytes())
     except (FileNotFoundError, ValueError):
-        names = FORMAT_1_FILES.get(stage.name.partition("-")[0], (CONTENTS,))
-        return next((stage / name for name in names if not _opens(stage / name)), None)
+        return damage_without_contents(stage, CONTENTS)
     files = ((stage / name, size) for name, size in sizes.items())
     return next((file for file, size in files if not file.is_file() or file.stat().st_size != size), None)

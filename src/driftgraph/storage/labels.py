@@ -10,12 +10,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from filelock import FileLock
 
 from driftgraph.ingest.usages import COLUMNS, read_usages
-from driftgraph.senses.uses import UseWindows
 from driftgraph.storage.folder import Folder, write_atomically
 from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.tables import csv_text
@@ -24,7 +22,6 @@ _SAME_USE = ["word", "date", "left", "target", "right"]
 KEPT = ["word", "sense", "date", "left", "target", "right"]
 # In the journal a label also has its `place`, which holds as long as the study has the same `corpus` stage.
 _JOURNALED = [*KEPT, "year", "place", "corpus"]
-_MATCHED_REACH = 6
 
 
 def _files(folder: Folder) -> list[Path]:
@@ -100,9 +97,3 @@ def add(folder: Folder, usages: pd.DataFrame) -> tuple[str | None, dict[str, int
         write_atomically(folder.path / "labels" / name, "\ufeff" + csv_text(labelled[~same][KEPT]))
     counts = {"new": ~known, "changed": known & ~same, "known": same, "unlabelled": usages["sense"] == ""}
     return name, {outcome: int(rows.sum()) for outcome, rows in counts.items()}
-
-
-def use_codes(uses: UseWindows, years: np.ndarray) -> np.ndarray:
-    """Uses of one year, spelled alike and with the same words around them, have the same code."""
-    table = pd.DataFrame(uses.in_sentence(_MATCHED_REACH)).assign(form=uses.forms, year=years // 1)
-    return pd.util.hash_pandas_object(table.astype({"form": object, "year": float}), index=False).to_numpy()

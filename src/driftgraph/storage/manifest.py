@@ -7,8 +7,7 @@ from uuid import uuid4
 from driftgraph.ingest.options import Parsing
 from driftgraph.ingest.periods import Period
 from driftgraph.settings import Analysis, Settings
-from driftgraph.storage.corrections import Corrections
-from driftgraph.storage.stage import digest
+from driftgraph.storage.digests import digest
 
 FORMAT_VERSION = 3
 # They hold nothing that the other stages do not give, and reading a study may add them.
@@ -64,8 +63,19 @@ class SenseRequest:
 
 
 @dataclass(frozen=True)
+class Corrections:
+    """What a user has corrected. In the manifest, they take effect with the results that they give, or not at all.
+
+    They name no place in the corpus, so they outlive any rebuild.
+    """
+
+    kinds: dict[str, str] = field(default_factory=dict)  # of words
+    excluded: tuple[str, ...] = ()  # queries
+
+
+@dataclass(frozen=True)
 class LabelFiles:
-    """The tables of labels that were imported since format 3, and those whose import was undone."""
+    """The tables of labels that were imported, and those whose import was undone."""
 
     imported: tuple[str, ...] = ()
     withdrawn: tuple[str, ...] = ()
@@ -85,19 +95,21 @@ class Outline:
     unit: str | None = None
     within: str | None = None
     fields: tuple[str, ...] | None = None
+    earlier_method: str | None = None  # how the ranking was made, if by a release that gave it no kinds
 
 
 @dataclass(frozen=True)
 class Manifest:
-    """`stages` and `spaces` go from a role to its stages. The role `changes` names the one with the final ranking.
+    """`stages` and `spaces` go from a role to its stages. One stage may have several roles: `changes` names the one
+    with the final ranking, and `estimates` and `baseline` those with what it takes to measure more.
 
     `given` holds only the settings that the user chose, so that a later choice meets no default of an earlier one.
-    `lists` names the stage that keeps each file among the settings. A study of format 1 has no `id`.
+    `lists` names the stage that keeps each file among the settings.
     `release` is the one that built it, and `earlier` the version before the last change, to which `undo` returns.
     """
 
     database: Database
-    id: str | None = None
+    id: str
     given: dict[str, Any] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
     analysis: Analysis = field(default_factory=Analysis)
@@ -122,6 +134,10 @@ class Manifest:
     def stage_names(self) -> set[str]:
         spaces = (name for names in self.spaces.values() for name in names)
         return {*self.stages.values(), *spaces, *self.lists.values(), *(each.stage for each in self.sources)}
+
+    @property
+    def has_kinds(self) -> bool:
+        return "meaning" in self.stages and not self.outline.earlier_method
 
     @property
     def version(self) -> str:

@@ -135,14 +135,6 @@ class _Load:
             _remove_leftovers(self.server, self.folder, owner)
 
 
-def _store_id(folder: Folder, manifest: Manifest) -> None:
-    """A study of format 1 must keep the id under which a copy of its graph is pushed, to know that copy again."""
-    stored = folder.manifest()
-    if stored and stored.id is None:
-        folder.prepare(replace(manifest, database=stored.database))
-        folder.commit()
-
-
 def load(folder: Folder, manifest: Manifest, analyze: Analyze | None, lives_there: bool) -> str:
     """Load what the server of `manifest.database` lacks, and return the study's name there."""
     wanted, owner = manifest.database.study, owner_of(folder, manifest)
@@ -155,8 +147,6 @@ def load(folder: Folder, manifest: Manifest, analyze: Analyze | None, lives_ther
                 f"Neo4j already has a study {wanted!r} from {records[wanted].owner.folder or 'another folder'}, so "
                 f"this one is called {name!r} there. `driftgraph neo4j` lists and deletes a server's studies."
             )
-        if not lives_there:
-            _store_id(folder, manifest)
         held = server.claim(records[name], owner) if name in records else None
         manifest = replace(manifest, database=Database(name, manifest.database.uri)).with_stages(graph=None)
         job, edges = _Load(server, folder, manifest, lives_there), 0

@@ -10,8 +10,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from driftgraph.errors import OutputError
+from driftgraph.storage.digests import checksum
 from driftgraph.storage.folder import write_atomically
-from driftgraph.storage.stage import checksum
 
 LEDGER = ".driftgraph-outputs"
 Writer = Callable[[Path], object]

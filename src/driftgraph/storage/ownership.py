@@ -4,7 +4,6 @@ A copy has the same id as its original, and must not replace the original's stud
 folder's number on its disk, which renaming and moving keep. A folder that cannot prove itself takes a new name.
 """
 
-import hashlib
 import socket
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from driftgraph.errors import StudyError
 from driftgraph.graphmodel.neo4j_server import Owner, Record
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.migrations import owner_in_format_1
 
 
 def _inode(path: Path) -> str | None:
@@ -20,14 +20,9 @@ def _inode(path: Path) -> str | None:
     return str(number) if number else None  # some network drives give 0
 
 
-def _digest_of_place(path: Path) -> str:
-    """What release 0.1 recorded as a study's owner."""
-    return hashlib.sha256(f"{socket.gethostname()}:{path}".encode()).hexdigest()[:16]
-
-
 def owner_of(folder: Folder, manifest: Manifest) -> Owner:
     path = folder.path.resolve()
-    return Owner(manifest.id or _digest_of_place(path), socket.gethostname(), str(path), _inode(path))
+    return Owner(manifest.id, socket.gethostname(), str(path), _inode(path))
 
 
 def _original_remains(there: Owner, folder: Folder) -> bool:
@@ -42,14 +37,10 @@ def is_own(record: Record, folder: Folder, here: Owner) -> bool:
     """Whether the folder may replace or delete `record`. The caller holds the folder's lock."""
     there = record.owner
     if there.folder is None:
-        return there.id == _digest_of_place(folder.path.resolve())
+        return there.id == owner_in_format_1(folder.path.resolve())
     same_place = (there.host, there.folder) == (here.host, here.folder)
     if same_place and record.state != "live":  # left by a first run, which was cut off before its id was stored
         return True
-    if there.id != here.id:
-        # A study of format 1 is given a new id by each command, until one of them commits.
-        stored = folder.manifest()
-        return same_place and there.inode == here.inode and stored is not None and stored.id is None
-    if there.inode != here.inode:
+    if there.id != here.id or there.inode != here.inode:
         return False
     return same_place or (here.inode is not None and not _original_remains(there, folder))

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Self
 
 from driftgraph.jsontext import load_json, save_json
-from driftgraph.senses.encoder_sample import EncoderSample
 from driftgraph.storage.snapshot import Snapshot
 
 ROLE = "second_look"
@@ -34,9 +33,3 @@ def summary_of(snapshot: Snapshot) -> Summary | None:
 
 def encoder_sample_file(stage: Path, row: int) -> Path:
     return stage / f"witness-{row}.npz"
-
-
-def encoder_sample_of(snapshot: Snapshot, word: str) -> EncoderSample | None:
-    """Only the words that were read at some length have one."""
-    file = encoder_sample_file(snapshot.stage(ROLE), snapshot.row(word)) if ROLE in snapshot.stages else None
-    return EncoderSample.load(file) if file and file.exists() else None

@@ -11,12 +11,14 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from driftgraph.analytics.change.filtering.use_filter import UseFilter
+from driftgraph.analytics.design.grouping import Grouping
 from driftgraph.arrays import mapped
 from driftgraph.embeddings.space import Space
 from driftgraph.errors import DatabaseError, InputError, LackingError, StudyError, UnknownWordError
 from driftgraph.graphmodel.store import Graph
 from driftgraph.ingest.corpus import Corpus
-from driftgraph.ingest.dates import Date, middle, parse_date
+from driftgraph.ingest.dates import Date, parse_date
 from driftgraph.ingest.spelling import key_of
 from driftgraph.progress import note
 from driftgraph.storage import databases
@@ -24,7 +26,9 @@ from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.memo import Memo
 from driftgraph.storage.privacy import for_others
+from driftgraph.storage.records import load_record
 from driftgraph.storage.spaces import load_space
+from driftgraph.storage.use_filter import load_use_filter
 
 Result = TypeVar("Result")
 
@@ -56,16 +60,12 @@ class Snapshot:
 
     def _lacking(self, role: str) -> StudyError:
         path, typed = self.folder.path, self.folder.quoted
-        if len(self.periods) == 1 and role not in ("corpus", "pooled"):
+        if len(self.periods) == 1 and role not in ("corpus", "pooled", "filter", "evidence"):
             return LackingError(
                 f"This compares periods, and {path} has only one. Compare groups with: driftgraph groups {typed} FIELD"
             )
         if role == "findings":
             return StudyError(f"{path} is not analyzed yet. Run: driftgraph analyze {typed}")
-        if self.has_texts:
-            return LackingError(
-                f"{path} was built without what this needs. Renew it with: driftgraph run {typed} --add"
-            )
         cause = "made from vectors alone" if self.manifest.sources else "shared without them"
         return LackingError(f"This needs the texts, and {path} was {cause}.")
 
@@ -75,6 +75,12 @@ class Snapshot:
         if role not in self._whole:
             self._whole[role] = self.folder.whole_stage(self.stages[role])
         return self._whole[role]
+
+    def require_kinds(self) -> None:
+        self.stage("meaning")
+        if not self.manifest.has_kinds:
+            renew = f"driftgraph run {self.folder.quoted} --add"
+            raise LackingError(f"{self.folder.path} was built without kinds of change. Renew it with: {renew}")
 
     def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """For work that takes long. A `key` that is a plain text names the one such part of this version."""
@@ -115,14 +121,17 @@ class Snapshot:
 
     @cached_property
     def trajectories(self) -> Trajectories:
-        placed = self.stage("meaning" if "meaning" in self.stages else "usage")
+        placed = self.stage("meaning")
         files = self.stage("usage") / "counts.npy", placed / "position.npy", placed / "position_error.npy"
         return Trajectories(*map(mapped, files))
 
     @cached_property
-    def frequency(self) -> np.ndarray:
-        """Each corpus word's share of all tokens."""
-        return self.corpus.words["count"].to_numpy() / len(self.corpus.uses)
+    def grouping(self) -> Grouping:
+        return load_record(Grouping, self.stage("evidence") / "grouping.npz")
+
+    @cached_property
+    def use_filter(self) -> UseFilter:
+        return load_use_filter(self.stage("filter"), self.corpus)
 
     @cached_property
     def words(self) -> pd.DataFrame:
@@ -179,8 +188,7 @@ class Snapshot:
         date, overlapped = self._span(given)
         if len(overlapped) == 1:
             return self.document_periods == overlapped[0]
-        dates = middle(self.corpus.documents["start"], self.corpus.documents["end"]).to_numpy()
-        return (date.start <= dates) & (dates < date.end)
+        return (date.start <= self.corpus.dates) & (self.corpus.dates < date.end)
 
     def find(self, spelling: str) -> int | None:
         """The word's row in `words`."""

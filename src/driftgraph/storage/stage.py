@@ -1,24 +1,13 @@
 """A stage: one stored step of a study, named by all that it depends on."""
 
-import hashlib
-import json
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-if TYPE_CHECKING:
-    from driftgraph.storage.folder import Folder
-
-
-def digest(*values: object) -> str:
-    """Of numbers, texts, dataclasses, and lists and mappings of those."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True, default=asdict).encode()).hexdigest()[:16]
-
-
-def checksum(file: Path) -> str:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
+from driftgraph.storage.digests import digest
+from driftgraph.storage.folder import Folder
 
 
 @dataclass(frozen=True)
@@ -38,5 +27,9 @@ class Stage(ABC):
         return f"{self.KIND}-{digest(self.VERSION, inputs)}"
 
     @abstractmethod
-    def make(self, folder: "Folder", into: Path) -> None:
+    def make(self, folder: Folder, into: Path) -> None:
         """Write this stage's files into the empty folder `into`."""
+
+    def build(self, folder: Folder) -> str:
+        """Make the stage unless it is already whole, and return its name."""
+        return folder.build(self.name, partial(self.make, folder))

@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from driftgraph import present
-from driftgraph.storage.stage import digest
+from driftgraph.storage.digests import digest
 from driftgraph.web.answers import MEDIA
 
 _STATIC = Path(__file__).with_name("static")

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from driftgraph.analytics.change.drawing import draw, even_rates, side_rates
+from driftgraph.analytics.change.estimation.sampling import draw, even_rates, side_rates
 from driftgraph.analytics.design.units import Units
 
 

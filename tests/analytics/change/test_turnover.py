@@ -3,7 +3,8 @@ import pytest
 import simulation
 from scipy.stats import hypergeom
 
-from driftgraph.analytics.change.turnover import hypergeometric_cdf, turnover
+from driftgraph.analytics.change.turnover import turnover
+from driftgraph.analytics.stats.significance import hypergeometric_cdf
 
 WORLD = simulation.world()
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from driftgraph.analytics.change.use_map import evenly_by_period, laid_out
+from driftgraph.analytics.change.use_map import laid_out
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -19,10 +19,3 @@ def test_the_map_does_not_depend_on_the_order_of_the_uses():
     rng = np.random.default_rng(0)
     vectors, order = rng.normal(size=(60, 8)), rng.permutation(60)
     assert np.allclose(abs(laid_out(vectors)[order]), abs(laid_out(vectors[order])))
-
-
-def test_a_thin_period_gives_all_its_uses_and_the_others_share_the_rest():
-    periods = np.repeat([0, 1, 2], [500, 4, 90])
-    chosen = evenly_by_period(periods, 100)
-    assert (np.bincount(periods[chosen]).tolist(), len(set(chosen))) == ([48, 4, 48], 100)
-    assert evenly_by_period(periods, 1000).tolist() == list(range(594))

@@ -4,7 +4,7 @@ import statsmodels.api as sm
 
 from driftgraph.analytics.counts.association import log_likelihood
 from driftgraph.analytics.counts.rates import Counts, bursts, clustered_rates, slopes
-from driftgraph.analytics.stats.intervals import q_values
+from driftgraph.analytics.stats.significance import q_values
 
 
 def table(seed, slope=0.0, clusters=24, confined=False, words=600, clumping=0.5):

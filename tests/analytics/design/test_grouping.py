@@ -3,12 +3,15 @@ import pandas as pd
 import pytest
 import simulation
 
-from driftgraph.analytics.design.fields import Documents
-from driftgraph.analytics.design.grouping import arrange, choose_grouping
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.grouping import choose_grouping
+from driftgraph.analytics.design.partition import by_period
+from driftgraph.ingest.periods import Period
 
 EVERY = np.arange(360)
 RNG = np.random.default_rng(0)
 SHIFTING = (RNG.random(360) < 0.1 + 0.8 * EVERY / 360).astype(int)
+DECADES = [Period("", at, at, 1900 + 10 * at, 1910 + 10 * at, 0, 0) for at in range(6)]
 NAMES = np.array([f"{one}{other}" for one in "bcdfghklmnprstvwxz" for other in "aeiouybcdfghklmnprst"])
 
 
@@ -26,7 +29,7 @@ def texts_where(alike=None, world=None):
 def chosen(texts, columns, unit=None, within=None, text=None):
     columns = {name: pd.Series(values, dtype="str") for name, values in columns.items()}
     grouping = choose_grouping(texts, np.arange(len(texts.sizes)) if text is None else text, columns, unit, within, 0)
-    return grouping, arrange(grouping, texts, 0)
+    return grouping, by_period(texts, grouping, DECADES, 0)
 
 
 def distractors():
@@ -45,8 +48,8 @@ def distractors():
 
 
 def test_fields_that_tie_nothing_together_are_passed_over():
-    grouping, arranged = chosen(texts_where(), distractors())
-    assert (arranged.unit, arranged.ranked_by, grouping.within) == ("document", "document", [])
+    grouping, partition = chosen(texts_where(), distractors())
+    assert (partition.unit, partition.ranked_by, grouping.within) == ("document", "document", [])
     assert grouping.era_fields == ["era"]
 
 
@@ -56,15 +59,15 @@ def test_fields_that_tie_nothing_together_are_passed_over():
     ids=["many", "throughout", "few, one after another", "few, side by side"],
 )
 def test_the_source_is_found_whatever_its_name_and_decides_however_few(source, many):
-    _, arranged = chosen(texts_where(source), distractors() | {"x": NAMES[source]})
-    assert (arranged.unit, arranged.ranked_by == "x") == ("x", many)
-    assert arranged.units.deciding.cluster.max() == source.max()
+    _, partition = chosen(texts_where(source), distractors() | {"x": NAMES[source]})
+    assert (partition.unit, partition.ranked_by == "x") == ("x", many)
+    assert partition.units.deciding.cluster.max() == source.max()
 
 
 def test_the_coarser_of_two_sources_decides_and_the_finer_ranks():
     columns = {"speech": NAMES[EVERY // 3], "who": NAMES[EVERY // 30]}
-    _, arranged = chosen(texts_where(EVERY // 30), columns)
-    assert (arranged.unit, arranged.ranked_by) == ("who", "speech")
+    _, partition = chosen(texts_where(EVERY // 30), columns)
+    assert (partition.unit, partition.ranked_by) == ("who", "speech")
     assert chosen(texts_where(EVERY // 30), columns, unit="document")[1].units.authors is None
 
 
@@ -77,8 +80,8 @@ def test_parts_of_one_text_that_share_only_a_date_are_one_unit():
 )
 def test_strata_are_made_of_what_differs_in_its_words_and_shifts(genre, differs, expected):
     texts, columns = texts_where(genre if differs else None), distractors() | {"g": NAMES[genre]}
-    grouping, arranged = chosen(texts, columns)
-    assert (grouping.within, arranged.units.strata, arranged.unit) == (expected, 1 + len(expected), "document")
+    grouping, partition = chosen(texts, columns)
+    assert (grouping.within, partition.units.strata, partition.unit) == (expected, 1 + len(expected), "document")
     assert chosen(texts, columns, within=[])[1].units.strata == 1
 
 
@@ -99,5 +102,5 @@ def test_a_copy_goes_with_its_originals_author_and_shares_its_weight():
 
 @pytest.mark.parametrize(("documents", "unit"), [(1, "block of text"), (2, "document")])
 def test_few_documents_are_ranked_in_blocks_but_decide_unless_each_is_a_whole_period(documents, unit):
-    _, arranged = chosen(texts_where(world=simulation.world(documents=documents, sentences=300)), {})
-    assert (arranged.unit, arranged.ranked_by) == (unit, "block of text")
+    _, partition = chosen(texts_where(world=simulation.world(documents=documents, sentences=300)), {})
+    assert (partition.unit, partition.ranked_by) == (unit, "block of text")

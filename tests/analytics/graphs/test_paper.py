@@ -14,6 +14,7 @@ from driftgraph.analytics.graphs.eras import eras
 from driftgraph.analytics.graphs.neighbors import nearest
 from driftgraph.analytics.graphs.tiss import raw_links, weak_links
 from driftgraph.analytics.stats.geometry import unit_rows
+from driftgraph.analytics.stats.permutation import calibrated_q
 from driftgraph.errors import TooLittleDataError
 
 
@@ -123,8 +124,8 @@ def test_the_var_model_says_how_many_periods_it_needs():
 
 def test_only_coefficients_beyond_the_control_are_significant():
     control, alike = np.random.default_rng(0).normal(scale=5, size=(2, 5000))
-    assert dynamics.calibrated_q(alike, control).min() > 0.05
-    assert (dynamics.calibrated_q(np.r_[np.full(100, -40), alike], control)[:100] <= 0.05).all()
+    assert calibrated_q(alike, control).min() > 0.05
+    assert (calibrated_q(np.r_[np.full(100, -40), alike], control)[:100] <= 0.05).all()
 
 
 @pytest.mark.parametrize("words", [2, 15, 1300])

@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from driftgraph.analytics.stats.intervals import clustered_means, folds_of, q_values, student_quantile, student_tail
+from driftgraph.analytics.stats.intervals import clustered_means, folds_of, margin, student_tail
+from driftgraph.analytics.stats.significance import q_values
 
 
 @pytest.mark.parametrize("freedom", [1, 1.5, 2, 5, 31, 100])
 def test_students_t_is_scipys(freedom):
     t = np.array([0, 0.5, 2, 5, 12])
     np.testing.assert_allclose(student_tail(t, freedom), 2 * stats.t.sf(t, freedom), rtol=2e-3)
-    assert student_quantile(0.975, [freedom])[0] == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-3)
+    assert margin(1, [freedom])[0] == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-3)
 
 
 def test_q_values_are_scipys_and_pass_over_what_was_not_tested():

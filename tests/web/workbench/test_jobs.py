@@ -67,7 +67,7 @@ def test_a_failed_job_leaves_the_folder_that_a_command_is_filling(queue, tmp_pat
     job = queue.submit(folder.path, failing_build(tmp_path))
     until(lambda: job.state == "running")  # it found no folder, and takes seconds to start
     with folder.writing():
-        folder.build_as("texts-1", lambda into: (into / "documents").write_text("hours of work"))
+        folder.build("texts-1", lambda into: (into / "documents").write_text("hours of work"))
         assert "Another command" in ended(job).error
         assert folder.is_whole("texts-1")
     assert "does not exist" in ended(queue.submit(folder.path, failing_build(tmp_path))).error

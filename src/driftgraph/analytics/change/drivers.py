@@ -18,7 +18,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Driver:
+class ContextWord:
     word: int
     share: float  # of the group's uses that stand near it
     other_share: float
@@ -42,7 +42,7 @@ def _shares(group: Group) -> _Shares:
     return _Shares(words, np.bincount(word, weights[use]) / max(weights.sum(), 1e-9), spread)
 
 
-def drivers(own: Group, other: Group, frequency: np.ndarray, count: int = 8) -> list[Driver]:
+def drivers(own: Group, other: Group, frequency: np.ndarray, count: int = 8) -> list[ContextWord]:
     """The words typical of `own` against `other`, whose contexts reach REACH words to each side.
 
     A word counts for its gain in share, on the square-root scale where noise is even, and for how much commoner it
@@ -58,7 +58,7 @@ def drivers(own: Group, other: Group, frequency: np.ndarray, count: int = 8) -> 
     widespread = here.documents >= min(2, len(np.unique(own.documents)))
     score = gain.clip(0) * np.log(here.share / expected).clip(0, 3) * widespread
     best = [at for at in np.argsort(-score, kind="stable")[:count] if score[at] > 0]
-    return [Driver(int(here.words[at]), float(here.share[at]), float(elsewhere[at])) for at in best]
+    return [ContextWord(int(here.words[at]), float(here.share[at]), float(elsewhere[at])) for at in best]
 
 
 def examples(group: Group, typical: list[int], flaws: np.ndarray, count: int) -> list[int]:

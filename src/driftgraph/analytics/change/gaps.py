@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.analytics.change.estimation.constants import SHARED_LENGTH
-from driftgraph.analytics.stats.intervals import Estimate, margin
+from driftgraph.analytics.stats.intervals import Estimate, jackknife_error, leave_one_out, margin
+from driftgraph.analytics.stats.products import Pairs
 
 FOLDS = 16
 _LEAST_FOLDS = 3  # in each group, so that a pair is left when one is left out
@@ -42,21 +43,13 @@ class Gaps:
     lead: Estimate  # positive if the first group is ahead on the way that both go, or moves away by itself
 
 
-def _mean_products(sums: FoldSums, one: tuple, other: tuple) -> np.ndarray:
-    """P for the two selections [word, period] of the sums, with each replicate."""
-
-    def between_folds(table: np.ndarray) -> np.ndarray:
-        table = table * (1 - np.eye(FOLDS))
-        total = table.sum(axis=(-1, -2))[..., None]
-        return np.concatenate([total, total - table.sum(axis=-1) - table.sum(axis=-2)], axis=-1)
-
-    products = between_folds(sums.vectors[one] @ sums.vectors[other].swapaxes(-1, -2))
-    return products / between_folds(sums.weights[one][..., None] * sums.weights[other][..., None, :]).clip(1e-12)
-
-
 def distances(sums: FoldSums) -> Distances:
+    kept = leave_one_out(FOLDS)
+
     def products(one: tuple, other: tuple) -> np.ndarray:
-        return _mean_products(sums, one, other)
+        """P for two selections [word, period] of the sums, with each replicate."""
+        pairs = Pairs.between(sums.vectors[one], sums.weights[one], sums.vectors[other], sums.weights[other])
+        return np.nan_to_num(pairs.only(~np.eye(FOLDS, dtype=bool)).pooled(kept, kept).mean)
 
     at = np.s_
     first, second = products(at[:, :, 0], at[:, :, 0]), products(at[:, :, 1], at[:, :, 1])
@@ -78,11 +71,7 @@ def _over_words(values: np.ndarray) -> np.ndarray:
 
 def _jackknife(replicates: np.ndarray, present: np.ndarray) -> Estimate:
     """For each row of `replicates`, over the folds that are `present` in it."""
-    folds = present.sum(axis=1)
-    value, without = replicates[:, 0], replicates[:, 1:]
-    mean = (without * present).sum(axis=1) / folds.clip(1)
-    variance = (folds - 1).clip(0) / folds.clip(1) * (present * (without - mean[:, None]) ** 2).sum(axis=1)
-    half = margin(np.sqrt(variance), folds - 2)
+    value, half = replicates[:, 0], margin(jackknife_error(replicates[:, 1:], present), present.sum(axis=1) - 2)
     return Estimate(value, value - half, value + half)
 
 

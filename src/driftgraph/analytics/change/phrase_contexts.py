@@ -7,6 +7,7 @@ import numpy as np
 from driftgraph.analytics.change.estimation.constants import REACH
 from driftgraph.analytics.change.estimation.estimates import PreparedPartition
 from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.design.thinning import every_nth
 from driftgraph.analytics.design.units import Units
 from driftgraph.ingest.corpus import END
 
@@ -16,7 +17,7 @@ _WIDTH = 2 * REACH + 2
 
 def as_one_word(prepared: PreparedPartition, found: Matches) -> tuple[PreparedPartition, np.ndarray]:
     """A corpus of only the matches' contexts, with each match as one token, and the places of those tokens."""
-    found = found[:: len(found) // _MOST_MATCHES + 1]
+    found = every_nth(found, _MOST_MATCHES)
     found = found[~np.isin(found.places, prepared.unreadable)]
     tokens = np.full((len(found) + 1, _WIDTH), END, prepared.tokens.dtype)
     tokens[:-1, :-1] = found.around(REACH)

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
+from driftgraph.analytics.design.thinning import every_nth
+from driftgraph.analytics.stats.products import Pairs
 
 _COMMONEST, _SHORTEST = 4000, 3  # the words in which rules are looked for
 _LEAST_EXPECTED, _STRAY_SHARE = 10, 0.05  # a word is absent with so small a share of so many expected uses
@@ -126,12 +128,12 @@ def merge_contexts(space: ContextSpace, rules: list[Respelling], totals: np.ndar
 
 def _differ(tokens: np.ndarray, space: ContextSpace, one: np.ndarray, other: np.ndarray) -> bool:
     """Whether the mean contexts of two lists of places clearly differ."""
-    samples = [places[:: len(places) // _MOST_USES + 1] for places in (one, other)]
-    n, m = map(len, samples)
-    a, b = space.sum_uses(space.rows_around(tokens, np.concatenate(samples)), np.repeat([0, 1], [n, m]), 2)
-    # Each use's vector has length 1, so its product with itself is known, and left out.
-    distance = (a @ a - n) / (n * (n - 1)) + (b @ b - m) / (m * (m - 1)) - 2 * a @ b / (n * m)
-    return bool(distance > _LEAST_DISTANCE + _NOISE_OF_A_USE * (1 / n + 1 / m))
+    samples = [every_nth(places, _MOST_USES) for places in (one, other)]
+    sizes = np.array([len(sample) for sample in samples])
+    sums = space.sum_uses(space.rows_around(tokens, np.concatenate(samples)), np.repeat([0, 1], sizes), 2)
+    # Each use's vector has length 1, so its product with itself is known.
+    products = Pairs.among(sums, sizes).without(Pairs.within_sets(sizes, sizes)).mean
+    return bool(products.trace() - 2 * products[0, 1] > _LEAST_DISTANCE + _NOISE_OF_A_USE * (1 / sizes).sum())
 
 
 def unreadable_places(

@@ -8,13 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammaln
 
-from driftgraph.analytics.change.estimation.constants import LEVEL
-from driftgraph.analytics.change.estimation.vector_rows import Table, run_starts, tally
 from driftgraph.analytics.design.units import Units
-from driftgraph.analytics.stats.intervals import q_values
-from driftgraph.arrays import ranges
+from driftgraph.analytics.stats.grouped import run_starts, tally
+from driftgraph.analytics.stats.significance import LEVEL, hypergeometric_cdf, q_values
+from driftgraph.analytics.stats.table import Table
 
 _LEAST_EXPECTED = 15
 _STRAY_SHARE = 0.02
@@ -28,17 +26,6 @@ class Turnover(Table):
     new: np.ndarray  # or else vanished
     period: np.ndarray  # the first period with a new word, or the first without a vanished one
     q: np.ndarray
-
-
-def hypergeometric_cdf(most: np.ndarray, marked: np.ndarray, others: np.ndarray, drawn: np.ndarray) -> np.ndarray:
-    """Σ over k ≤ most of C(marked, k) C(others, drawn - k) / C(marked + others, drawn). scipy.stats is slow to load."""
-
-    def log_choose(n: np.ndarray, k: np.ndarray) -> np.ndarray:
-        return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)  # -inf if k is not from 0 to n
-
-    row, k = np.repeat(np.arange(len(most)), most + 1), ranges(0 * most, most + 1)
-    ways = log_choose(marked[row], k) + log_choose(others[row], drawn[row] - k)
-    return np.bincount(row, np.exp(ways - log_choose(marked + others, drawn)[row]), len(most)).clip(max=1)
 
 
 @dataclass

@@ -14,16 +14,6 @@ _USES_A_NEIGHBOR = 12
 _OWN_WEIGHT = 0.3
 
 
-def evenly_by_period(periods: np.ndarray, count: int) -> np.ndarray:
-    """The indices of at most `count` uses, as equally from each period as its uses allow, and spread within it."""
-    members = sorted((np.flatnonzero(periods == period) for period in np.unique(periods)), key=len)
-    chosen = [np.arange(0)]
-    for done, own in enumerate(members):
-        share = min(len(own), (count - sum(map(len, chosen))) // (len(members) - done))
-        chosen.append(own[np.linspace(0, len(own) - 1, share).astype(int)])
-    return np.sort(np.concatenate(chosen))
-
-
 def smoothed(vectors: np.ndarray) -> np.ndarray:
     """Each direction, moved most of the way to the mean of its nearest by cosine."""
     directions = unit_rows(vectors - vectors.mean(axis=0))

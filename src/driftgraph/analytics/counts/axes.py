@@ -9,13 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.constants import CONFIDENCE
 from driftgraph.analytics.stats.geometry import unit_rows
-from driftgraph.analytics.stats.intervals import Estimate
 from driftgraph.embeddings.space import Space
 
 _COMMON = 1e-3  # a context word with this share of all tokens counts half (Arora et al. 2017)
-SHUFFLES = 200
 
 
 @dataclass(frozen=True)
@@ -66,13 +63,3 @@ class Ruler:
         nearness = np.arange(1, around.shape[1] // 2 + 1, dtype=np.float32) ** -0.5
         nearness = np.r_[nearness[::-1], nearness]
         return (self.weight * self.leaning)[around] @ nearness, self.weight[around] @ nearness
-
-
-def shuffled_means(values: np.ndarray, weights: np.ndarray, part: np.ndarray, parts: int, seed: int) -> Estimate:
-    """The mean of each part, and its middle 95%, when the rows are dealt to the parts at random."""
-    rng, weighted = np.random.default_rng([seed, 7]), values * weights
-    permuted = (rng.permutation(part) for _ in range(SHUFFLES))
-    means = [np.bincount(each, weighted, parts) / np.bincount(each, weights, parts).clip(1e-12) for each in permuted]
-    low, middle, high = np.quantile(means, [(1 - CONFIDENCE) / 2, 0.5, (1 + CONFIDENCE) / 2], axis=0)
-    empty = np.where(np.bincount(part, minlength=parts) > 0, 0, np.nan)
-    return Estimate(middle + empty, low + empty, high + empty)

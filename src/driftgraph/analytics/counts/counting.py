@@ -12,10 +12,8 @@ def count_by_index(corpus: Corpus, words: np.ndarray, part_of_document: np.ndarr
     """[word, part], from each word's list of places. This is the quick way for a few words or a few long runs."""
     opens = np.flatnonzero(np.diff(part_of_document, prepend=-2))
     edges = np.append(corpus.document_firsts[opens], len(corpus.tokens)).astype(corpus.uses.dtype)
-    part, bounds = part_of_document[opens] + 1, corpus.use_bounds
-    counts = np.zeros((len(words), parts + 1), np.int64)
-    for row, (first, end) in enumerate(zip(bounds[words].tolist(), bounds[words + 1].tolist(), strict=True)):
-        places = corpus.uses[first:end]
+    part, counts = part_of_document[opens] + 1, np.zeros((len(words), parts + 1), np.int64)
+    for row, places in enumerate(corpus.places_of_each(words)):
         if len(places) < len(edges):
             counts[row] = np.bincount(part[edges.searchsorted(places, "right") - 1], minlength=parts + 1)
         else:

@@ -35,11 +35,6 @@ class Calendar:
         text = np.bincount(of_segment[used], units.sizes[used])
         return cls(steps, of_segment, starts / 12, period[first], text / text.sum())
 
-    @classmethod
-    def of_periods(cls, units: Units, steps: np.ndarray) -> Self:
-        """For texts without finer dates, and for "periods" that are groups."""
-        return cls.of_dates(units, steps[units.period_of_segment].astype(float), steps, steps)
-
     @property
     def is_finer(self) -> bool:
         return len(self.starts) > len(self.steps)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from driftgraph.analytics.change.estimation.vector_rows import run_starts
+from driftgraph.analytics.stats.grouped import run_starts
 from driftgraph.parallel import slices, thread_map
 from driftgraph.simd import kernel
 

@@ -9,7 +9,8 @@ import re
 
 import numpy as np
 
-from driftgraph.analytics.design.fields import Documents, Field, overlap, resemblance, shift
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.fields import Field, overlap, resemblance, shift
 
 _PERSON = re.compile(r"(author|speaker|writer|user)(name|id)?")
 _LEAST_COVERAGE = 0.3  # of all text, that must have a value

@@ -2,34 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+import scipy
 
+from driftgraph.analytics.design.documents import Documents
 from driftgraph.arrays import ranges
 
 _MAIN_SHARE = 0.95
 _WORDS_IN_ALL = 400_000  # read on each side of the pairs
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 300, 1500  # of one text
 _COMMON = 1e-3  # a word with this share of all tokens counts half when two texts share it
-
-
-@dataclass
-class Documents:
-    """The corpus's tokens, and arrays with a value for each document."""
-
-    tokens: np.ndarray
-    word_share: np.ndarray  # [word id]: of all tokens
-    firsts: np.ndarray
-    sizes: np.ndarray
-    dates: np.ndarray
-    period: np.ndarray
-
-    def subset(self, rows: np.ndarray) -> Self:
-        per_document = (values[rows] for values in (self.firsts, self.sizes, self.dates, self.period))
-        return type(self)(self.tokens, self.word_share, *per_document)
 
 
 @dataclass
@@ -126,7 +110,9 @@ def shift(codes: np.ndarray, texts: Documents) -> float:
     )
 
 
-def profiles(texts: Documents, documents: np.ndarray, stretch: int, rng: np.random.Generator) -> csr_array:
+def profiles(
+    texts: Documents, documents: np.ndarray, stretch: int, rng: np.random.Generator
+) -> "scipy.sparse.csr_array":
     """[document, word]: the roots of the words' counts in a stretch of it, with common words weighing less.
 
     Rows have length 1, so the product of two is Bhattacharyya's coefficient.
@@ -137,7 +123,7 @@ def profiles(texts: Documents, documents: np.ndarray, stretch: int, rng: np.rand
     word, row = word[word >= 0], row[word >= 0]
     weight = _COMMON / (_COMMON + texts.word_share[word])
     shares = weight / np.bincount(row, weight)[row]
-    return csr_array((shares, (row, word)), (len(documents), len(texts.word_share))).sqrt()
+    return scipy.sparse.csr_array((shares, (row, word)), (len(documents), len(texts.word_share))).sqrt()
 
 
 def resemblance(codes: np.ndarray, apart: np.ndarray, texts: Documents, seed: int) -> Resemblance:
@@ -152,7 +138,7 @@ def resemblance(codes: np.ndarray, apart: np.ndarray, texts: Documents, seed: in
     paired = (codes[one] == codes[alike]) & (codes[one] >= 0)
     paired = np.flatnonzero(paired)[np.argsort(texts.period[alike[paired]], kind="stable")]
     one, alike = one[paired], alike[paired]
-    # The partners are dealt out again within each period, so that the random ones are as long on average.
+    # The partners are permuted within each period, so that the random ones are as long on average.
     other = alike[np.lexsort([rng.random(len(one)), texts.period[alike]])]
     usable = rng.permutation(np.flatnonzero((apart[one] != apart[alike]) & (codes[one] != codes[other])))
     stretch = int(np.clip(_WORDS_IN_ALL // max(len(usable), 1), _SHORTEST_STRETCH, _LONGEST_STRETCH))

@@ -1,21 +1,21 @@
-"""How a study's documents are grouped, into copies, clusters and strata, and the units of evidence that follow."""
+"""How a study's documents are grouped, into copies, clusters and strata."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from driftgraph.analytics.design.documents import Documents
 from driftgraph.analytics.design.field_roles import labels_eras, strata_codes, strata_fields, unit_fields, usable
-from driftgraph.analytics.design.fields import Documents, Field, codes_of
+from driftgraph.analytics.design.fields import Field, codes_of
 from driftgraph.analytics.design.relabeling import relabeled
-from driftgraph.analytics.design.units import Units
+from driftgraph.ingest.corpus import Corpus
 
-DOCUMENT, BLOCK = "document", "block of text"
+DOCUMENT = "document"
 _MOST_EXAMINED = 200_000  # documents
-# The clusters that a ranking needs. Among few, z levels off near their number, and frequency decides the order.
-_LEAST_A_PERIOD, _LEAST_DOCUMENTS_A_SIDE, _LEAST_GROUPS_A_SIDE = 5, 8, 25
-_BLOCKS_A_PERIOD, _SHORTEST_BLOCK, _LONGEST_BLOCK = 40, 50, 2000
+BUILT_IN_FIELDS = {"date": "date", "file": "source"}  # the parts of one text may share nothing else
 
 
 @dataclass
@@ -35,14 +35,16 @@ class Grouping:
     within_given: bool
     era_fields: list[str]  # fields that cannot be told from the date
 
+    def with_levels(self, kept: Sequence[bool]) -> Self:
+        """Only some of the levels above documents."""
+        rows = np.flatnonzero([*kept, True])
+        return replace(self, levels=[self.levels[row] for row in rows], clusters=self.clusters[rows])
 
-@dataclass
-class Arranged:
-    """`unit` names what decides significance, and `ranked_by` what the score counts, which differs if those are few."""
 
-    units: Units
-    unit: str
-    ranked_by: str
+def fields_of(corpus: Corpus) -> dict[str, pd.Series]:
+    """All that may group a corpus's documents, by name."""
+    built_in = {name: corpus.documents[column].astype("str") for name, column in BUILT_IN_FIELDS.items()}
+    return built_in | {name: corpus.field(name) for name in corpus.fields}
 
 
 def _clusters(values: pd.Series, text: np.ndarray) -> np.ndarray:
@@ -84,61 +86,3 @@ def choose_grouping(
     return Grouping(
         text, [*levels, DOCUMENT], clusters, stratum, chosen, resorted, unit is not None, within is not None, eras
     )
-
-
-def _clusters_by_period(cluster: np.ndarray, period: np.ndarray) -> np.ndarray:
-    periods = period.max() + 1
-    return np.bincount(np.unique((cluster * periods + period)[period >= 0]) % periods)
-
-
-def _is_enough(cluster: np.ndarray, period: np.ndarray, a_side: int) -> bool:
-    """Whether there are enough clusters for a ranking that is not mostly noise."""
-    counts = _clusters_by_period(cluster, period)
-    before = counts.cumsum()[:-1]
-    balanced = np.minimum(before, counts.sum() - before).max() >= a_side
-    plenty = len(np.unique(cluster[period >= 0])) >= 2 * a_side
-    return bool(balanced and plenty and np.median(counts) >= _LEAST_A_PERIOD)
-
-
-def _blocks(texts: Documents) -> np.ndarray:
-    """The first places of blocks of whole sentences, none of which crosses into another document."""
-    usual = np.median(np.bincount(texts.period + 1, texts.sizes)[1:])
-    length, firsts = int(np.clip(usual // _BLOCKS_A_PERIOD, _SHORTEST_BLOCK, _LONGEST_BLOCK)), []
-    for first, size in zip(texts.firsts, texts.sizes, strict=True):
-        starts = np.r_[0, np.flatnonzero(texts.tokens[first : first + size - 1] < 0) + 1]
-        firsts.append(first + starts[np.diff(starts // length, prepend=-1) > 0])
-    return np.concatenate(firsts)
-
-
-def arrange(grouping: Grouping, texts: Documents, seed: int) -> Arranged:
-    """The units for comparing the periods of `texts`: all of the study's, or any others. Period -1 is left out."""
-    period, firsts, document = texts.period, texts.firsts, np.arange(len(texts.firsts))
-    _, which, copies = np.unique(
-        grouping.text * (period.max() + 2) + period + 1, return_inverse=True, return_counts=True
-    )
-    unit, deciding = grouping.levels[0], grouping.clusters[0]
-    needed = [_LEAST_GROUPS_A_SIDE] * (len(grouping.levels) - 1) + [_LEAST_DOCUMENTS_A_SIDE]
-    level = next((at for at, least in enumerate(needed) if _is_enough(grouping.clusters[at], period, least)), None)
-    if level is None and grouping.unit_given and unit == DOCUMENT:
-        level = 0
-
-    if level is None:
-        firsts = _blocks(texts)
-        document = np.searchsorted(texts.firsts, firsts, side="right") - 1
-        ranked_by, cluster = BLOCK, np.arange(len(firsts))
-        # One document a period is no source, but a bundle of all that period's texts.
-        if unit == DOCUMENT and _clusters_by_period(deciding, period).max() == 1:
-            unit = BLOCK
-    else:
-        ranked_by, cluster = grouping.levels[level], grouping.clusters[level]
-    units = Units.from_segments(
-        firsts,
-        len(texts.tokens),
-        cluster,
-        period[document],
-        grouping.stratum[document],
-        seed,
-        copies=copies[which][document],
-        author=None if unit == ranked_by else deciding[document],
-    )
-    return Arranged(units, unit, ranked_by)

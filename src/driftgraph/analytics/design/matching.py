@@ -16,6 +16,16 @@ class TimeStrata:
     alternates: bool  # the groups take turns, so each date must count as one source
 
 
+@dataclass(frozen=True)
+class GroupTiming:
+    """Where two groups' documents lie in time."""
+
+    period: np.ndarray
+    dates: np.ndarray
+    balance: np.ndarray  # weights that give both groups the same dates, also where the strata are coarser
+    middles: np.ndarray  # [period], in years
+
+
 def shared_weight(side: np.ndarray, stratum: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """For each stratum, a b / (a + b) of the two sides' sizes: how much it can say about their difference."""
     first, second = (np.bincount(stratum, sizes * (side == each)) for each in (0, 1))

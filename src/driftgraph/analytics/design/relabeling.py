@@ -6,9 +6,10 @@ a lasting one as those are like each other, and each of its texts joins the last
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.vector_rows import tally
-from driftgraph.analytics.design.fields import Documents, profiles
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.fields import profiles
 from driftgraph.analytics.stats.geometry import unit_rows
+from driftgraph.analytics.stats.grouped import tally
 from driftgraph.parallel import slices
 
 _ELSEWHERE = 0.1  # a short-lived stratum has at most this part of the usual share outside its main period
@@ -23,7 +24,7 @@ def short_lived(stratum: np.ndarray, period: np.ndarray, sizes: np.ndarray) -> n
 
 
 def relabeled(stratum: np.ndarray, texts: Documents, seed: int) -> np.ndarray:
-    """Each document's stratum, after those of the merely renamed strata have been dealt to lasting ones."""
+    """Each document's stratum, after those of the merely renamed strata have been assigned to lasting ones."""
     rng, stratum = np.random.default_rng([seed, 5]), np.unique(stratum, return_inverse=True)[1]
     passing = short_lived(stratum, texts.period, texts.sizes)
     lasting = np.flatnonzero(~passing)

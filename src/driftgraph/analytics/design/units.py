@@ -6,6 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from driftgraph.analytics.stats.permutation import permute_parts
+
 _COARSE = 8
 
 
@@ -104,18 +106,8 @@ class Units:
         segments[cut] = np.searchsorted(self.firsts, places[cut], side="right") - 1
         return segments
 
+    def period_at(self, places: np.ndarray) -> np.ndarray:
+        return self.period_of_segment[self.segment_at(places)]
+
     def cell_at(self, places: np.ndarray) -> np.ndarray:
         return self.cell_of_segment[self.segment_at(places)]
-
-
-def permute_parts(period: np.ndarray, sizes: np.ndarray, seed: int) -> np.ndarray:
-    """Deal cells out to the periods at random, so that each period gets about as much text as it had."""
-    order = np.random.default_rng([seed, 1]).permutation(len(period))
-    middles = np.cumsum(sizes[order]) - sizes[order] / 2
-    cuts = np.searchsorted(middles, np.cumsum(np.bincount(period, sizes))[:-1])
-    # No period may come out empty.
-    steps = np.arange(1, len(cuts) + 1)
-    cuts = np.maximum.accumulate((cuts - steps).clip(0, len(period) - len(cuts) - 1)) + steps
-    permuted = np.empty_like(period)
-    permuted[order] = np.searchsorted(cuts, np.arange(len(period)), side="right")
-    return permuted

@@ -110,18 +110,3 @@ def prediction_errors(directions: np.ndarray, lists: np.ndarray, order: int) -> 
 
     errors = np.concatenate(list(thread_map(solve, _batches(lists))))
     return pd.DataFrame(errors[np.argsort(errors[:, 0]), 1:], columns=["error", "baseline_error"])
-
-
-def calibrated_q(t: np.ndarray, control_t: np.ndarray) -> np.ndarray:
-    """The false discovery rate at each t: how often shuffled dates give one as extreme, with the same sign.
-
-    One is added to the control's count (Barber & Candès 2015), so a handful of extremes proves nothing.
-    """
-    q = np.ones(len(t))
-    for sign in (1, -1):
-        chosen = np.flatnonzero(sign * t > 0)
-        chosen = chosen[np.argsort(-sign * t[chosen], kind="stable")]
-        null = np.sort(sign * control_t)
-        beyond = (len(null) - np.searchsorted(null, sign * t[chosen])) * len(t) / len(null)
-        q[chosen] = np.minimum.accumulate(((beyond + 1) / np.arange(1, len(chosen) + 1))[::-1])[::-1].clip(max=1)
-    return q

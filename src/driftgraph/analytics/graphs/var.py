@@ -7,17 +7,10 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.graphs import dynamics
-from driftgraph.analytics.graphs.var_summary import VarFit, VarSummary
+from driftgraph.analytics.graphs.var_summary import OtherVectors, VarFit, VarSummary
+from driftgraph.analytics.stats.permutation import calibrated_q
 from driftgraph.columns import names_of
 from driftgraph.settings import Analysis
-
-
-@dataclass(frozen=True)
-class OtherVectors:
-    """[period, word, dimension] from spaces that never saw another period, and from shuffled dates."""
-
-    blind: np.ndarray | None
-    control: np.ndarray | None
 
 
 @dataclass(frozen=True)
@@ -56,7 +49,7 @@ def fit_var(core: np.ndarray, vectors: np.ndarray, others: OtherVectors, analysi
         # Vectors that started from the pooled space saw the last period, and can foresee nothing.
         control_errors = _errors(others.control, lists, analysis, paper) if is_blind else pd.DataFrame()
         control = _means_and_sds(shuffled.words, control_errors)
-        edges["q"] = dynamics.calibrated_q(edges["t"].to_numpy(), shuffled.coefficients["t"].to_numpy())
+        edges["q"] = calibrated_q(edges["t"].to_numpy(), shuffled.coefficients["t"].to_numpy())
         significant = int((edges["q"] <= 0.05).sum())
     summary: VarSummary = {
         **_means_and_sds(fit.words, errors),

@@ -1,10 +1,20 @@
-"""What is reported of a VAR model. Kept apart from its fitting, which is slow to load."""
+"""What goes into a VAR model and what is reported of it. Kept apart from its fitting, which is slow to load."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
 from typing_extensions import TypedDict
 
 from driftgraph.columns import About
+
+
+@dataclass(frozen=True)
+class OtherVectors:
+    """[period, word, dimension] from spaces that never saw another period, and from shuffled dates."""
+
+    blind: np.ndarray | None
+    control: np.ndarray | None
 
 
 class VarFit(TypedDict):

@@ -1,55 +1,25 @@
-"""Student's t, false discovery rates, and means whose intervals respect the units of evidence.
-
-SciPy has the first two, but loading it would take a quarter of the time of a short command. Tests compare with it.
-"""
+"""95% intervals that respect the units of evidence: Student's t, clustered means and the jackknife."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
+import scipy  # loads each submodule when it is first used
 from numpy.typing import ArrayLike
 
-from driftgraph.analytics.change.estimation.constants import BORROWED_CLUSTERS, CONFIDENCE
-
-_NODES, _WEIGHTS = leggauss(24)
-_MOST_FREEDOM = 100  # more would narrow an interval by 1%
-
-
-def _area_beyond(angle: np.ndarray, freedom: np.ndarray) -> np.ndarray:
-    """The integral of cos^(freedom - 1) from `angle` to π/2, by Gauss and Legendre's rule."""
-    half = (np.pi / 2 - angle) / 2
-    return half * (np.cos(angle[..., None] + half[..., None] * (_NODES + 1)) ** (freedom[..., None] - 1) @ _WEIGHTS)
+CONFIDENCE = 0.95
+BORROWED_CLUSTERS = 5  # a part's spread is pulled toward that of the others as by so many clusters. A convention
+_MOST_FREEDOM = 100  # more would narrow an interval by 1%, and no units are that independent
 
 
 def student_tail(t: ArrayLike, freedom: ArrayLike) -> np.ndarray:
-    """The two-sided p of `t`. With t = sqrt(freedom) tan θ, the density of θ is proportional to cos^(freedom - 1)."""
-    freedom = np.clip(freedom, 1, _MOST_FREEDOM).astype(float)
-    angle = np.arctan(np.abs(t) / np.sqrt(freedom))
-    return _area_beyond(angle, freedom) / _area_beyond(np.zeros_like(freedom), freedom)
+    """The two-sided p of `t`."""
+    return 2 * scipy.special.stdtr(np.clip(freedom, 1, _MOST_FREEDOM), -np.abs(t))
 
 
-def student_quantile(p: float, freedom: ArrayLike) -> np.ndarray:
-    """The t below which a share `p` of the distribution lies, for `p` over a half."""
-    distinct, which = np.unique(np.clip(freedom, 1, _MOST_FREEDOM).round(1), return_inverse=True)
-    angle = np.zeros(len(distinct))
-    wanted = 2 * (1 - p) * _area_beyond(angle, distinct)
-    for _ in range(12):  # Newton's method, which on a convex curve never overshoots
-        angle += (_area_beyond(angle, distinct) - wanted) / np.cos(angle) ** (distinct - 1)
-    return (np.sqrt(distinct) * np.tan(angle))[which]
-
-
-def margin(error: np.ndarray, freedom: ArrayLike) -> np.ndarray:
-    """Half the width of a 95% interval."""
-    return error * student_quantile((1 + CONFIDENCE) / 2, freedom)
-
-
-def q_values(p: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's false discovery rates. NaN stands for no test."""
-    order = np.argsort(p, axis=None)[: np.isfinite(p).sum()]
-    scaled = p.ravel()[order] * len(order) / np.arange(1, len(order) + 1)
-    q = np.full(p.size, np.nan)
-    q[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
-    return q.reshape(p.shape)
+def margin(error: ArrayLike, freedom: ArrayLike) -> np.ndarray:
+    """Half the width of the interval for this standard error."""
+    distinct, which = np.unique(np.clip(freedom, 1, _MOST_FREEDOM).round(1), return_inverse=True)  # a quantile is slow
+    return error * scipy.special.stdtrit(distinct, (1 + CONFIDENCE) / 2)[which]
 
 
 @dataclass(frozen=True)
@@ -80,8 +50,20 @@ def clustered_means(values: np.ndarray, weights: np.ndarray, part: np.ndarray, p
     return Estimate(mean, mean - half, mean + half)
 
 
+def leave_one_out(folds: int) -> np.ndarray:
+    """[replicate, fold]: weights for all the folds, and then for all but each in turn."""
+    return np.vstack([np.ones(folds), 1 - np.eye(folds)])
+
+
+def jackknife_error(left_out: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """sqrt((n - 1) / n Σ (θ[k] - their mean)²), over the n estimates θ [row, fold] whose fold is `present`."""
+    folds = present.sum(axis=1).clip(1)
+    mean = (left_out * present).sum(axis=1) / folds
+    return np.sqrt((folds - 1) / folds * (present * (left_out - mean[:, None]) ** 2).sum(axis=1))
+
+
 def folds_of(cluster: np.ndarray, order_by: np.ndarray, most: int) -> np.ndarray:
-    """Join clusters into at most `most` folds, dealt in turn by their mean `order_by`, so that the folds are alike.
+    """Join clusters into at most `most` folds, filled in turn by their mean `order_by`, so that the folds are alike.
 
     Sums of independent clusters are independent, so a fold is a valid cluster too.
     """

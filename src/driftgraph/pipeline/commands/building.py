@@ -13,9 +13,10 @@ from driftgraph.parallel import Background, single_threaded_blas
 from driftgraph.pipeline import sources
 from driftgraph.pipeline.from_texts import build_from_texts
 from driftgraph.pipeline.from_vectors import build_from_vectors
+from driftgraph.pipeline.migrations import convert_in_place
 from driftgraph.pipeline.publishing import publish, with_results
 from driftgraph.pipeline.scheduler import spreading
-from driftgraph.pipeline.stages.recovery import upgraded
+from driftgraph.pipeline.stages.recovery import with_lists_recovered
 from driftgraph.pipeline.stages.second_look import encoder_for
 from driftgraph.progress import note
 from driftgraph.settings import SecondLook, Settings, checked
@@ -42,20 +43,26 @@ class Request:
 
 @contextmanager
 def _locked(folder: Folder) -> Iterator[Manifest | None]:
-    """Lock the study, finish a commit that was cut off, and yield its manifest in today's format."""
+    """Lock the study, finish a commit that was cut off, and yield its manifest."""
     with folder.writing(), single_threaded_blas():
         manifest = databases.current_manifest(folder)
         if manifest != folder.manifest():
             folder.commit()
-        yield manifest and upgraded(folder, manifest)
+        yield manifest and with_lists_recovered(folder, manifest)
+
+
+def _require_study(folder: Folder) -> None:
+    _ = databases.current_manifest(folder) or folder.require_manifest()
 
 
 @contextmanager
 def changing(folder: Folder) -> Iterator[Manifest]:
-    """For a command on a study that must exist. It ends with `publish`."""
-    _ = databases.current_manifest(folder) or folder.require_manifest()
+    """For a command that works on from a study's stages. It ends with `publish`."""
+    _require_study(folder)
     with _locked(folder) as manifest:
-        yield manifest or folder.require_manifest()
+        manifest = manifest or folder.require_manifest()
+        convert_in_place(folder, manifest)
+        yield manifest
 
 
 def _inherited(previous: Manifest, changes: Mapping[str, Any], adds_inputs: bool) -> dict[str, Any]:
@@ -78,7 +85,7 @@ def _own_lists(folder: Folder, settings: Settings, kept: Mapping[str, str]) -> d
             lists[name] = kept[name]
             continue
         file = Path(getattr(settings, name))
-        lists[name] = folder.build(ListStage(str(sources.origin_of(file).checksum), "".join(file.suffixes[-2:]), file))
+        lists[name] = ListStage(str(sources.origin_of(file).checksum), "".join(file.suffixes[-2:]), file).build(folder)
     return lists
 
 
@@ -176,9 +183,11 @@ def run(folder: Folder, request: Request) -> None:
         raise InputError("There is nothing to read. Give files, folders or a data frame of dated texts.")
     if request.add and request.replace:
         raise InputError("--add keeps the study's texts, and --replace lets them go. Give one of them.")
+    if request.add:
+        _require_study(folder)
     was_there = folder.is_ours
     try:
-        with changing(folder) if request.add else _locked(folder) as previous:
+        with _locked(folder) as previous:
             if previous:
                 _build(folder, previous, request)
             else:
@@ -197,7 +206,7 @@ def _analyze(folder: Folder, manifest: Manifest, analysis: Mapping[str, Any], se
     if not all(map(folder.is_whole, manifest.stage_names - made_by_publish)):
         note(f"Some files of {folder.path} are missing or damaged. They are made again.")
         _build(folder, manifest, Request(add=True))
-    elif settings.encoder and "usage" in manifest.stages and "meaning" not in manifest.stages:
+    elif settings.encoder and "usage" in manifest.stages and not manifest.has_kinds:
         note(f"{folder.path} has no kinds of change yet, which a second look needs. It is built again first.")
         _build(folder, manifest, Request(add=True))
     else:

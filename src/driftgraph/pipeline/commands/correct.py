@@ -3,22 +3,22 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from driftgraph.analytics.change.kinds.constants import KINDS
+from driftgraph.analytics.change.categories import KINDS
 from driftgraph.analytics.counts.queries import find
 from driftgraph.errors import InputError
 from driftgraph.pipeline.commands.building import changing
 from driftgraph.pipeline.publishing import publish
 from driftgraph.pipeline.stages.meaning import with_meaning
-from driftgraph.storage.corrections import Corrections
 from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import Corrections
 from driftgraph.storage.snapshot import Snapshot
 
 
 def _correct(folder: Folder, change: Callable[[Snapshot, Corrections], Corrections]) -> None:
     with changing(folder) as manifest:
         snapshot = Snapshot(folder, manifest)
-        for role in ("corpus", "meaning"):
-            snapshot.stage(role)
+        snapshot.stage("corpus")
+        snapshot.require_kinds()
         corrected = replace(manifest, corrections=change(snapshot, manifest.corrections))
         if corrected.corrections.excluded != manifest.corrections.excluded:  # groups were compared on other uses
             corrected = corrected.with_stages(groups=None)

@@ -16,7 +16,7 @@ from driftgraph.embeddings.space import Recipe, Sentences, Space
 from driftgraph.embeddings.training import train
 from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.corpus import Corpus
-from driftgraph.ingest.dates import Date, middle
+from driftgraph.ingest.dates import Date
 from driftgraph.ingest.documents import Input, read_documents
 from driftgraph.ingest.encode import encode_corpus
 from driftgraph.ingest.records import Annotation, Document, Record, Report
@@ -24,7 +24,7 @@ from driftgraph.ingest.spelling import key_of
 from driftgraph.ingest.usages import read_usages
 from driftgraph.ingest.vocabulary import Normalizer
 from driftgraph.parallel import single_threaded_blas
-from driftgraph.pipeline.stages.spaces import pooled_recipe
+from driftgraph.pipeline.stages.recipes import pooled_recipe
 from driftgraph.progress import note, task
 from driftgraph.senses import adaptation, evaluation
 from driftgraph.senses.encoding.encoder import Encoder
@@ -85,7 +85,7 @@ def _pretrained(file: Path, corpus: Corpus) -> Space:
 
 def _spaces(corpus: Corpus, boundary: float, vectors: Path | None, seed: int) -> tuple[dict[str, Space], Lexicon]:
     documents = corpus.documents
-    old = (middle(documents["start"], documents["end"]) < boundary).to_numpy()
+    old = corpus.dates < boundary
     historical, contemporary, whole = (
         Sentences(corpus.tokens, corpus.document_firsts[side], documents["size"].to_numpy()[side], len(corpus.words))
         for side in (old, ~old, slice(None))

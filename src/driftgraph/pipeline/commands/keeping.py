@@ -6,9 +6,9 @@ from driftgraph.errors import StudyError
 from driftgraph.pipeline.commands.building import changing
 from driftgraph.storage import comparisons, databases
 from driftgraph.storage.comparisons import Comparison
+from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
-from driftgraph.storage.stage import digest
 
 MOST_KEPT = 40
 _MADE_FROM = ("corpus", "layers", "changes")
@@ -28,6 +28,6 @@ def keep(folder: Folder, basis: Manifest, new: Sequence[Comparison]) -> list[Com
         )
         kept = [*old, *new][-MOST_KEPT:]
         name = f"groups-{digest(list(map(basis.stages.get, _MADE_FROM)), [each.summary.key for each in kept])}"
-        folder.build_as(name, lambda into: comparisons.save(kept, into))
+        folder.build(name, lambda into: comparisons.save(kept, into))
         databases.publish(folder, manifest.with_stages(groups=name))
     return [*old, *new][:-MOST_KEPT]

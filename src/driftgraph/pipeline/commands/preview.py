@@ -14,13 +14,13 @@ from driftgraph.ingest.corpus import FIELD_PREFIX
 from driftgraph.ingest.documents import Input
 from driftgraph.ingest.languages import segmented_documents
 from driftgraph.ingest.peek import words_of
+from driftgraph.ingest.periods import PeriodRow, period_rows
 from driftgraph.ingest.records import Report
 from driftgraph.ingest.selection import select
 from driftgraph.ingest.vocabulary import Normalizer
 from driftgraph.pipeline.stages.design import timeline_of
 from driftgraph.pipeline.stages.undated import dated_or_grouped
 from driftgraph.pipeline.stages.vectors import dated_files, periods_of
-from driftgraph.questions.study.periods import PeriodRow, period_rows
 from driftgraph.settings import Dating, Settings
 
 _SECONDS = 8

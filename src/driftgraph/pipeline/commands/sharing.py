@@ -9,23 +9,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.kinds.reasons import EXCLUDED_BY_USER
+from driftgraph.analytics.change.categories import EXCLUDED_BY_USER
 from driftgraph.errors import InputError, StudyError
 from driftgraph.ingest.surface import snippets
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.settings import SHARED_IF_ASKED
 from driftgraph.storage import comparisons, databases
-from driftgraph.storage.contrast import EXCLUDED
+from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.integrity import CONTENTS
 from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.migrations import PRIVATE_FILES
 from driftgraph.storage.privacy import for_others
 from driftgraph.storage.snapshot import Snapshot
-from driftgraph.storage.stage import digest
 
 # The stages that hold results about words, and neither a text nor a field of one.
 _SHARED_ROLES = ("design", "usage", "meaning", "second_look", "changes", "layers", "findings", "senses")
-_LEFT_BEHIND = (CONTENTS, "design.json", "warnings.json", "corrections.json", EXCLUDED)
+_LEFT_BEHIND = (CONTENTS, "design.json", "warnings.json", *PRIVATE_FILES)
 _WITH_REASONS = ("changes.parquet", "words.parquet", "differences.parquet")
 _QUOTATION = re.compile(rf"({EXCLUDED_BY_USER}, as in )?“(.*?)”(?=:| in about)")
 _WORD = re.compile(r"[^\W_]+")
@@ -47,8 +47,8 @@ class _Redaction:
     @classmethod
     def of(cls, snapshot: Snapshot) -> "_Redaction":
         texts = list(snapshot.manifest.corrections.excluded)
-        if snapshot.has_texts and "meaning" in snapshot.stages:  # a pattern stands for words that it does not spell
-            corpus, places = snapshot.corpus, np.load(snapshot.stage("meaning") / EXCLUDED)
+        if snapshot.has_texts:  # a pattern stands for words that it does not spell
+            corpus, places = snapshot.corpus, snapshot.use_filter.excluded
             texts += set(snippets(corpus, places, *np.zeros((2, len(places)), np.int64)))
         return cls(frozenset(_WORD.findall(" ".join(texts).casefold())))
 
@@ -96,7 +96,7 @@ def _contents(copy: Snapshot, own: Manifest, include: Collection[str]) -> Iterat
     yield "Included: the periods, the settings and the warnings."
     if outline.fields:
         yield f"Included: the names of the fields ({', '.join(outline.fields)})."
-    if "meaning" in copy.stages:
+    if copy.manifest.has_kinds:
         yield "Included: a few words of the name, phrase or formula behind a word's kind, as the texts have them."
     if "senses" in copy.stages:
         yield "Included: senses, with their names and shares."

@@ -7,8 +7,9 @@ from driftgraph.parallel import Background, thread_map
 from driftgraph.pipeline.commands.building import changing, still_valid_groups
 from driftgraph.pipeline.from_texts import build_from_texts
 from driftgraph.pipeline.from_vectors import build_from_vectors
+from driftgraph.pipeline.migrations import convert_in_place
 from driftgraph.pipeline.stages.findings import with_findings
-from driftgraph.pipeline.stages.recovery import upgraded
+from driftgraph.pipeline.stages.recovery import with_lists_recovered
 from driftgraph.pipeline.stages.second_look import with_second_look
 from driftgraph.pipeline.stages.senses import with_senses
 from driftgraph.storage import databases
@@ -22,12 +23,13 @@ from driftgraph.storage.manifest import Manifest
 def _to_return_to(folder: Folder, current: Manifest) -> Manifest:
     if (earlier := current.earlier) is None:
         raise StudyError(f"{folder.path} has no earlier version, so there is nothing to undo.")
+    convert_in_place(folder, earlier)
     for source in earlier.sources:
         if damaged := damage(folder.stage(source.stage)):
             raise StudyError(f"The last change cannot be undone, since {damaged} is missing or damaged. Restore it.")
     since = (name for name in current.label_files.imported if name not in earlier.label_files.imported)
     label_files = replace(earlier.label_files, withdrawn=tuple(sorted({*earlier.label_files.withdrawn, *since})))
-    return upgraded(folder, replace(earlier, id=current.id, label_files=label_files)).with_stages(
+    return with_lists_recovered(folder, replace(earlier, id=current.id, label_files=label_files)).with_stages(
         graph=None, groups=None
     )
 

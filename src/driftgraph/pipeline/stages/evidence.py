@@ -1,69 +1,66 @@
 """The `evidence` stage: the units of evidence for a corpus, and why they were chosen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from driftgraph.analytics.design.copies import originals
-from driftgraph.analytics.design.fields import Documents
-from driftgraph.analytics.design.grouping import BLOCK, DOCUMENT, Arranged, Grouping, arrange, choose_grouping
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.grouping import BUILT_IN_FIELDS, DOCUMENT, Grouping, choose_grouping, fields_of
+from driftgraph.analytics.design.partition import Partition, by_period
 from driftgraph.analytics.design.relabeling import short_lived
+from driftgraph.analytics.design.unit_choice import BLOCK
 from driftgraph.analytics.design.units import Units
 from driftgraph.ingest.corpus import Corpus
-from driftgraph.ingest.dates import middle
 from driftgraph.ingest.formats.table import find_columns
+from driftgraph.ingest.periods import Period, Timeline
+from driftgraph.jsontext import load_json, save_json
+from driftgraph.pipeline.stages import health
 from driftgraph.pipeline.stages.design import Design
 from driftgraph.settings import Evidence
-from driftgraph.storage.chosen import Chosen
 from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.records import load_record, save_record
 from driftgraph.storage.stage import Stage
 
 _FEW = 25  # sources
 _UNCOMPARED = 0.02  # the share of all text from which that is worth a warning
 _NO_STRATA = "none"
-_BUILT_IN = {"date": "date", "file": "source"}  # the parts of one text may share nothing else
-
-
-def documents_of(corpus: Corpus, period: np.ndarray) -> Documents:
-    """Documents whose `period` is -1 are left out of all that follows."""
-    documents, share = corpus.documents, corpus.words["count"].to_numpy() / len(corpus.uses)
-    dates = middle(documents["start"], documents["end"]).to_numpy()
-    return Documents(corpus.tokens, share, corpus.document_firsts, documents["size"].to_numpy().copy(), dates, period)
 
 
 def _field_named(corpus: Corpus, given: str | None, keyword: str) -> str | None:
     """The field that a setting names, as the corpus spells it. `keyword` stands for itself unless it is a field."""
     if given is None:
         return None
-    if given.casefold() in (keyword, *_BUILT_IN) and not find_columns(corpus.fields, given, ()):
+    if given.casefold() in (keyword, *BUILT_IN_FIELDS) and not find_columns(corpus.fields, given, ()):
         return given.casefold()
     corpus.field(given)  # says which fields there are, if this is none of them
     return find_columns(corpus.fields, given, ())[0]
 
 
-def group_documents(corpus: Corpus, period: np.ndarray, settings: Evidence) -> Grouping:
-    texts, documents = documents_of(corpus, period), corpus.documents
-    text = originals(corpus.tokens, texts.firsts, texts.sizes, documents["digest"].to_numpy())
+def _grouping(corpus: Corpus, documents: Documents, settings: Evidence) -> Grouping:
+    text = originals(corpus.tokens, documents.firsts, documents.sizes, corpus.documents["digest"].to_numpy())
     unit, within = _field_named(corpus, settings.cluster, DOCUMENT), _field_named(corpus, settings.within, _NO_STRATA)
-    columns = {name: documents[column].astype("str") for name, column in _BUILT_IN.items()}
-    columns |= {name: corpus.field(name) for name in corpus.fields}
-    strata = None if within is None else [within] if within in columns else []
-    return choose_grouping(texts, text, columns, unit, strata, settings.seed)
+    fields = fields_of(corpus)
+    strata = None if within is None else [within] if within in fields else []
+    if not documents.period.any():  # which fields matter depends on the groups that will be compared
+        fields = {name: values for name, values in fields.items() if name in (unit, within)}
+    return choose_grouping(documents, text, fields, unit, strata, settings.seed)
 
 
 def _count(units: Units) -> int:
     return int(units.cluster.max()) + 1
 
 
-def _reasons(grouping: Grouping, arranged: Arranged) -> list[str]:
-    unit, reasons = arranged.unit, []
+def _reasons(grouping: Grouping, partition: Partition) -> list[str]:
+    unit, reasons = partition.unit, []
     if unit not in (DOCUMENT, BLOCK) and not grouping.unit_given:
         reasons.append(
             f"Chose --cluster {unit}: texts that share a value are no independent evidence, so each of the "
-            f"{_count(arranged.units.deciding):,} counts as one source. --cluster document counts every text."
+            f"{_count(partition.units.deciding):,} counts as one source. --cluster document counts every text."
         )
     if grouping.within and not grouping.within_given:
         reasons.append(
@@ -75,21 +72,21 @@ def _reasons(grouping: Grouping, arranged: Arranged) -> list[str]:
     return reasons
 
 
-def _warnings(corpus: Corpus, grouping: Grouping, arranged: Arranged) -> list[str]:
-    units, warnings = arranged.units, []
+def _warnings(corpus: Corpus, grouping: Grouping, partition: Partition) -> list[str]:
+    units, warnings = partition.units, []
     copies = np.sum(grouping.text != np.arange(len(grouping.text)))
     if near := int(copies - corpus.documents["digest"].duplicated().sum()):
         warnings.append(f"Near-copies of another text: {near:,}. They count once as evidence of change.")
-    if arranged.unit == BLOCK:
+    if partition.unit == BLOCK:
         warnings.append(
             "With one document a period, blocks of text are the unit of evidence. "
             "The q-values then ignore differences between authors and works."
         )
     elif units.authors and _count(units.authors) < _FEW:
-        sources = "documents" if arranged.unit == DOCUMENT else f"values of {arranged.unit}"
+        sources = "documents" if partition.unit == DOCUMENT else f"values of {partition.unit}"
         warnings.append(
             f"There are only {_count(units.authors)} {sources}, so few changes can be told from differences between "
-            f"them. They decide each q and verdict, while the score counts each {arranged.ranked_by} as a source."
+            f"them. They decide each q and verdict, while the score counts each {partition.ranked_by} as a source."
         )
     warnings += [
         f"The values of {name} follow each other in time, so a difference between them looks like a change."
@@ -106,28 +103,52 @@ def _warnings(corpus: Corpus, grouping: Grouping, arranged: Arranged) -> list[st
     return warnings
 
 
-def choose_units(corpus: Corpus, period: np.ndarray, grouping: Grouping, seed: int) -> Chosen:
-    """The units for comparing the documents' `period`s, which may be groups. Documents with -1 are left out."""
-    arranged = arrange(grouping, documents_of(corpus, period), seed)
-    within, warnings = " and ".join(grouping.within) or None, _warnings(corpus, grouping, arranged)
-    return Chosen(arranged.units, arranged.unit, within, _reasons(grouping, arranged), warnings)
+@dataclass(frozen=True)
+class Choices:
+    """What a user is told of the units. A study of one period chooses them for each comparison."""
+
+    unit: str | None = None
+    within: str | None = None
+    reasons: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
-def load_grouping(stage: Path) -> Grouping:
-    return load_record(Grouping, stage / "grouping.npz")
+def _choices(corpus: Corpus, grouping: Grouping, partition: Partition, periods: list[Period]) -> Choices:
+    units = partition.units
+    clusters = np.bincount(np.unique(np.column_stack([units.period, units.cluster]), axis=0)[:, 0])
+    thin = health.thin_periods(periods, clusters, partition.unit)
+    warnings = *health.duplicates(corpus.documents), *_warnings(corpus, grouping, partition), *thin
+    return Choices(partition.unit, " and ".join(grouping.within) or None, _reasons(grouping, partition), warnings)
+
+
+def load_choices(stage: Path) -> Choices:
+    return Choices(**load_json(stage / "choices.json"))
+
+
+def partition_of(stage: Path, corpus: Corpus, timeline: Timeline, seed: int) -> Partition:
+    grouping = load_record(Grouping, stage / "grouping.npz")
+    return by_period(Documents.of(corpus, timeline.of_document), grouping, timeline.periods, seed)
 
 
 @dataclass(frozen=True)
 class EvidenceStage(Stage):
     KIND: ClassVar = "evidence"
-    VERSION: ClassVar = 4
+    VERSION: ClassVar = 5
 
     corpus: str
     design: str
     settings: Evidence
 
+    @classmethod
+    def of(cls, manifest: Manifest) -> Self:
+        return cls(manifest.stages["corpus"], manifest.stages["design"], manifest.settings.part(Evidence))
+
     def make(self, folder: Folder, into: Path) -> None:
-        corpus, period = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design)).timeline.of_document
-        grouping = group_documents(corpus, period, self.settings)
+        corpus, timeline = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design)).timeline
+        grouping, choices = _grouping(corpus, Documents.of(corpus, timeline.of_document), self.settings), Choices()
         save_record(grouping, into / "grouping.npz")
-        choose_units(corpus, period, grouping, self.settings.seed).save(into)
+        if len(timeline.periods) > 1:
+            choices = _choices(
+                corpus, grouping, partition_of(into, corpus, timeline, self.settings.seed), timeline.periods
+            )
+        save_json(choices, into / "choices.json")

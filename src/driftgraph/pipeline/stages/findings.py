@@ -1,7 +1,6 @@
 """The `findings` stage: pull TISS graphs and vectors from the graph, and compute what is written back to it."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Self
@@ -12,21 +11,18 @@ import pandas as pd
 from driftgraph.analytics.graphs import forecast
 from driftgraph.analytics.graphs.decay import DecayFit, decay, word_decay
 from driftgraph.analytics.graphs.tiss import raw_links, weak_links
-from driftgraph.analytics.graphs.var import OtherVectors, VarResult, fit_var
-from driftgraph.embeddings.space import Space
+from driftgraph.analytics.graphs.var import VarResult, fit_var
 from driftgraph.errors import TooLittleDataError
 from driftgraph.graphmodel.schema import Findings
 from driftgraph.graphmodel.store import Graph
-from driftgraph.ingest.corpus import Corpus
 from driftgraph.jsontext import load_json, save_json
-from driftgraph.parallel import cores
-from driftgraph.pipeline.stages.layers import vectors_of
+from driftgraph.parallel import Background
 from driftgraph.progress import task
 from driftgraph.settings import Analysis
 from driftgraph.storage.filling import Analyze
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
-from driftgraph.storage.spaces import load_space
+from driftgraph.storage.spaces import other_vectors
 from driftgraph.storage.stage import Stage
 
 
@@ -76,24 +72,6 @@ class FindingsStage(Stage):
         paper = manifest.settings.paper
         return cls(manifest.stages["layers"], corpus, usage, changes, manifest.spaces, paper, manifest.analysis)
 
-    def other_vectors(self, folder: Folder, core: np.ndarray) -> OtherVectors:
-        """The core words' vectors in the `blind` and `control` spaces, where the study has such spaces of its own."""
-
-        def of_role(role: str) -> np.ndarray | None:
-            if not self.corpus or self.spaces.get(role) in (None, self.spaces["periods"]):
-                return None
-            corpus = Corpus(folder.whole_stage(self.corpus))
-
-            def spaces() -> Iterator[Space]:  # one at a time, since each holds files open
-                return (load_space(folder.whole_stage(name), corpus) for name in self.spaces[role])
-
-            words = pd.read_parquet(folder.stage(self.layers) / "words.parquet")
-            ids = words.set_index("text").loc[core, "id"].to_numpy()
-            ids = ids[np.all([space.rows_of(ids) >= 0 for space in spaces()], axis=0)]
-            return np.stack([vectors_of(space, ids) for space in spaces()])
-
-        return OtherVectors(of_role("blind"), of_role("control"))
-
     def _decays(self, folder: Folder, links: pd.DataFrame, raw_control: DecayFit | None) -> dict[str, object]:
         if links["lag"].nunique() < 2:
             raise TooLittleDataError("Decay needs at least 3 periods, and the study has 2. Use a shorter --period.")
@@ -118,23 +96,26 @@ class FindingsStage(Stage):
     def _analyze(self, folder: Folder, graph: Graph, into: Path) -> None:
         periods = pd.read_parquet(folder.stage(self.layers) / "periods.parquet")
         core, vectors = graph.core_vectors(len(periods))
-        others, steps = self.other_vectors(folder, core), periods["step"].to_numpy()
+        others, steps = other_vectors(folder, self.corpus, self.layers, self.spaces, core), periods["step"].to_numpy()
         raw_control = None if others.control is None else _raw_control(others.control, steps)
-        with ThreadPoolExecutor(min(2, cores())) as pool:  # the vectors are worked on while the links are pulled
-            fitting = pool.submit(_or_reason, lambda: fit_var(core, vectors, others, self.analysis, self.paper))
-            blind = vectors if others.blind is None else others.blind
-            forecasting = pool.submit(_or_reason, lambda: forecast.evaluate(blind))
+        blind = vectors if others.blind is None else others.blind
+        with Background() as background:  # the vectors are worked on while the links are pulled
+            fitting = background.add(
+                lambda: _or_reason(lambda: fit_var(core, vectors, others, self.analysis, self.paper))
+            )
             links = graph.links()
             words = self._words(folder, links, periods)
             decays = _or_reason(lambda: self._decays(folder, links[links["core"]], raw_control))
-        var = fitting.result()
+            forecasts = _or_reason(lambda: forecast.evaluate(blind))
+
+        var = fitting()
         dependencies = pd.DataFrame({"source": pd.array([], "str"), "target": pd.array([], "str")})
         if isinstance(var, VarResult):
             dependencies, words["var_adj_r2"] = var.coefficients, var.adj_r2
         summary = {
             "decay": decays,
             "dynamics": var.summary if isinstance(var, VarResult) else var,
-            "forecast": forecasting.result(),
+            "forecast": forecasts,
             "verdicts": words["verdict"].value_counts().to_dict(),
         }
         Findings(words.rename_axis("text").reset_index(), dependencies).save(into)
@@ -151,6 +132,6 @@ def with_findings(folder: Folder, manifest: Manifest) -> tuple[Manifest, Analyze
     stage = FindingsStage.of(manifest)
 
     def analyze(graph: Graph) -> None:
-        folder.build(replace(stage, graph=graph))
+        replace(stage, graph=graph).build(folder)
 
     return manifest.with_stages(findings=stage.name), analyze

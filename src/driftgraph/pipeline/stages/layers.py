@@ -12,7 +12,6 @@ from driftgraph.analytics.change.filtering.census import census
 from driftgraph.analytics.change.filtering.use_filter import UseFilter
 from driftgraph.analytics.graphs.neighbors import nearest
 from driftgraph.analytics.graphs.tiss import raw_links
-from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.embeddings.space import Space
 from driftgraph.graphmodel.schema import Layers
 from driftgraph.ingest.corpus import Corpus
@@ -23,12 +22,8 @@ from driftgraph.pipeline.stages.design import Design
 from driftgraph.pipeline.stages.limits import NEIGHBORS
 from driftgraph.progress import task
 from driftgraph.storage.folder import Folder
-from driftgraph.storage.spaces import load_space
+from driftgraph.storage.spaces import load_space, vectors_of
 from driftgraph.storage.stage import Stage
-
-
-def vectors_of(space: Space, words: np.ndarray) -> np.ndarray:
-    return unit_rows(space.vectors[space.rows_of(words)])
 
 
 def studied_words(corpus: Corpus, design: Design) -> pd.DataFrame:
@@ -110,3 +105,20 @@ class LayersStage(Stage):
             layers = build_layers(periods, studied_words(corpus, design), design.present, counts, spaces, links)
             layers.save(into)
             save_json(health.collapsed_vectors(periods, layers), into / "warnings.json")
+
+
+@dataclass(frozen=True)
+class OnePeriodLayers(Stage):
+    KIND: ClassVar = "layers"
+    VERSION: ClassVar = 2
+
+    corpus: str
+    design: str
+    pooled: str
+
+    def make(self, folder: Folder, into: Path) -> None:
+        corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))
+        space, counts = load_space(folder.stage(self.pooled), corpus), design.words[["count"]].to_numpy()
+        with task("Finding neighbors"):
+            words = studied_words(corpus, design)
+            build_layers(design.timeline.periods, words, design.present, counts, [space], None).save(into)

@@ -1,6 +1,6 @@
 """A study's texts, vectors and lists, got back from the stages that were made of them.
 
-That serves a study of format 1, which kept no other copy, and one whose copy is damaged and whose inputs are gone.
+That serves a study whose own copy is missing or damaged, and whose inputs are gone.
 """
 
 import csv
@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
-from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -23,7 +22,7 @@ from driftgraph.pipeline.stages.texts import keeping
 from driftgraph.pipeline.stages.vectors import DatedVectors, save_vectors
 from driftgraph.progress import task
 from driftgraph.storage.folder import Folder
-from driftgraph.storage.manifest import FORMAT_VERSION, Manifest
+from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.stage import Stage
 
 _TAGS = {"noun": "NOUN", "verb": "VERB", "adjective": "ADJ", "name": "PROPN", "other": "X", "": ""}
@@ -122,11 +121,11 @@ class RecoveredList(Stage):
         (into / "list.csv").write_text(table.getvalue(), encoding="utf-8")
 
 
-def upgraded(folder: Folder, manifest: Manifest) -> Manifest:
-    """The manifest in today's format, with the spellings and terms of its corpus as lists of its own."""
+def with_lists_recovered(folder: Folder, manifest: Manifest) -> Manifest:
+    """With the spellings and terms of its corpus in the place of any such list that is lost."""
     lists, corpus = dict(manifest.lists), manifest.stages.get("corpus")
     for name in ("spelling", "terms"):
         is_lost = getattr(manifest.settings, name) and not (name in lists and folder.is_whole(lists[name]))
         if is_lost and corpus and folder.is_whole(corpus):
-            lists[name] = folder.build(RecoveredList(corpus, name))
-    return replace(manifest, id=manifest.id or uuid4().hex, lists=lists, format_version=FORMAT_VERSION)
+            lists[name] = RecoveredList(corpus, name).build(folder)
+    return replace(manifest, lists=lists)

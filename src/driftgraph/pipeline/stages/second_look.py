@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.change.estimation.sampling import hash_uniform
-from driftgraph.errors import InputError, StudyError
+from driftgraph.errors import InputError
 from driftgraph.progress import note
 from driftgraph.senses.encoding.encoder import Encoder
 from driftgraph.senses.in_study.second_reading import WordReader
 from driftgraph.senses.second_look import Ordinary, prefilter_score, refined, strength
 from driftgraph.settings import SecondLook
 from driftgraph.storage import second_look as stored
+from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.snapshot import Snapshot
-from driftgraph.storage.stage import Stage, digest
+from driftgraph.storage.stage import Stage
 
 # Each round keeps the likeliest candidates of the one before: (words, uses on each side of each by its end).
 ROUNDS = ((400, 12), (150, 32), (60, 48))
@@ -128,8 +129,7 @@ def with_second_look(folder: Folder, manifest: Manifest, afresh: bool) -> Manife
         if afresh and settings.encoder_words and not earlier:
             note("Without --encoder, the words of --encoder-words get no second look.")
         return manifest.with_stages(second_look=None, changes=meaning or manifest.stages.get("changes"))
-    if not meaning:
-        snapshot.stage("corpus")
-        raise StudyError(f"An earlier version made {folder.path}. Run: driftgraph run {folder.quoted} --add --encoder")
-    name = folder.build(SecondLookStage(asked, encoder.version, snapshot, encoder))
+    snapshot.stage("corpus")
+    snapshot.require_kinds()
+    name = SecondLookStage(asked, encoder.version, snapshot, encoder).build(folder)
     return manifest.with_stages(second_look=name, changes=name)

@@ -16,10 +16,11 @@ from driftgraph.senses.in_study.finder import SenseFinder, SenseTables
 from driftgraph.senses.in_study.induce import has_enough_uses, induce
 from driftgraph.senses.in_study.tag import labels_by_word, tag
 from driftgraph.storage import labels
+from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest, SenseRequest
 from driftgraph.storage.snapshot import Snapshot
-from driftgraph.storage.stage import Stage, digest
+from driftgraph.storage.stage import Stage
 
 MOST_CHANGED = 20
 _SENSE_TYPES = {
@@ -28,7 +29,7 @@ _SENSE_TYPES = {
 }
 _TABLES = ("senses", "shares", "uses")
 _BASIS = ("corpus", "design", "evidence", "pooled")
-_INDUCTION_BASIS = ("meaning", "second_look")  # what the user excluded, and what an encoder read
+_INDUCTION_BASIS = ("filter", "second_look")  # what the user excluded, and what an encoder read
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ def with_senses(folder: Folder, manifest: Manifest, of_most_changed: bool) -> Ma
         elif request.asked:
             note(obstacle)
     stage = SensesStage(tuple(job.key for job in jobs), jobs, manifest.stages.get("senses"))
-    return manifest.with_stages(senses=folder.build(stage) if jobs else None)
+    return manifest.with_stages(senses=stage.build(folder) if jobs else None)
 
 
 def asking(manifest: Manifest, requests: Sequence[SenseRequest]) -> Manifest:

@@ -1,9 +1,9 @@
 """Which spaces a study trains. Each is a stage named by its own texts, so new texts retrain only their periods."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from threading import Event
 from typing import ClassVar
@@ -12,17 +12,17 @@ import numpy as np
 
 from driftgraph.analytics.design.units import Units
 from driftgraph.embeddings.space import GENSIM_ALPHA, Recipe, Sentences
+from driftgraph.embeddings.training import train
 from driftgraph.ingest.corpus import Corpus
-from driftgraph.ingest.periods import Period, Timeline
+from driftgraph.ingest.periods import Timeline
 from driftgraph.parallel import Spread, thread_map
+from driftgraph.pipeline.stages.recipes import pooled_recipe, recipe_of, starts_from_pooled
 from driftgraph.progress import Advance, task
 from driftgraph.settings import Settings
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.spaces import load_space, save_space
 from driftgraph.storage.stage import Stage
 
-_SMALL_PERIOD = 1_000_000
-_POOLED_WORK = 30_000_000  # tokens that the pooled space sees, over all its epochs
 _TWO_LANES = 20_000_000  # tokens over all epochs. More lanes gave worse vectors
 _POOLED_SALT = 2**32  # past every period's
 
@@ -55,8 +55,6 @@ class PeriodSpace(Stage):
         return int(self.runs.sizes.sum()) * self.recipe.epochs
 
     def make(self, folder: Folder, into: Path) -> None:
-        from driftgraph.embeddings.training import train  # Numba is slow to load, and readers need only the recipes
-
         corpus = Corpus(folder.stage(self.runs.corpus))
         start = load_space(folder.stage(self.start), corpus) if self.start else None
         sentences = Sentences(corpus.tokens, self.runs.firsts, self.runs.sizes, len(corpus.words))
@@ -71,23 +69,6 @@ class PooledSpace(PeriodSpace):
 
 class ControlSpace(PeriodSpace):
     KIND: ClassVar = "control"
-
-
-def recipe_of(settings: Settings) -> Recipe:
-    recipe = Recipe(settings.model, settings.trainer, settings.dimensions, settings.window)
-    alpha = GENSIM_ALPHA if settings.trainer == "gensim" or settings.paper else recipe.alpha
-    return replace(recipe, alpha=alpha, epochs=settings.epochs or recipe.epochs, min_count=min(5, settings.min_count))
-
-
-def starts_from_pooled(settings: Settings, periods: Sequence[Period]) -> bool:
-    small = np.median([period.tokens for period in periods]) < _SMALL_PERIOD
-    return len(periods) > 1 and bool(small if settings.pooled_start is None else settings.pooled_start)
-
-
-def pooled_recipe(recipe: Recipe, corpus: Corpus) -> Recipe:
-    """A higher rate, or two lanes, made changes of sense rank lower."""
-    epochs = int(np.clip(round(_POOLED_WORK / len(corpus.uses)), 1, 10))
-    return replace(recipe, model="skipgram", epochs=epochs, alpha=GENSIM_ALPHA)
 
 
 @dataclass(frozen=True)
@@ -111,6 +92,7 @@ class Planner:
         content = hashlib.sha256(self.wording.encode() + digests.tobytes() + sizes.tobytes()).hexdigest()
         return kind(content, recipe, (self.settings.seed, salt), start, Runs(self.corpus.folder.name, firsts, sizes))
 
+    @cached_property
     def pooled(self) -> PeriodSpace:
         recipe, sizes = pooled_recipe(recipe_of(self.settings), self.corpus), self.corpus.documents["size"].to_numpy()
         return self._space(PooledSpace, self.corpus.document_firsts, sizes, recipe, _POOLED_SALT, None)
@@ -166,8 +148,8 @@ def train_all(spaces: Iterable[PeriodSpace], folder: Folder, spread: Spread, sto
 
         if spread is thread_map:
             reporting = [replace(space, advance=report) for space in waiting]
-            list(thread_map(folder.build, reporting, len(waiting), failed.set))
+            list(thread_map(lambda space: space.build(folder), reporting, len(waiting), failed.set))
         else:  # a worker cannot report as it goes, and may have another working folder
-            remote = partial(Folder.build, Folder(folder.path.resolve()))
+            remote = partial(PeriodSpace.build, folder=Folder(folder.path.resolve()))
             for space, _ in zip(waiting, spread(remote, waiting, len(waiting)), strict=True):
                 report(space.work)

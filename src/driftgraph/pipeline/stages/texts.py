@@ -15,9 +15,10 @@ from driftgraph.ingest.stored import stored_documents, storing
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.pipeline.stages.undated import dated_or_grouped
 from driftgraph.progress import note, task
+from driftgraph.storage.digests import checksum, digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Origin
-from driftgraph.storage.stage import Stage, checksum, digest
+from driftgraph.storage.stage import Stage
 
 _DOCUMENTS, REPORT = "documents.arrow", "report.json"
 
@@ -94,4 +95,4 @@ class TextsStage(Stage):
         self.make(folder, read)
         files = sorted(read.iterdir())
         name = f"{self.KIND}-{digest(self.name, list(map(checksum, files)))}"
-        return folder.build_as(name, lambda into: [file.rename(into / file.name) for file in files])
+        return folder.build(name, lambda into: [file.rename(into / file.name) for file in files])

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from driftgraph.analytics.change.estimation.constants import LEVEL
+from driftgraph.analytics.stats.significance import LEVEL
 from driftgraph.columns import records
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.present.figures.chart import BLUE, GRAY, RED, Chart, Link, period_axis

@@ -18,7 +18,7 @@ from driftgraph.questions.change import query_story
 from driftgraph.questions.change.changes import Change, changes
 from driftgraph.questions.change.word import trajectory as trajectory_of
 from driftgraph.questions.counts.frequency import frequency as frequency_of
-from driftgraph.questions.graphs import states
+from driftgraph.questions.graphs import networks, states
 from driftgraph.questions.graphs.similarity import similarity as similarity_of
 from driftgraph.questions.senses.inventory import shares as shares_of
 from driftgraph.questions.subset import Where
@@ -30,7 +30,7 @@ _MOST_LABELLED_PERIODS = 12
 
 
 def tiss(snapshot: Snapshot, word: str, weight: str | None = None) -> Chart:
-    graph = states.tiss(snapshot, word, weight)
+    graph = networks.tiss(snapshot, word, weight)
     names, at = list(graph), {name: index for index, name in enumerate(graph)}
     if len(names) < 2:
         raise TooLittleDataError(f"“{word}” is frequent enough in only one period, so there is nothing to compare.")
@@ -168,7 +168,7 @@ def network(snapshot: Snapshot, word: str, period: str | float | None = None) ->
     states.require_vectors(snapshot, word)
     text = snapshot.text(word)
     name = states.periods_with(snapshot, word)[-1] if period is None else snapshot.period_names[snapshot.period(period)]
-    graph = states.neighborhood(snapshot, word, name)
+    graph = networks.neighborhood(snapshot, word, name)
     ring = sorted((node for node in graph if node != text), key=lambda node: graph.nodes[node]["cluster"])
     angles = np.pi / 2 - 2 * np.pi * (np.arange(len(ring)) + 0.5) / len(ring)
     # Even steps in height keep the labels apart.

@@ -1,21 +1,22 @@
-"""The ranked changes: over the whole study, or measured afresh for two chosen periods."""
+"""The ranked changes: as the study has them, or measured in some of its texts."""
 
 from collections.abc import Sequence
 from typing import Annotated
 
+import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.kinds.constants import KINDS, LOOKALIKES
+from driftgraph.analytics.change.categories import KINDS, LOOKALIKES, VERDICTS
 from driftgraph.columns import About, as_table
 from driftgraph.declare import listed
 from driftgraph.errors import InputError
 from driftgraph.questions.arguments import When, Words, row_limit, word_list
-from driftgraph.questions.change.changes_afresh import as_shown, query_rows, subset_rows
-from driftgraph.questions.subset import Where, conditions
+from driftgraph.questions.measuring import as_rows, queries_in, vocabulary_in
+from driftgraph.questions.queries import as_shown
+from driftgraph.questions.subset import Where, conditions, documents_where
+from driftgraph.questions.word_rows import WordRows
 from driftgraph.storage.snapshot import Snapshot
-
-VERDICTS = ("changed", "drifting", "stable", "too-little-data", "uncorrected")
 
 
 class Change(TypedDict):
@@ -98,14 +99,6 @@ def _raw_between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
     return table.assign(likely_name=False)
 
 
-def _between(snapshot: Snapshot, earlier: int, later: int) -> pd.DataFrame:
-    from driftgraph.questions.change.between import (
-        measure_between,  # it loads Numba, which a stored ranking need not wait for
-    )
-
-    return _ranked((measure_between if snapshot.is_corrected else _raw_between)(snapshot, earlier, later))
-
-
 def _ordinals(snapshot: Snapshot, between: Sequence[When] | None) -> list[int]:
     ordinals = sorted(map(snapshot.period, listed(between or ())))
     if between and (len(set(ordinals)) != 2 or len(ordinals) != 2):
@@ -113,14 +106,21 @@ def _ordinals(snapshot: Snapshot, between: Sequence[When] | None) -> list[int]:
     return ordinals
 
 
+def _chosen(snapshot: Snapshot, ordinals: Sequence[int], where: Where) -> np.ndarray | None:
+    """The documents to measure, or None for all, which the study has measured."""
+    if not ordinals and not conditions(where):
+        return None
+    return documents_where(snapshot, where) & (np.isin(snapshot.document_periods, ordinals) | (not ordinals))
+
+
 def ranking(snapshot: Snapshot, between: Sequence[When] | None = None, where: Where = None) -> pd.DataFrame:
     """Every word. The table is shared, and must not be changed."""
     ordinals = _ordinals(snapshot, between)
-    if conditions(where):
-        return _ranked(subset_rows(snapshot, ordinals, where))
-    if not ordinals:
+    if ordinals and not snapshot.is_corrected and not conditions(where):
+        return snapshot.remembered(("ranking", *ordinals), lambda: _ranked(_raw_between(snapshot, *ordinals)))
+    if (chosen := _chosen(snapshot, ordinals, where)) is None:
         return snapshot.remembered("ranking", lambda: _stored(snapshot))
-    return snapshot.remembered(("ranking", *ordinals), lambda: _between(snapshot, *ordinals))
+    return _ranked(as_rows(snapshot, vocabulary_in(snapshot, chosen)).query("count > 0"))
 
 
 def _only_words(snapshot: Snapshot, table: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
@@ -152,11 +152,12 @@ def changes(
     if kind not in (None, *KINDS):
         raise InputError(f"There is no kind {kind!r}. Choose from: {', '.join(KINDS)}.")
     table = ranking(snapshot, between, where)
-    if kind and table["shift"].isna().all() and "meaning" not in snapshot.stages:
-        snapshot.stage("meaning")  # it says why the study has no kinds
+    if kind and table["shift"].isna().all():
+        snapshot.require_kinds()
     if (wanted := word_list(words)) is not None:
-        if len(queries := query_rows(snapshot, wanted, _ordinals(snapshot, between), where)):
-            table = _ranked(pd.concat([table, queries]))
+        if queries := WordRows.of(snapshot, wanted).queries:
+            measured = queries_in(snapshot, queries, _chosen(snapshot, _ordinals(snapshot, between), where))
+            table = _ranked(pd.concat([table, as_rows(snapshot, measured)]))
         table = _only_words(snapshot, table, wanted)
     if not names:
         table = table[~table["likely_name"] & (table["kind"] != "name")]

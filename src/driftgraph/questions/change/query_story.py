@@ -6,21 +6,21 @@ from typing import Annotated, cast
 import numpy as np
 
 from driftgraph.analytics.change import drivers
-from driftgraph.analytics.change.kinds.constants import LOOKALIKES
+from driftgraph.analytics.change.categories import LOOKALIKES
+from driftgraph.analytics.change.showing import SAMPLED_USES, SENTENCE_REACH, as_drivers
 from driftgraph.analytics.counts.queries import Matches
-from driftgraph.arrays import spread_out
+from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.columns import About, as_table, names_of, records
 from driftgraph.errors import TooLittleDataError
 from driftgraph.questions.change import word as of_word
 from driftgraph.questions.change.changes import Change
 from driftgraph.questions.change.word import Point, Shown, Story
+from driftgraph.questions.measuring import as_rows, queries_in, vocabulary_in
 from driftgraph.questions.queries import match, what_matched
 from driftgraph.questions.sentences import sentences
 from driftgraph.questions.subset import Where, conditions, documents_where
-from driftgraph.storage.contrast import SAMPLED_USES, Driver
 from driftgraph.storage.snapshot import Snapshot
 
-_SENTENCE_REACH = 24
 _LISTS = ("tiss", "eras", "neighbors", "gained", "lost", "dependencies", "senses")  # of words with vectors alone
 
 
@@ -36,15 +36,11 @@ def _shown_for_phrases(snapshot: Snapshot, found: Matches, sides: dict[str, np.n
             own[side].around(reach), snapshot.corpus.document_at(own[side].places), np.ones(len(own[side]))
         )
 
-    shown, texts = Shown({}, {}), snapshot.corpus.words["text"]
+    shown, corpus = Shown({}, {}), snapshot.corpus
     for side, other in permutations(sides):
-        typical = drivers.drivers(group(side, drivers.REACH), group(other, drivers.REACH), snapshot.frequency)
-        shown.drivers[side] = [
-            Driver(word=texts.iloc[e.word], share=e.share, other_share=e.other_share) for e in typical
-        ]
-        rows = drivers.examples(
-            group(side, _SENTENCE_REACH), [e.word for e in typical], np.zeros(len(own[side])), examples
-        )
+        shown.drivers[side] = as_drivers(corpus, group(side, drivers.REACH), group(other, drivers.REACH))
+        typical = [word for each in shown.drivers[side] if (word := corpus.word_id(each["word"])) is not None]
+        rows = drivers.examples(group(side, SENTENCE_REACH), typical, np.zeros(len(own[side])), examples)
         best = own[side][np.array(rows, int)]
         shown.examples[side] = records(sentences(snapshot, best.places, best.lengths))
     return shown
@@ -67,22 +63,22 @@ def is_stored(snapshot: Snapshot, word: str, where: Where = None) -> bool:
 def _measured(snapshot: Snapshot, word: str, where: Where) -> tuple[Matches, Change, list[Point]]:
     chosen = documents_where(snapshot, where) if conditions(where) else None
     found, row = match(snapshot, word, chosen), snapshot.find(word)
-    snapshot.stage("usage")  # it says why a study of one period has no stories
     if not len(found):
         raise TooLittleDataError(f"“{found.text}” does not occur in the texts with {', '.join(conditions(where))}.")
-    from driftgraph.questions.change.afresh import measure_queries, measured_in  # they load Numba
-
-    measured = measure_queries(snapshot, [found], chosen) if row is None else measured_in(snapshot, chosen)
-    ranked, row, ordinals = measured.ranked, row or 0, [period.ordinal for period in measured.division.periods]
+    if row is None or chosen is None:
+        measured, row = queries_in(snapshot, [found], chosen), 0
+    else:
+        measured = vocabulary_in(snapshot, chosen)
+    ordinals = np.searchsorted([period.start for period in snapshot.periods], measured.partition.starts)
     counts, position, error = np.full((3, len(snapshot.periods)), [[0], [np.nan], [np.nan]])
-    counts[ordinals], position[ordinals] = ranked.counts[row], ranked.trajectory.position[row]
-    error[ordinals] = ranked.trajectory.error[row]
+    counts[ordinals], position[ordinals] = measured.counts[row], measured.trajectory.position[row]
+    error[ordinals] = measured.trajectory.error[row]
     points = of_word.points(snapshot, counts, position, error)
     if chosen is not None:
         tokens = np.bincount(snapshot.document_periods, snapshot.corpus.documents["tokens"] * chosen).clip(1)
         for point, size in zip(points, tokens.tolist(), strict=True):
             point["per_million"] = 1e6 * point["count"] / size
-    return found, records(as_table(Change, ranked.table.iloc[[row]]))[0], points
+    return found, records(as_table(Change, as_rows(snapshot, measured).iloc[[row]]))[0], points
 
 
 def course(snapshot: Snapshot, word: str, where: Where = None) -> tuple[Matches, Change, list[Point]]:

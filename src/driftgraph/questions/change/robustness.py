@@ -10,14 +10,17 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.partition import Partition, by_period
 from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.periods import Period
 from driftgraph.progress import task
 from driftgraph.questions.arguments import Words, row_limit, word_list
 from driftgraph.questions.change.changes import changes
+from driftgraph.questions.measuring import measurer_of, vocabulary_in
 from driftgraph.questions.queries import with_notes
-from driftgraph.questions.subset import Where, conditions, dates_of, documents_where
+from driftgraph.questions.subset import Where, conditions, documents_where
 from driftgraph.questions.word_rows import WordRows
 from driftgraph.storage.snapshot import Snapshot
 
@@ -57,25 +60,23 @@ def shifted(periods: Sequence[Period], share: float) -> list[Period]:
 def _repeats(
     snapshot: Snapshot, rows: np.ndarray, asked: WordRows, chosen: np.ndarray | None, runs: int
 ) -> Iterator[pd.DataFrame]:
-    from driftgraph.questions.change.afresh import Division, measured_in, study_standard  # they load Numba
+    measurer = measurer_of(snapshot)
+    baseline = measurer.baseline if chosen is None else vocabulary_in(snapshot, chosen).baseline
+    queries = [*measurer.vocabulary(rows), *map(measurer.query, asked.queries)]
 
-    baseline = study_standard(snapshot) if chosen is None else measured_in(snapshot, chosen).ranked.baseline
-    shares = np.linspace(-_WIDEST_SHIFT, _WIDEST_SHIFT, runs)
+    def partition(periods: Sequence[Period], period: np.ndarray, seed: int) -> Partition:
+        documents = Documents.of(snapshot.corpus, period if chosen is None else np.where(chosen, period, -1))
+        return by_period(documents, snapshot.grouping, periods, seed)
+
     with task("Measuring again", runs) as advance:
-        for run, share in enumerate(shares, 1):
+        for run, share in enumerate(np.linspace(-_WIDEST_SHIFT, _WIDEST_SHIFT, runs), 1):
             periods, seed = shifted(snapshot.periods, share), (snapshot.settings.seed + run) % 2**32
-            period = np.searchsorted([each.start for each in periods[1:]], dates_of(snapshot), side="right")
-            period = period if chosen is None else np.where(chosen, period, -1)
+            period = np.searchsorted([each.start for each in periods[1:]], snapshot.corpus.dates, side="right")
             try:
-                division = Division.over_time(snapshot, periods, period, seed)
+                repeat = partition(periods, period, seed)
             except TooLittleDataError:  # the shift has left all texts on one side
-                period = (
-                    snapshot.document_periods if chosen is None else np.where(chosen, snapshot.document_periods, -1)
-                )
-                division = Division.over_time(snapshot, snapshot.periods, period, seed)
-            tables = [division.words(rows, baseline).table]
-            tables += [division.queries(asked.queries, baseline).table] if asked.queries else []
-            table = pd.concat(tables, ignore_index=True)
+                repeat = partition(snapshot.periods, snapshot.document_periods, seed)
+            table = measurer.measure(repeat, queries, baseline, summarize=False).table.rename(columns={"text": "word"})
             yield table.assign(rank=table["score"].rank(method="min", ascending=False))
             advance(1)
 

@@ -21,5 +21,5 @@ class Turnover(TypedDict):
 
 
 def turnover(snapshot: Snapshot, top: int | None = 20) -> pd.DataFrame:
-    table = pd.read_parquet(snapshot.stage("meaning" if "meaning" in snapshot.stages else "usage") / "turnover.parquet")
+    table = pd.read_parquet(snapshot.stage("meaning") / "turnover.parquet")
     return as_table(Turnover, table.groupby("kind").head(row_limit(top)).sort_values("kind", kind="stable"))

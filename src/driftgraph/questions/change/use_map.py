@@ -7,7 +7,8 @@ import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
-from driftgraph.analytics.change.use_map import evenly_by_period, laid_out
+from driftgraph.analytics.change.use_map import laid_out
+from driftgraph.analytics.design.thinning import equal_quota, evenly_by_part
 from driftgraph.columns import About, as_table
 from driftgraph.errors import TooLittleDataError
 from driftgraph.questions.counts.concordance import places_of
@@ -40,7 +41,7 @@ def use_map(snapshot: Snapshot, word: str) -> pd.DataFrame:
     if len(places) < _LEAST_USES:
         raise TooLittleDataError(f"A map needs {_LEAST_USES} uses, and “{word}” has {len(places)}.")
     periods = snapshot.document_periods[corpus.document_at(places)]
-    chosen = evenly_by_period(periods, _MOST_USES)
+    chosen = evenly_by_part(periods, equal_quota(np.bincount(periods), _MOST_USES))
     places, periods = places[chosen], periods[chosen]
     space = snapshot.remembered("context space", lambda: ContextSpace.from_pooled(snapshot.pooled, len(corpus.words)))
     vectors = space.sum_uses(space.rows_around(corpus.tokens, places), np.arange(len(places)), len(places))

@@ -9,17 +9,16 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.kinds.constants import LOOKALIKES
+from driftgraph.analytics.change.categories import LOOKALIKES
+from driftgraph.analytics.change.showing import Driver, example_places, typical_words
 from driftgraph.analytics.graphs.eras import eras
 from driftgraph.columns import About, names_of, records
 from driftgraph.questions.change.changes import Change, changes
-from driftgraph.questions.examples import showing
 from driftgraph.questions.graphs.dynamics import Dependency
 from driftgraph.questions.graphs.edges import Link
 from driftgraph.questions.graphs.states import periods_with
 from driftgraph.questions.senses import inventory
 from driftgraph.questions.sentences import Sentence, sentences
-from driftgraph.storage.contrast import Driver, contrast
 from driftgraph.storage.snapshot import Snapshot
 
 _DEPENDENCIES = (
@@ -129,9 +128,13 @@ class Shown:
 
 def evidence(snapshot: Snapshot, sides: dict[str, np.ndarray], examples: int, as_written: bool = False) -> Shown:
     """The context words and sentences that set two sides' places apart. `as_written` keeps the lookalikes."""
-    typical = {side: contrast(snapshot, sides[side], sides[other], as_written) for side, other in permutations(sides)}
+    typical = {
+        side: typical_words(snapshot.use_filter, sides[side], sides[other], as_written)
+        for side, other in permutations(sides)
+    }
     first, second = (
-        showing(snapshot, sides[side], [each["word"] for each in typical[side]], examples, as_written) for side in sides
+        example_places(snapshot.use_filter, sides[side], [each["word"] for each in typical[side]], examples, as_written)
+        for side in sides
     )
     rows = records(sentences(snapshot, np.concatenate([first, second])))
     return Shown(typical, dict(zip(sides, (rows[: len(first)], rows[len(first) :]), strict=True)))
@@ -145,7 +148,7 @@ def _before_and_after(snapshot: Snapshot, change: Change, split: int, examples: 
 
 
 def _first_use(snapshot: Snapshot, text: str) -> Sentence | None:
-    if not snapshot.has_texts or "meaning" not in snapshot.stages:
+    if not snapshot.has_texts or not snapshot.manifest.has_kinds:
         return None
     file = snapshot.stage("meaning") / "changes.parquet"
     place = snapshot.remembered("first uses", lambda: pd.read_parquet(file, columns=["first_use"]))["first_use"]

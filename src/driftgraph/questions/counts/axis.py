@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.change.estimation.constants import REACH
-from driftgraph.analytics.counts.axes import Ruler, WordDirections, shuffled_means
+from driftgraph.analytics.counts.axes import Ruler, WordDirections
 from driftgraph.analytics.counts.queries import Matches, words_matching
+from driftgraph.analytics.design.thinning import evenly_by_part
 from driftgraph.analytics.stats.intervals import clustered_means
+from driftgraph.analytics.stats.permutation import shuffled_means
 from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError, TooLittleDataError, UnknownWordError
 from driftgraph.ingest.corpus import END
 from driftgraph.questions.arguments import When, Words, word_list
-from driftgraph.questions.counts.clusters import clusters_for
-from driftgraph.questions.queries import match, what_matched, with_notes
+from driftgraph.questions.counts.units import units_for
+from driftgraph.questions.queries import match, unit_note, what_matched, with_notes
 from driftgraph.questions.subset import InPart, Parts, Where, cut, documents_where
 from driftgraph.storage.snapshot import Snapshot
 
@@ -54,8 +56,7 @@ def _thinned(found: Matches, parts: Parts) -> tuple[Matches, np.ndarray]:
     """Enough matches from each part, and how many each part has in all."""
     part = found.of_documents(parts.of_document)
     counts = np.bincount(part + 1, minlength=len(parts) + 1)[1:]
-    stride = np.append(-(-counts // max(_MOST_USES // len(parts), _LEAST_A_PART)), 1).clip(1)
-    return found[(part >= 0) & (np.arange(len(found)) % stride[part] == 0)], counts
+    return found[evenly_by_part(part, max(_MOST_USES // len(parts), _LEAST_A_PART))], counts
 
 
 def _baseline(snapshot: Snapshot, ruler: Ruler, parts: Parts) -> np.ndarray:
@@ -97,9 +98,9 @@ def axis(
         raise TooLittleDataError(f"“{found.text}” has no use with a context in these texts. Choose more of them.")
 
     # One value for each cluster in each part. It weighs as the root of its context, so that no long text decides.
-    clusters = clusters_for(snapshot, parts.of_document)
-    cell_of_segment, part = clusters.cells(parts.of_document)
-    cell = cell_of_segment[clusters.segment_at(sample.places)]
+    units = units_for(snapshot, parts.of_document)
+    cell_of_segment, part = units.cells(parts.of_document)
+    cell = cell_of_segment[units.segment_at(sample.places)]
     sums, weights = (np.bincount(cell, each, len(part)) for each in (leaning, weight))
     used = weights > 0
     rows = sums[used] / weights[used], np.sqrt(weights[used]), part[used], len(parts)
@@ -107,4 +108,4 @@ def axis(
     table = parts.labels.assign(count=counts, value=real.value, low=real.low, high=real.high)
     table = table.assign(control=control.value, control_low=control.low, control_high=control.high)
     table = as_table(AxisPoint, table.assign(baseline=_baseline(snapshot, ruler, parts)))
-    return with_notes(table, *what_matched(found), *first_notes, *second_notes, clusters.note)
+    return with_notes(table, *what_matched(found), *first_notes, *second_notes, unit_note(units.unit))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.counts.queries import Matches
-from driftgraph.arrays import spread_out
+from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import END
 from driftgraph.parallel import slices
@@ -106,5 +106,5 @@ def concordance(
 ) -> pd.DataFrame:
     """`top` matches spread evenly over time or, in their place, a random `sample`."""
     found = narrowed(snapshot, word, period, near, sense, where)
-    shown = found if sample is not None else found[spread_out(np.arange(len(found)), row_limit(top))]
+    shown = found if sample is not None else spread_out(found, row_limit(top))
     return with_notes(lines(snapshot, arranged(shown, sort, sample, seed)), *what_matched(found))

@@ -9,8 +9,8 @@ from driftgraph.analytics.counts.rates import clustered_rates
 from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError
 from driftgraph.questions.arguments import Words, word_list
-from driftgraph.questions.counts.clusters import clusters_for
-from driftgraph.questions.queries import match, what_matched, with_notes
+from driftgraph.questions.counts.units import units_for
+from driftgraph.questions.queries import match, unit_note, what_matched, with_notes
 from driftgraph.questions.subset import InPart, Where, cut, documents_where
 from driftgraph.storage.snapshot import Snapshot
 
@@ -35,12 +35,12 @@ def frequency(snapshot: Snapshot, queries: Words, by: Words = "year", where: Whe
         raise InputError(f"Give from 1 to {_MOST_QUERIES} queries, such as: poverty 'human rights'")
     chosen = documents_where(snapshot, where)
     parts, found = cut(snapshot, by, chosen), [match(snapshot, query, chosen) for query in wanted]
-    clusters = clusters_for(snapshot, parts.of_document)
-    cell, part = clusters.cells(parts.of_document)
-    sizes, tables = np.bincount(cell + 1, clusters.sizes)[1:], []
+    units = units_for(snapshot, parts.of_document)
+    cell, part = units.cells(parts.of_document)
+    sizes, tables = np.bincount(cell + 1, units.tokens(snapshot.corpus.documents["tokens"].to_numpy()))[1:], []
     for each in found:
-        counts = clusters.count(each.places, cell)
+        counts = units.count(each.places, cell)
         rate = clustered_rates(counts, sizes, part, len(parts))
         table = parts.labels.assign(query=each.text, count=np.bincount(part, counts), tokens=parts.tokens)
         tables.append(table.assign(per_million=1e6 * rate.value, low=1e6 * rate.low, high=1e6 * rate.high))
-    return with_notes(as_table(Frequency, pd.concat(tables)), *what_matched(*found), clusters.note)
+    return with_notes(as_table(Frequency, pd.concat(tables)), *what_matched(*found), unit_note(units.unit))

@@ -8,14 +8,14 @@ from typing_extensions import TypedDict
 
 from driftgraph.analytics.counts.association import log_likelihood
 from driftgraph.analytics.counts.rates import slopes
-from driftgraph.analytics.stats.intervals import q_values
+from driftgraph.analytics.stats.significance import q_values
 from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.formats.table import plain_name
 from driftgraph.questions.arguments import When, Words, row_limit, word_list
-from driftgraph.questions.counts.clusters import clusters_for, strata_of
 from driftgraph.questions.counts.rate_tables import counts_of, prominence
-from driftgraph.questions.queries import with_notes
+from driftgraph.questions.counts.units import units_for
+from driftgraph.questions.queries import unit_note, with_notes
 from driftgraph.questions.subset import Where, conditions, documents_where, values_of
 from driftgraph.questions.word_rows import WordRows
 from driftgraph.storage.snapshot import Snapshot
@@ -62,13 +62,13 @@ def _measured(
 
     # A group is compared within periods, and a period within the study's strata, as far as any holds both sides.
     is_time = plain_name(field) in _TIMES
-    stratum = strata_of(snapshot) if is_time else snapshot.document_periods
+    stratum = snapshot.grouping.stratum if is_time else snapshot.document_periods
     notes = [] if is_time or len(snapshot.periods) == 1 else ["Rates are compared within periods."]
     if not len(np.intersect1d(stratum[side == 0], stratum[side == 1])):
         stratum = np.zeros(len(side), int)
         notes = [f"The two sides share no {'stratum' if is_time else 'period'}, which may be all that sets them apart."]
-    clusters = clusters_for(snapshot, side, in_every_part=True)
-    table = counts_of(snapshot, clusters, np.where(side < 0, np.nan, side), stratum, rows)
+    units = units_for(snapshot, side, in_every_part=True)
+    table = counts_of(snapshot, units, np.where(side < 0, np.nan, side), stratum, rows)
 
     fit, (count, other_count) = slopes(table), np.array([table.x, 1 - table.x]) @ table.counts
     size, other_size = table.size @ table.x, table.size @ (1 - table.x)
@@ -83,7 +83,7 @@ def _measured(
         rows.texts, fit.gain, count + other_count, fit.p, found["q"].to_numpy()
     )
     found = found.assign(strength=strength)[used].sort_values("strength", ascending=False, kind="stable")
-    return with_notes(as_table(Keyword, found), " ".join([clusters.note, *notes]))
+    return with_notes(as_table(Keyword, found), " ".join([unit_note(units.unit), *notes]))
 
 
 def keywords(

@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.estimation.constants import LEVEL
 from driftgraph.analytics.counts.rates import bursts, slopes
-from driftgraph.analytics.stats.intervals import q_values
+from driftgraph.analytics.design.unit_choice import Segments
+from driftgraph.analytics.stats.significance import LEVEL, q_values
 from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.dates import year_name
 from driftgraph.questions.arguments import Words, row_limit, word_list
-from driftgraph.questions.counts.clusters import Clusters, clusters_for, strata_of, within_of
 from driftgraph.questions.counts.rate_tables import cells_of, counts_of, prominence
-from driftgraph.questions.queries import with_notes
-from driftgraph.questions.subset import Where, conditions, dates_of, documents_where
+from driftgraph.questions.counts.units import units_for
+from driftgraph.questions.queries import unit_note, with_notes
+from driftgraph.questions.subset import Where, conditions, documents_where
 from driftgraph.questions.word_rows import WordRows
 from driftgraph.storage.snapshot import Snapshot
 
@@ -50,8 +50,8 @@ def _month_name(month: int, whole_years: bool) -> str:
 class _Steps:
     """Time in even steps: the finest that make a table of a modest size. Each lies at the mean date of its text."""
 
-    def __init__(self, snapshot: Snapshot, chosen: np.ndarray, clusters: Clusters, stratum: np.ndarray) -> None:
-        dates, tokens = dates_of(snapshot), snapshot.corpus.documents["tokens"].to_numpy() + 1e-9
+    def __init__(self, snapshot: Snapshot, chosen: np.ndarray, units: Segments, stratum: np.ndarray) -> None:
+        dates, tokens = snapshot.corpus.dates, snapshot.corpus.documents["tokens"].to_numpy() + 1e-9
         months = np.floor(12 * dates).astype(int)
         self._whole_years = np.ptp(months[chosen] % 12) == 0
         for width in (width for width in _WIDTHS if width >= 12 or not self._whole_years):
@@ -60,7 +60,8 @@ class _Steps:
             self.of_document = np.full(len(dates), np.nan)
             self.of_document[chosen] = means[step]
             if len(means) <= _MOST_STEPS and (
-                len(means) <= 2 * _LEAST_STEPS or len(cells_of(clusters, self.of_document, stratum)[0]) <= _MOST_CELLS
+                len(means) <= 2 * _LEAST_STEPS
+                or len(cells_of(snapshot, units, self.of_document, stratum)[0]) <= _MOST_CELLS
             ):
                 break
         self._whole_years |= width >= 12
@@ -72,12 +73,16 @@ class _Steps:
 
 
 def _measured(snapshot: Snapshot, where: Where, rows: WordRows) -> pd.DataFrame:
-    chosen, stratum, within = documents_where(snapshot, where), strata_of(snapshot), within_of(snapshot)
-    clusters = clusters_for(snapshot, np.where(chosen, 0, -1), least=8)
-    steps = _Steps(snapshot, chosen, clusters, stratum)
+    chosen, stratum, within = (
+        documents_where(snapshot, where),
+        snapshot.grouping.stratum,
+        " and ".join(snapshot.grouping.within),
+    )
+    units = units_for(snapshot, np.where(chosen, 0, -1), least=8)
+    steps = _Steps(snapshot, chosen, units, stratum)
     if len(steps.values) < 2:
         raise TooLittleDataError("These texts are all of one date, and a trend needs more. `keywords` compares groups.")
-    table = counts_of(snapshot, clusters, steps.of_document, stratum, rows)
+    table = counts_of(snapshot, units, steps.of_document, stratum, rows)
     if not table.centered(table.x).any():
         raise TooLittleDataError(f"No value of {within} has texts of two dates. Use --within none.")
     line, burst, count = slopes(table), bursts(table, _BURST_RATIO), table.by_stratum.sum(axis=0)
@@ -99,7 +104,7 @@ def _measured(snapshot: Snapshot, where: Where, rows: WordRows) -> pd.DataFrame:
     turn = found.groupby("kind")["strength"].rank(method="first", ascending=False, na_option="bottom")
     found = found.assign(turn=turn * len(KINDS) + found["kind"].map(KINDS.index)).sort_values(["unclear", "turn"])
     compared = f" Texts are compared within each {within}." if within else ""
-    return with_notes(as_table(Trend, found), clusters.note + compared)
+    return with_notes(as_table(Trend, found), unit_note(units.unit) + compared)
 
 
 def trends(

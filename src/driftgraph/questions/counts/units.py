@@ -1,17 +1,20 @@
-"""A study's own units of evidence, without loading what measuring needs."""
+"""The units of evidence for a question that counts in parts of its own."""
 
 import numpy as np
 
-from driftgraph.storage.chosen import Chosen
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.grouping import fields_of
+from driftgraph.analytics.design.unit_choice import Enough, Segments, for_counting, for_parts
 from driftgraph.storage.snapshot import Snapshot
 
 
-def stored_units(snapshot: Snapshot) -> Chosen:
-    def compute() -> Chosen:
-        if "evidence" in snapshot.stages:
-            return Chosen.load(snapshot.stage("evidence"))
-        from driftgraph.questions.change.measuring import units_for  # it loads Numba, which only an older study needs
-
-        return units_for(snapshot, np.array(snapshot.document_periods))
-
-    return snapshot.remembered("units", compute)
+def units_for(snapshot: Snapshot, part: np.ndarray, least: int = 3, in_every_part: bool = False) -> Segments:
+    """`part` has a number for each document, or -1. A study of one period has not yet examined its fields."""
+    enough = Enough(least, in_every_part)
+    documents, fields = (
+        Documents.of(snapshot.corpus, part),
+        fields_of(snapshot.corpus) if len(snapshot.periods) == 1 else {},
+    )
+    return for_counting(
+        for_parts(snapshot.grouping, documents, enough, fields, snapshot.settings.seed), documents, enough
+    )

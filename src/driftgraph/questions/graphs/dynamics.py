@@ -12,6 +12,7 @@ from driftgraph.questions.arguments import row_limit
 from driftgraph.questions.study import summary
 from driftgraph.settings import Analysis
 from driftgraph.storage.snapshot import Snapshot
+from driftgraph.storage.spaces import other_vectors
 
 
 class Dependency(TypedDict):
@@ -35,13 +36,13 @@ class Dynamics(VarSummary):
 
 
 def _refitted(snapshot: Snapshot, analysis: Analysis) -> tuple[VarSummary, pd.DataFrame]:
-    # These load Numba, which a stored model need not wait for.
-    from driftgraph.analytics.graphs.var import fit_var
-    from driftgraph.pipeline.stages.findings import FindingsStage
+    from driftgraph.analytics.graphs.var import fit_var  # it loads Numba, which a stored model need not wait for
 
     core, vectors = snapshot.graph.core_vectors(len(snapshot.periods))
     with single_threaded_blas():
-        others = FindingsStage.of(snapshot.manifest).other_vectors(snapshot.folder, core)
+        others = other_vectors(
+            snapshot.folder, snapshot.stages.get("corpus"), snapshot.stages["layers"], snapshot.manifest.spaces, core
+        )
         found = fit_var(core, vectors, others, analysis, snapshot.settings.paper)
     negative = found.coefficients.query("coefficient < 0").rename(columns={"source": "word", "target": "neighbor"})
     return found.summary, negative.sort_values(["p_nominal", "word", "neighbor", "lag"])

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from driftgraph.analytics.change.estimation.constants import LEAST_USES, REACH
 from driftgraph.analytics.counts.axes import WordDirections
-from driftgraph.arrays import spread_out
+from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.columns import About, as_table
 from driftgraph.questions.queries import match, with_notes
 from driftgraph.storage.snapshot import Snapshot
@@ -30,7 +30,7 @@ def _context_halves(snapshot: Snapshot, space: WordDirections, query: str) -> np
     found = match(snapshot, query)
     period, halves = found.of_documents(snapshot.document_periods), []
     for ordinal in range(len(snapshot.periods)):
-        own = found[spread_out(np.flatnonzero(period == ordinal), _MOST_USES)]
+        own = spread_out(found[period == ordinal], _MOST_USES)
         half = np.unique(snapshot.corpus.document_at(own.places), return_inverse=True)[1] % 2
         around = snapshot.pooled.rows_of(np.delete(own.around(REACH), REACH, axis=1))
         halves.append([space.mean_context(around[half == each]) * (len(own) >= LEAST_USES) for each in (0, 1)])

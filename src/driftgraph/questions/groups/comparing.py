@@ -1,35 +1,31 @@
-"""The measurements behind `groups` and `gap`."""
+"""What `groups` and `gap` ask of the measurement, for one pair of groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.estimation.estimates import PreparedPartition
-from driftgraph.analytics.change.gap_sums import Segments, gap_distances
-from driftgraph.analytics.change.gaps import FOLDS, gaps
-from driftgraph.analytics.change.kinds.reasons import SideNames
-from driftgraph.analytics.change.phrase_contexts import as_one_word
 from driftgraph.analytics.counts.counting import count_by_index
 from driftgraph.analytics.counts.queries import Matches
-from driftgraph.analytics.stats.intervals import Estimate, folds_of
-from driftgraph.arrays import spread_out
-from driftgraph.parallel import single_threaded_blas
-from driftgraph.pipeline.stages.usage import uses_of
+from driftgraph.analytics.design.thinning import spread_out
+from driftgraph.analytics.stats.intervals import Estimate
 from driftgraph.progress import task
-from driftgraph.questions.change.afresh import Division, Ranked
-from driftgraph.questions.change.measuring import lexical_of, prepared_for
 from driftgraph.questions.groups.contrasting import Contrasted, contrasted
-from driftgraph.questions.subset import dates_of
+from driftgraph.questions.measuring import as_rows, measurer_of
 from driftgraph.storage.comparisons import Comparison, Contrast, GapSeries, Interval, Summary
 from driftgraph.storage.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from driftgraph.analytics.change.estimation.estimates import PreparedPartition
+    from driftgraph.analytics.change.measure import Measurement, Query
 
 _GAP_WORDS, _CANDIDATES = 300, 600
 _CONTENT = 0.9  # the least lexical weight of a content word
 _USES_A_PERIOD = 600  # of one word, on average
-_COLUMNS = {"units_before": "units", "units_after": "other_units", "old_use": "use", "new_use": "other_use"}
+_COLUMNS = {"old_use": "use", "new_use": "other_use"}
 _KEPT = ("word", "score", "q", "p", "verdict", "kind", "because", "effect", "effect_low", "effect_high", "shift")
 
 
@@ -38,9 +34,10 @@ def _intervals(estimate: Estimate) -> list[Interval]:
     return [Interval(*(None if np.isnan(value) else value for value in row)) for row in rows]
 
 
-def _table(ranked: Ranked) -> pd.DataFrame:
-    table = ranked.table.reindex(columns=[*_KEPT, "likely_name", *_COLUMNS]).rename(columns=_COLUMNS)
-    return table.assign(count=ranked.counts[:, 0], other_count=ranked.counts[:, 1])
+def _table(snapshot: Snapshot, measured: "Measurement") -> pd.DataFrame:
+    table = as_rows(snapshot, measured)[[*_KEPT, "likely_name", *_COLUMNS]].rename(columns=_COLUMNS)
+    (count, other_count), (units, other_units) = measured.counts.T, measured.units.T
+    return table.assign(units=units, other_units=other_units, count=count, other_count=other_count)
 
 
 @dataclass
@@ -53,61 +50,47 @@ class Comparer:
         return contrasted(self.snapshot, self.contrast)
 
     @cached_property
-    def _division(self) -> Division:
-        first, second = self.contrast.first, self.contrast.other
-        names = SideNames(f"uses by {first}", f"uses by {second}", "the two groups' uses")
-        with single_threaded_blas():
-            prepared = prepared_for(self.snapshot, self.texts.units, ordered=False)
-        return Division(self.snapshot, prepared, [self.snapshot.periods[0]] * 2, names)  # groups have no dates
+    def _partition(self) -> "PreparedPartition":
+        return measurer_of(self.snapshot).prepare(self.texts.partition)
 
     @cached_property
-    def _ranked(self) -> Ranked:
-        return self._division.words()
+    def _vocabulary(self) -> "Measurement":
+        measurer = measurer_of(self.snapshot)
+        return measurer.measure(self._partition, measurer.vocabulary())
 
-    def _gaps(self, prepared: PreparedPartition, uses: Sequence[np.ndarray]) -> GapSeries:
-        snapshot, units, periods = self.snapshot, self.texts.units, len(self.snapshot.periods)
-        document, used = snapshot.corpus.document_at(units.firsts), units.cell_of_segment >= 0
-        dates, period, deciding = dates_of(snapshot), snapshot.document_periods, units.deciding
-        # Each group's clusters go to the folds in order of date, so that those of one period are in different folds.
-        order = (self.texts.side * (np.ptp(dates) + 1) + dates)[document[used]]
-        fold = np.zeros(len(used), np.int64)
-        fold[used] = folds_of(deciding.cluster[deciding.cell_of_segment[used]], order, FOLDS)
-        with single_threaded_blas():
-            blocks = gap_distances(
-                prepared, uses, Segments(period[document], fold, self.texts.balance[document]), periods
-            )
-            found = gaps(blocks, np.array([(each.start + each.end) / 2 for each in snapshot.periods]))
-        return GapSeries(len(uses), _intervals(found.by_period), *_intervals(found.slope), *_intervals(found.lead))
+    def _gaps(self, queries: Sequence["Query"]) -> GapSeries:
+        found = measurer_of(self.snapshot).gaps(self._partition, queries, self.texts.timing)
+        return GapSeries(len(queries), _intervals(found.by_period), *_intervals(found.slope), *_intervals(found.lead))
 
-    def _vocabulary(self) -> list[np.ndarray]:
+    def _common_words(self) -> list["Query"]:
         """Some uses of the content words that both groups use most throughout."""
-        snapshot, side, periods = self.snapshot, self.texts.side, len(self.snapshot.periods)
-        words = snapshot.words.assign(content=(lexical_of(snapshot) >= _CONTENT) & ~snapshot.words["likely_name"])
-        words = words[words["content"] | ~words["content"].any()]
-        ids = words.nlargest(_CANDIDATES, "count")["id"].to_numpy()
+        snapshot, side, measurer = self.snapshot, self.texts.side, measurer_of(self.snapshot)
+        is_content = (measurer.lexical >= _CONTENT) & ~snapshot.words["likely_name"]
+        words = snapshot.words[is_content | ~is_content.any()].nlargest(_CANDIDATES, "count")
         part = np.where(side < 0, -1, 2 * snapshot.document_periods + side)
-        counts = count_by_index(snapshot.corpus, ids, part, 2 * periods)
+        counts = count_by_index(snapshot.corpus, words["id"].to_numpy(), part, 2 * len(snapshot.periods))
         counts = counts[:, counts.any(axis=0)]
         best = np.argsort(-np.log1p(counts).mean(axis=1), kind="stable")[:_GAP_WORDS]
-        strides = (counts.min(axis=1) // (_USES_A_PERIOD // 2)).clip(1)[best]
-        return [places[::stride] for places, stride in zip(uses_of(snapshot.corpus, ids[best]), strides, strict=True)]
+        queries, strides = (
+            measurer.vocabulary(words.index[best].to_numpy()),
+            (counts.min(axis=1) // (_USES_A_PERIOD // 2)).clip(1)[best],
+        )
+        return [replace(query, places=query.places[::stride]) for query, stride in zip(queries, strides, strict=True)]
 
     @cached_property
     def comparison(self) -> Comparison:
         contrast, texts = self.contrast, self.texts
         with task(f"Comparing {contrast.first} with {contrast.other}"):
-            table, overall = _table(self._ranked), self._gaps(self._division.prepared, self._vocabulary())
-        summary = Summary(contrast, contrast.key, texts.unit, tuple(texts.notes), overall)
+            table, overall = _table(self.snapshot, self._vocabulary), self._gaps(self._common_words())
+        summary = Summary(contrast, contrast.key, texts.partition.unit, tuple(texts.notes), overall)
         return Comparison(summary, table[table["count"] + table["other_count"] > 0])
 
     def queries(self, found: Sequence[Matches]) -> pd.DataFrame:
-        return _table(self._division.queries(found, self._ranked.baseline))
+        measurer, baseline = measurer_of(self.snapshot), self._vocabulary.baseline
+        return _table(self.snapshot, measurer.measure(self._partition, list(map(measurer.query, found)), baseline))
 
     def gaps_of(self, found: Matches) -> GapSeries:
-        prepared, places = self._division.prepared, found.places
-        if found.has_phrases:
-            prepared, places = as_one_word(prepared, found)
-        return self._gaps(prepared, [places])
+        return self._gaps([measurer_of(self.snapshot).query(found)])
 
     def matched_in_time(self, found: Matches) -> list[np.ndarray]:
         """Each group's places, with as many from each stratum as the other has, so that their dates are alike."""

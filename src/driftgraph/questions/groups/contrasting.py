@@ -4,14 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from driftgraph.analytics.design.grouping import BLOCK, DOCUMENT, Grouping, arrange, choose_grouping
-from driftgraph.analytics.design.matching import balancing_weights, shared_weight, strata_in_time
-from driftgraph.analytics.design.units import Units
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.grouping import Grouping, fields_of
+from driftgraph.analytics.design.matching import GroupTiming, balancing_weights, shared_weight, strata_in_time
+from driftgraph.analytics.design.partition import Partition, by_group
+from driftgraph.analytics.design.unit_choice import Enough, for_parts
+from driftgraph.analytics.stats.grouped import group_of
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.formats.table import plain_name
-from driftgraph.pipeline.stages.evidence import documents_of
-from driftgraph.questions.change.measuring import grouping_of
-from driftgraph.questions.subset import dates_of, documents_where, values_of
+from driftgraph.questions.queries import unit_note
+from driftgraph.questions.subset import documents_where, values_of
 from driftgraph.storage.comparisons import Contrast
 from driftgraph.storage.snapshot import Snapshot
 
@@ -21,13 +23,12 @@ _LEAST_YEARS = 8  # a study of fewer is cut into months
 
 @dataclass(frozen=True)
 class Contrasted:
-    """The units' "periods" are the two groups. A document that is not compared has the `side` -1."""
+    """A document that is not compared has the `side` -1."""
 
     side: np.ndarray
     stratum: np.ndarray
-    balance: np.ndarray  # weights that give both groups the same dates, also where the strata are coarser
-    units: Units
-    unit: str
+    partition: Partition
+    timing: GroupTiming
     notes: list[str]
 
 
@@ -39,10 +40,6 @@ def _sides(snapshot: Snapshot, contrast: Contrast) -> np.ndarray:
     if (first & second).any():
         raise InputError(f"{contrast.first} is named twice. Name two different values of {values.field}.")
     return np.where(documents_where(snapshot, contrast.where), np.select([first, second], [0, 1], -1), -1)
-
-
-def _joined(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    return np.unique(one.astype(np.int64) * (other.max() + 2) + other + 1, return_inverse=True)[1]
 
 
 def _sharing(side: np.ndarray, stratum: np.ndarray, contrast: Contrast, strata: str) -> np.ndarray:
@@ -61,66 +58,55 @@ def _sharing(side: np.ndarray, stratum: np.ndarray, contrast: Contrast, strata: 
 
 
 def _grouping(snapshot: Snapshot, contrast: Contrast, side: np.ndarray) -> Grouping:
-    """The study's own clusters, as far as each group has several. Without any, the fields are examined again."""
-
-    def with_several(grouping: Grouping) -> Grouping:
-        several = [all(np.ptp(clusters[side == each]) for each in (0, 1)) for clusters in grouping.clusters[:-1]]
-        kept = np.flatnonzero([*several, True])
-        return replace(grouping, levels=[grouping.levels[at] for at in kept], clusters=grouping.clusters[kept])
-
-    study, corpus = with_several(grouping_of(snapshot)), snapshot.corpus
-    if study.unit_given or (len(study.levels) > 1 and len(snapshot.periods) > 1):
-        return study
-    # A newspaper lasts through time, so it is no unit of the study. But it may well belong to one group.
-    taken = set(map(plain_name, (contrast.field, *contrast.within)))
-    columns = {name: corpus.field(name) for name in corpus.fields if plain_name(name) not in taken}
-    fresh = with_several(
-        choose_grouping(documents_of(corpus, side), study.text, columns, None, [], snapshot.settings.seed)
+    corpus, taken = snapshot.corpus, set(map(plain_name, (contrast.field, *contrast.within)))
+    names = fields_of(corpus) if len(snapshot.periods) == 1 else corpus.fields
+    fields = {
+        name: values for name, values in fields_of(corpus).items() if name in names and plain_name(name) not in taken
+    }
+    return for_parts(
+        snapshot.grouping, Documents.of(corpus, side), Enough(2, in_every_part=True), fields, snapshot.settings.seed
     )
-    return fresh if len(fresh.levels) > 1 else study
 
 
 def _within(snapshot: Snapshot, contrast: Contrast) -> list[str]:
     """The fields that were asked for, now or when the study was built."""
-    grouping = grouping_of(snapshot)
+    grouping = snapshot.grouping
     of_study = [name for name in grouping.within if plain_name(name) != plain_name(contrast.field)]
     names = [*(of_study if grouping.within_given and not contrast.within else ()), *contrast.within]
     return [values_of(snapshot, name).field for name in names if name.casefold() != "none"]
 
 
-def _unit_note(unit: str, units: Units) -> str:
-    if unit == BLOCK:
-        return "With one text in each group, each block of text counts as one source, which ignores how texts differ."
-    deciding = units.deciding
+def _sources_note(partition: Partition) -> str:
+    deciding = partition.units.deciding
     first, second = (len(np.unique(deciding.cluster[deciding.period == each])) for each in (0, 1))
-    return (
-        f"Each {unit if unit == DOCUMENT else f'value of {unit}'} counts as one source: {first:,} against {second:,}."
-    )
+    return unit_note(partition.unit, f": {first:,} against {second:,}")
 
 
 def contrasted(snapshot: Snapshot, contrast: Contrast) -> Contrasted:
     corpus, period, within = snapshot.corpus, np.array(snapshot.document_periods), _within(snapshot, contrast)
     of_fields, sizes = np.zeros(len(period), np.int64), corpus.documents["tokens"].to_numpy()
     for name in within:
-        of_fields = _joined(of_fields, values_of(snapshot, name).of_document)
+        of_fields = group_of(of_fields, values_of(snapshot, name).of_document)
     asked, strata = _sides(snapshot, contrast), " and ".join(["period"] * (len(snapshot.periods) > 1) + within)
-    side = _sharing(asked, _joined(period, of_fields), contrast, strata or "part of the study")
+    side = _sharing(asked, group_of(period, of_fields), contrast, strata or "part of the study")
     grouping, used = _grouping(snapshot, contrast, side), side >= 0
 
-    dates = dates_of(snapshot)
+    dates = snapshot.corpus.dates
     step = "year" if np.ptp(dates) >= _LEAST_YEARS else "month"
-    date = _joined(period, np.floor((dates - np.floor(dates.min())) * (1 if step == "year" else 12)).astype(np.int64))
+    date = group_of(period, np.floor((dates - np.floor(dates.min())) * (1 if step == "year" else 12)).astype(np.int64))
     timing = strata_in_time(side[used], period[used], date[used], grouping.clusters[0, used], sizes[used])
     in_time = np.full(len(side), -1)
     in_time[used] = timing.stratum
-    stratum = _joined(of_fields, in_time)
+    stratum = group_of(of_fields, in_time)
     side = _sharing(side, stratum, contrast, strata)
     if timing.alternates:
         levels, clusters = [step, *grouping.levels], np.vstack([date, grouping.clusters])
         grouping = replace(grouping, levels=levels, clusters=clusters)
 
-    arranged = arrange(replace(grouping, stratum=stratum), documents_of(corpus, side), snapshot.settings.seed)
-    notes = [_unit_note(arranged.unit, arranged.units)]
+    names, seed = (contrast.first, contrast.other), snapshot.settings.seed
+    partition = by_group(Documents.of(corpus, side), replace(grouping, stratum=stratum), names, seed)
+
+    notes = [_sources_note(partition)]
     if strata:
         finer = f", and within each {step} where the groups' dates differ" * timing.is_finer
         notes.append(f"Texts are compared within each {strata}{finer}.")
@@ -131,4 +117,5 @@ def contrasted(snapshot: Snapshot, contrast: Contrast) -> Contrasted:
         notes.append(f"Texts without a {contrast.field}, which are no part of the rest: {lacking:,}.")
     used, balance = side >= 0, np.zeros(len(side))
     balance[used] = balancing_weights(side[used], stratum[used], date[used], sizes[used])
-    return Contrasted(side, stratum, balance, arranged.units, arranged.unit, notes)
+    middles = np.array([(each.start + each.end) / 2 for each in snapshot.periods])
+    return Contrasted(side, stratum, partition, GroupTiming(period, dates, balance, middles), notes)

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.kinds.constants import KINDS, LOOKALIKES
+from driftgraph.analytics.change.categories import KINDS, LOOKALIKES, VERDICTS
 from driftgraph.columns import About, as_table
 from driftgraph.errors import InputError, LackingError, TooLittleDataError
 from driftgraph.questions.arguments import Words, row_limit, word_list
-from driftgraph.questions.change.changes import VERDICTS
+from driftgraph.questions.groups.comparing import comparer
 from driftgraph.questions.queries import with_notes
 from driftgraph.questions.subset import Where, conditions, documents_where, values_of
 from driftgraph.questions.word_rows import WordRows
@@ -106,10 +106,6 @@ def _comparison(snapshot: Snapshot, contrast: Contrast) -> Comparison:
         for summary in stored(snapshot):
             if summary.key == contrast.key:
                 return comparisons.load(snapshot.stage("groups"), summary)
-        from driftgraph.questions.groups.comparing import (
-            comparer,  # it loads Numba, which a kept comparison need not wait for
-        )
-
         return comparer(snapshot, contrast).comparison
 
     return snapshot.remembered(("comparison", contrast.key), find)
@@ -149,8 +145,6 @@ def compare(
 def _rows(snapshot: Snapshot, comparison: Comparison, rows: WordRows) -> pd.DataFrame:
     table, contrast = comparison.words, comparison.summary.contrast
     if rows.queries:
-        from driftgraph.questions.groups.comparing import comparer
-
         table = pd.concat([table, comparer(snapshot, contrast).queries(rows.queries)])
     return table.assign(field=contrast.field, group=contrast.first, other=contrast.other)
 

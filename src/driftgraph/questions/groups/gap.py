@@ -5,18 +5,19 @@ from typing import Annotated
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.kinds.constants import LOOKALIKES
+from driftgraph.analytics.change.categories import LOOKALIKES
+from driftgraph.analytics.change.showing import Driver
 from driftgraph.columns import About, as_table, records
 from driftgraph.errors import LackingError
 from driftgraph.questions.arguments import Words
 from driftgraph.questions.change.query_story import shown_for
 from driftgraph.questions.groups import differences
+from driftgraph.questions.groups.comparing import comparer
 from driftgraph.questions.groups.differences import Difference
 from driftgraph.questions.queries import match
 from driftgraph.questions.sentences import Sentence
 from driftgraph.questions.subset import Where
 from driftgraph.storage.comparisons import Contrast, GapSeries, Interval
-from driftgraph.storage.contrast import Driver
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -106,10 +107,6 @@ def gap(
     contrast, series, notes = comparison.summary.contrast, comparison.summary.gaps, list(comparison.summary.notes)
     difference = shown = None
     if found is not None:
-        from driftgraph.questions.groups.comparing import (
-            comparer,  # it loads Numba, which a kept comparison need not wait for
-        )
-
         row, measuring = differences.differences(snapshot, [comparison], word), comparer(snapshot, contrast)
         difference, notes, series = next(iter(records(row)), None), row.attrs["notes"], measuring.gaps_of(found)
         sides = dict(zip((contrast.first, contrast.other), measuring.matched_in_time(found), strict=True))

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.arrays import spread_out
+from driftgraph.analytics.change.showing import example_places
+from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.columns import About, as_table, names_of, records
 from driftgraph.errors import InputError, LackingError
 from driftgraph.questions.arguments import Words, row_limit, word_list
-from driftgraph.questions.examples import showing
 from driftgraph.questions.sentences import Sentence, sentences
 from driftgraph.storage.snapshot import Snapshot
 
@@ -108,7 +108,7 @@ def _examples(snapshot: Snapshot, own: pd.DataFrame, context: str, count: int) -
     if not snapshot.has_texts:
         return []
     sure = own["place"][own["certainty"] >= own["certainty"].median()].to_numpy()
-    return records(sentences(snapshot, showing(snapshot, sure, context.split(", "), count)))
+    return records(sentences(snapshot, example_places(snapshot.use_filter, sure, context.split(", "), count)))
 
 
 def describe(snapshot: Snapshot, word: str, examples: int = 3) -> list[Sense]:

@@ -23,8 +23,8 @@ class Formula(TypedDict):
 
 
 def scanning(snapshot: Snapshot) -> list[PeriodCondition]:
-    """Empty for a study without a `meaning` stage."""
-    if "meaning" not in snapshot.stages:
+    """Empty for a study without kinds of change."""
+    if not snapshot.manifest.has_kinds:
         return []
     stored = load_json(snapshot.stage("meaning") / "condition.json")
     rows = zip(snapshot.period_names, stored["garbled"], stored["formulaic"], strict=True)
@@ -33,7 +33,7 @@ def scanning(snapshot: Snapshot) -> list[PeriodCondition]:
 
 def formulae(snapshot: Snapshot) -> list[Formula]:
     """The commonest first."""
-    if "meaning" not in snapshot.stages:
+    if not snapshot.manifest.has_kinds:
         return []
     names = snapshot.period_names
     return [

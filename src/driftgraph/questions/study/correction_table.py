@@ -6,7 +6,7 @@ import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.columns import About, as_table
-from driftgraph.storage.corrections import Corrections
+from driftgraph.storage.manifest import Corrections
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -17,12 +17,7 @@ class Correction(TypedDict):
     correction: Annotated[str, About("The kind that the word was given, or `excluded`.")]
 
 
-def corrections_of(snapshot: Snapshot) -> Corrections:
-    """Those that the study's results were made with."""
-    return snapshot.manifest.corrections if "meaning" in snapshot.stages else Corrections()
-
-
 def corrections(snapshot: Snapshot) -> pd.DataFrame:
-    found = corrections_of(snapshot)
+    found = snapshot.manifest.corrections if snapshot.manifest.has_kinds else Corrections()
     pairs = [*found.kinds.items(), *((query, "excluded") for query in found.excluded)]
     return as_table(Correction, [{"text": text, "correction": correction} for text, correction in pairs])

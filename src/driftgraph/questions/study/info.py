@@ -6,11 +6,11 @@ from typing import Annotated
 from typing_extensions import TypedDict
 
 from driftgraph.columns import About, records
+from driftgraph.ingest.periods import PeriodRow, period_rows
 from driftgraph.questions.study import summary
 from driftgraph.questions.study.condition import Formula, PeriodCondition, formulae, scanning
 from driftgraph.questions.study.correction_table import Correction, corrections
 from driftgraph.questions.study.last_change import last_change
-from driftgraph.questions.study.periods import PeriodRow, period_rows
 from driftgraph.storage.snapshot import Snapshot
 
 

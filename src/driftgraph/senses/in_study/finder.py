@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.filtering.use_filter import UseFilter
+from driftgraph.analytics.change.showing import typical_words
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.partition import by_period
+from driftgraph.analytics.design.thinning import evenly_by_part
 from driftgraph.analytics.design.units import Units
-from driftgraph.arrays import spread_out
 from driftgraph.ingest.corpus import END
 from driftgraph.ingest.vocabulary import Normalizer
 from driftgraph.senses.encoding.encoder import Encoder
@@ -16,8 +18,6 @@ from driftgraph.senses.features import Lexicon
 from driftgraph.senses.shares import Shares
 from driftgraph.senses.use_embeddings import UseEmbedder
 from driftgraph.senses.uses import UsageReader, corpus_uses
-from driftgraph.storage.chosen import Chosen
-from driftgraph.storage.contrast import contrast, use_filter_of
 from driftgraph.storage.lists import with_own_lists
 from driftgraph.storage.snapshot import Snapshot
 
@@ -54,9 +54,7 @@ def use_table(
 
 def even_sample(period: np.ndarray, size: int) -> np.ndarray:
     """About `size` rows or fewer, from every period alike."""
-    present = np.unique(period)
-    each = max(size // len(present), _LEAST_A_PERIOD)
-    return np.sort(np.concatenate([spread_out(np.flatnonzero(period == at), each) for at in present]))
+    return evenly_by_part(period, max(size // len(np.unique(period)), _LEAST_A_PERIOD))
 
 
 class SenseFinder:
@@ -84,18 +82,16 @@ class SenseFinder:
         return UseEmbedder.of(self.lexicon, by_period)
 
     @cached_property
-    def use_filter(self) -> UseFilter:
-        return use_filter_of(self.snapshot)
-
-    @cached_property
     def reader(self) -> UsageReader:
         snapshot = self.snapshot
         settings = with_own_lists(snapshot.settings, snapshot.folder, snapshot.manifest.lists)
         return UsageReader(self.corpus, Normalizer(settings))
 
     @cached_property
-    def _units(self) -> Units | None:
-        return Chosen.load(self.snapshot.stage("evidence")).units if "evidence" in self.snapshot.stages else None
+    def _units(self) -> Units:
+        snapshot = self.snapshot
+        documents = Documents.of(self.corpus, snapshot.document_periods)
+        return by_period(documents, snapshot.grouping, snapshot.periods, snapshot.settings.seed).units
 
     def encoder(self, name: str) -> Encoder:
         if name not in self._encoders:
@@ -106,8 +102,8 @@ class SenseFinder:
         return self.snapshot.document_periods[self.corpus.document_at(places)].astype(np.int64)
 
     def unit_at(self, places: np.ndarray) -> np.ndarray:
-        """The unit of evidence of each place. In a study that stores none, it is the document."""
-        if self._units is None:
+        """The unit of evidence of each place. In a study of one period, it is the document."""
+        if len(self.snapshot.periods) == 1:
             return self.corpus.document_at(places)
         return self._units.cluster[self._units.cell_at(places)]
 
@@ -115,7 +111,10 @@ class SenseFinder:
         """For each sense, the words that set its uses apart from the others."""
         chosen = probabilities.argmax(axis=1)
         return [
-            [each["word"] for each in contrast(self.snapshot, places[chosen == sense], places[chosen != sense])]
+            [
+                each["word"]
+                for each in typical_words(self.snapshot.use_filter, places[chosen == sense], places[chosen != sense])
+            ]
             for sense in range(probabilities.shape[1])
         ]
 

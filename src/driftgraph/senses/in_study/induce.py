@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from driftgraph.arrays import spread_out
+from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.parallel import slices
 from driftgraph.senses import induction
@@ -12,7 +12,8 @@ from driftgraph.senses.history import life
 from driftgraph.senses.in_study.finder import SenseFinder, SenseTables, even_sample, share_table, use_table
 from driftgraph.senses.shares import induced_shares
 from driftgraph.senses.uses import corpus_uses
-from driftgraph.storage.second_look import encoder_sample_of, summary_of
+from driftgraph.storage.second_look import ROLE, encoder_sample_file, summary_of
+from driftgraph.storage.snapshot import Snapshot
 
 ONE_SENSE = "one sense"
 LEAST_USES = 10
@@ -34,6 +35,12 @@ def _use_embeddings(finder: SenseFinder, places: np.ndarray) -> np.ndarray:
     return finder.use_embedder(corpus_uses(finder.corpus, places))
 
 
+def _encoder_sample_of(snapshot: Snapshot, word: str) -> EncoderSample | None:
+    """Only the words that were read at some length have one."""
+    file = encoder_sample_file(snapshot.stage(ROLE), snapshot.row(word)) if ROLE in snapshot.stages else None
+    return EncoderSample.load(file) if file and file.exists() else None
+
+
 def _fit(finder: SenseFinder, places: np.ndarray, encoder_sample: EncoderSample | None) -> induction.Inventory:
     sample = places[even_sample(finder.period_at(places), _FITTED_USES)]
     places = np.union1d(sample, np.intersect1d(places, encoder_sample.at)) if encoder_sample else sample
@@ -50,10 +57,10 @@ def _oldest_first(probabilities: np.ndarray, period: np.ndarray) -> np.ndarray:
 
 def induce(finder: SenseFinder, word: str) -> SenseTables:
     """Uses that are names, formulae or misreadings get no sense, and are counted in `set_aside`."""
-    snapshot, filtered = finder.snapshot, finder.use_filter.filter(finder.snapshot.places(word)[0])
+    snapshot, filtered = finder.snapshot, finder.snapshot.use_filter.filter(finder.snapshot.places(word)[0])
     is_ordinary = filtered.kept.sum() >= max(_LEAST_KEPT * len(filtered.places), LEAST_USES)
     places = filtered.places[filtered.kept] if is_ordinary else filtered.places
-    inventory = _fit(finder, places, encoder_sample := encoder_sample_of(snapshot, word))
+    inventory = _fit(finder, places, encoder_sample := _encoder_sample_of(snapshot, word))
     period, unit, probabilities = finder.period_at(places), finder.unit_at(places), np.ones((len(places), 1))
     if inventory.splits:
         parts = (_use_embeddings(finder, places[part]) for part in slices(len(places), _USES_AT_ONCE))

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.dates import middle
 from driftgraph.senses.features import Block
 from driftgraph.senses.in_study.finder import SenseFinder, even_sample
 from driftgraph.senses.in_study.tag import TrainingLabels, WordUses, forms_of, labels_by_word
@@ -53,8 +52,7 @@ class LabelledWord:
 
 def _as_label(every: WordUses, row: int, word: str, sense: str) -> pd.DataFrame:
     corpus, places = every.corpus, every.places[[row]]
-    document = corpus.documents.iloc[corpus.document_at(places)]
-    year, stage = middle(document["start"], document["end"]).to_numpy(), every.finder.snapshot.stages["corpus"]
+    year, stage = corpus.dates[corpus.document_at(places)], every.finder.snapshot.stages["corpus"]
     return corpus.sentences(places).assign(word=word, sense=sense, year=year, tokens=None, place=places, corpus=stage)
 
 

@@ -5,15 +5,16 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from driftgraph.analytics.change.estimation.sampling import varied
 from driftgraph.analytics.change.filtering.use_filter import FilteredUses
-from driftgraph.pipeline.stages.usage import load_estimates
+from driftgraph.analytics.change.showing import typical_words
+from driftgraph.analytics.design.thinning import every_nth
 from driftgraph.senses.encoder_sample import EncoderSample
 from driftgraph.senses.encoding.encoder import Encoder
 from driftgraph.senses.encoding.scaling import comparable
 from driftgraph.senses.graded import grade
 from driftgraph.senses.in_study.finder import SenseFinder
-from driftgraph.senses.variety import varied
-from driftgraph.storage.contrast import contrast
+from driftgraph.storage.measuring import load_estimates
 from driftgraph.storage.snapshot import Snapshot
 
 _SIFTED_USES, _LEAST_UNITS, _CONTEXT_WORDS = 1500, 3, 3
@@ -26,7 +27,7 @@ class WordReader:
         self.finder, self.encoder, self.texts = SenseFinder(snapshot), encoder, changes["text"]
         dated = np.searchsorted([period.start for period in snapshot.periods], changes["changed_at"])
         self.split = np.where(
-            changes["changed_at"].notna(), dated, load_estimates(snapshot.stage("usage")).change.split
+            changes["changed_at"].notna(), dated, load_estimates(snapshot.stage("estimates")).change.split
         )
         self._kept: dict[int, list[FilteredUses]] = {}
         self._directions: dict[int, np.ndarray] = {}
@@ -37,7 +38,7 @@ class WordReader:
         if row not in self._kept:
             places, period = self.finder.snapshot.places(self.texts[row])
             sides = [places[(period >= self.split[row]) == later] for later in (False, True)]
-            filtered = self.finder.use_filter.filter_each([side[:: len(side) // _SIFTED_USES + 1] for side in sides])
+            filtered = self.finder.snapshot.use_filter.filter_each([every_nth(side, _SIFTED_USES) for side in sides])
             self._kept[row] = [each[each.kept] for each in filtered]
         return self._kept[row]
 
@@ -80,5 +81,8 @@ class WordReader:
     def context_summary(self, row: int) -> list[str | None]:
         """A few context words of the old use, and of the new."""
         sides = [side.places for side in self._sides(row)]
-        typical = (contrast(self.finder.snapshot, own, other)[:_CONTEXT_WORDS] for own, other in (sides, sides[::-1]))
+        typical = (
+            typical_words(self.finder.snapshot.use_filter, own, other)[:_CONTEXT_WORDS]
+            for own, other in (sides, sides[::-1])
+        )
         return [", ".join(each["word"] for each in words) or None for words in typical]

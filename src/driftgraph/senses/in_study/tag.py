@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from driftgraph.ingest.dates import middle
 from driftgraph.parallel import slices
 from driftgraph.senses import tagging
 from driftgraph.senses.classifier import Tagger
@@ -18,6 +17,7 @@ from driftgraph.senses.uses import UseWindows, corpus_uses, forms_at
 from driftgraph.storage import labels as stored_labels
 
 _ENCODED_USES, _USES_AT_ONCE = 1000, 20_000
+_MATCHED_REACH = 6
 
 
 def labels_by_word(finder: SenseFinder) -> dict[str | None, pd.DataFrame]:
@@ -25,6 +25,12 @@ def labels_by_word(finder: SenseFinder) -> dict[str | None, pd.DataFrame]:
     known = stored_labels.stored(finder.snapshot.folder, finder.snapshot.manifest)
     word_of = {name: finder.word_of(own) or "" for name, own in known.groupby("word")}
     return {str(word) or None: own.reset_index(drop=True) for word, own in known.groupby(known["word"].map(word_of))}
+
+
+def _use_codes(uses: UseWindows, years: np.ndarray) -> np.ndarray:
+    """Uses of one year, spelled alike and with the same words around them, have the same code."""
+    table = pd.DataFrame(uses.in_sentence(_MATCHED_REACH)).assign(form=uses.forms, year=years // 1)
+    return pd.util.hash_pandas_object(table.astype({"form": object, "year": float}), index=False).to_numpy()
 
 
 def forms_of(finder: SenseFinder, word: str, labels: pd.DataFrame) -> frozenset[int]:
@@ -67,9 +73,8 @@ class WordUses:
 
     @cached_property
     def _codes(self) -> np.ndarray:
-        documents = self.corpus.documents
-        years = middle(documents["start"], documents["end"]).to_numpy()[self.corpus.document_at(self.places)]
-        return np.concatenate([stored_labels.use_codes(self.at(part), years[part]) for part in self._parts])
+        years = self.corpus.dates[self.corpus.document_at(self.places)]
+        return np.concatenate([_use_codes(self.at(part), years[part]) for part in self._parts])
 
     def at(self, rows: np.ndarray | slice) -> UseWindows:
         return replace(corpus_uses(self.corpus, self.places[rows]), forms=self._spellings[rows])
@@ -80,7 +85,7 @@ class WordUses:
     def taught(self, labels: pd.DataFrame) -> TrainingLabels:
         """A label is found by its place if that was noted in this very corpus, and otherwise by its words and year."""
         uses, snapshot = self.finder.reader.read(labels), self.finder.snapshot
-        codes = stored_labels.use_codes(uses, labels["year"].to_numpy(float))
+        codes = _use_codes(uses, labels["year"].to_numpy(float))
         noted = np.searchsorted(self.places, labels["place"]).clip(max=len(self.places) - 1)
         is_noted = (labels["corpus"] == snapshot.stages["corpus"]).to_numpy() & (
             self.places[noted] == labels["place"].to_numpy()

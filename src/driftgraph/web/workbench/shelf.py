@@ -7,7 +7,7 @@ from threading import Lock, Thread
 
 from driftgraph.api import Study
 from driftgraph.errors import DriftgraphError, InputError
-from driftgraph.questions.study.periods import PeriodRow, period_rows
+from driftgraph.ingest.periods import PeriodRow, period_rows
 from driftgraph.storage.folder import MANIFEST, Folder
 from driftgraph.web.answers import MissingError
 from driftgraph.web.explorer import warm

@@ -61,7 +61,7 @@ def test_a_new_use_that_lies_nearly_all_in_one_year_is_an_episode(world, prepare
 
 def test_bins_are_as_fine_as_the_dates_and_nest_in_periods(world):
     units, steps = world.units(), np.arange(6)
-    assert not Calendar.of_periods(units, steps).is_finer
+    assert not Calendar.of_dates(units, 1.0 * units.period_of_segment, steps, steps).is_finer
     daily = 2000 + (np.arange(360) + 0.5) / 60
     monthly = Calendar.of_dates(units, daily, 2000.0 + steps, steps)
     np.testing.assert_allclose(monthly.starts, 2000 + np.arange(72) / 12)

@@ -61,7 +61,7 @@ def test_the_products_are_weighted_means_over_pairs_of_different_cells():
         assert products[0] == pytest.approx([mean(first, second, fold) for fold in range(-1, 8)], abs=1e-5)
 
 
-def test_noise_does_not_turn_a_word():
+def test_noise_adds_nothing_to_the_cosine_distance():
     assert cosine_distance(sides_of(*drawn(np.random.default_rng(1), 300, 200, 0))).mean() == pytest.approx(0, abs=0.01)
 
 

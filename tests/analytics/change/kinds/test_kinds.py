@@ -21,7 +21,7 @@ def kind(sense=False, retained=1.0, fit=0.0, related=False, ocr_noise=(0, 0), ra
 
 
 @pytest.mark.parametrize(
-    ("expected", "signs"),
+    ("expected", "features"),
     [
         ("topic", {}),
         ("sense", {"sense": True}),
@@ -37,9 +37,9 @@ def kind(sense=False, retained=1.0, fit=0.0, related=False, ocr_noise=(0, 0), ra
         ("formula", {"formula": (0, 0.9), "name": (0.3, 0.1)}),
         ("misreading", {"fit": 0.95, "sense": True}),
         ("sense", {"fit": 0.95, "related": True, "sense": True}),
-        ("misreading", {"fit": 0.5, "related": True, "debris": (0.3, 0), "sense": True}),
-        ("misreading", {"debris": (0.5, 0), "sense": True}),
-        ("sense", {"misreading": (0.4, 0), "debris": (0.4, 0), "rate": (1, 2), "sense": True}),  # "off ice"
+        ("misreading", {"fit": 0.5, "related": True, "ocr_noise": (0.3, 0), "sense": True}),
+        ("misreading", {"ocr_noise": (0.5, 0), "sense": True}),
+        ("sense", {"misreading": (0.4, 0), "ocr_noise": (0.4, 0), "rate": (1, 2), "sense": True}),  # "off ice"
     ],
 )
 def test_kinds(expected, features):
@@ -80,5 +80,5 @@ def test_a_rare_word_among_the_commonest_is_a_function_word():
     vectors, frequency = rng.normal(size=(51, 64))[group] + 0.5 * rng.normal(size=(2500, 64)), np.full(2500, 1.0)
     frequency[:20] = 200
     words, lexical = np.arange(2500), np.where(np.arange(2500) < 20, 0.2, 1)
-    found = content_weights(space_of(vectors), frequency / frequency.sum(), words, lexical, words >= 2400)
-    assert found[[0, 2400, 2401]] == pytest.approx([0.2, 0.4, 1])
+    found = content_weights(space_of(vectors), frequency / frequency.sum(), words, lexical, words[2400:])
+    assert found[:2] == pytest.approx([0.4, 1])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from corpora import TOPICS
-from inspection import encode
+from reading import encode
 
 from driftgraph.analytics.change.kinds.ocr_confusions import OcrConfusions
 

@@ -8,8 +8,9 @@ from driftgraph.analytics.change.estimation.constants import SAME_CELL, SAME_DOC
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
 from driftgraph.analytics.change.estimation.sampling import Sample
 from driftgraph.analytics.change.estimation.styles import Styles
-from driftgraph.analytics.change.estimation.vector_rows import add_multiples, dots, run_starts, weighted_sums
+from driftgraph.analytics.change.estimation.vector_rows import add_multiples, dots, weighted_sums
 from driftgraph.analytics.design.units import Units
+from driftgraph.analytics.stats.grouped import run_starts
 
 
 @dataclass

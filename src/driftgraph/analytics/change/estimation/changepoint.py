@@ -8,15 +8,10 @@ from driftgraph.analytics.change.estimation.cells import Cells
 from driftgraph.analytics.change.estimation.constants import FLIPS
 from driftgraph.analytics.change.estimation.pairs import Contrasts, mean_squared_cosine, pair_sums, unshrinking
 from driftgraph.analytics.change.estimation.sampling import hash_uniform
-from driftgraph.analytics.change.estimation.vector_rows import (
-    Table,
-    add_multiples,
-    dots,
-    run_starts,
-    tally,
-    weighted_sums,
-)
+from driftgraph.analytics.change.estimation.vector_rows import add_multiples, dots, weighted_sums
 from driftgraph.analytics.design.units import Units
+from driftgraph.analytics.stats.grouped import run_starts, tally
+from driftgraph.analytics.stats.table import Table
 
 _TINY = 1e-9
 

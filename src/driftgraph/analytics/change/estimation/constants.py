@@ -17,17 +17,12 @@ PARTNER_REACH = 3  # a partner stands within so many words. Convention
 # The test
 FLIPS = 24  # null draws for each word. Convention
 WORDS_A_NULL = 600  # words with a like number of clusters pool their draws. Convention
-TAIL_SHARE = 0.01  # of the draws, from which the null's far tail is extrapolated. Convention
-TAIL_SHAPE = 0.05  # of that Pareto tail: mixing unlike words makes it a little heavier than exponential. Convention
 LEAST_CLUSTERS = 3  # on each side of a break. Convention
 LEAST_USES = 20  # on each side of a break, as for a state by default. Convention
 LEAST_AUTHORS = 2  # the same, where there are few authors in all: one pair. Theory
-LEVEL = 0.05  # the false discovery rate. Convention
 
 # Intervals and dates
-CONFIDENCE = 0.95  # Convention
 BREAK_INTERVAL = 7.35  # the 95% point of a change point's likelihood ratio. Theory (Siegmund 1988)
-BORROWED_CLUSTERS = 5  # a period's spread is pulled toward the word's usual one as by so many clusters. Convention
 BETTER_SHAPE = 6.0  # the likelihood ratio by which a ramp or an episode must win: chi-squared (2) at 95%. Theory
 SLOW_SPAN = 0.15  # a ramp is gradual if it outlasts a period, or this share of all time. Convention
 BURST_PULL = 0.7  # an episode holds this share of the evidence on its side of the break ... Convention

@@ -1,7 +1,10 @@
-"""Lists of places -> estimates of how, and when, their contexts changed."""
+"""Lists of places -> estimates of how, and when, their contexts changed.
+
+`estimate_block` runs through sampling.py, cells.py, changepoint.py (with pairs.py), trajectory.py and timing.py.
+"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 
@@ -15,9 +18,8 @@ from driftgraph.analytics.change.estimation.sides import Sides, compare_sides
 from driftgraph.analytics.change.estimation.styles import Styles, styles
 from driftgraph.analytics.change.estimation.timing import Timing, time_changes
 from driftgraph.analytics.change.estimation.trajectory import Trajectory, trace
-from driftgraph.analytics.change.estimation.vector_rows import Table
-from driftgraph.analytics.design.calendar import Calendar
-from driftgraph.analytics.design.units import Units
+from driftgraph.analytics.design.partition import Partition
+from driftgraph.analytics.stats.table import Table
 from driftgraph.parallel import Spread, thread_map
 from driftgraph.progress import Advance
 
@@ -26,19 +28,21 @@ _USES_A_BLOCK = 40_000
 _FLOATS_A_BLOCK = 1 << 20  # in the arrays that grow with the square of the periods
 
 
-@dataclass
-class PreparedPartition:
-    """All that measuring needs of a corpus, whatever the words."""
+@dataclass(kw_only=True)
+class ContextModel:
+    """How a corpus's uses become vectors, however its texts are partitioned."""
 
     tokens: np.ndarray
     space: ContextSpace
-    units: Units
-    calendar: Calendar
-    styles: Styles
-    least_uses: int  # on each side of a break, for a test
-    seed: int
-    ordered: bool = True  # False where the "periods" are groups, either of which may have a use of its own
+    least_uses: int = LEAST_USES  # on each side of a break, for a test
     unreadable: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # sorted places, never sampled
+
+
+@dataclass(kw_only=True)
+class PreparedPartition(Partition, ContextModel):
+    """All that estimating needs, whatever the words."""
+
+    styles: Styles
 
 
 @dataclass
@@ -89,12 +93,11 @@ class BlockEstimates:
     cosine_squared: np.ndarray
 
 
-def prepare(
-    tokens: np.ndarray, space: ContextSpace, units: Units, calendar: Calendar, seed: int, least_uses: int = LEAST_USES
-) -> PreparedPartition:
-    """To compare groups instead of periods, give `units` the groups as periods and the periods as strata."""
+def prepare(partition: Partition, contexts: ContextModel) -> PreparedPartition:
+    parts = (Partition, partition), (ContextModel, contexts)
+    given = {each.name: getattr(part, each.name) for kind, part in parts for each in fields(kind)}
     return PreparedPartition(
-        tokens, space, units, calendar, styles(tokens, space, units.deciding, seed), least_uses, seed
+        **given, styles=styles(contexts.tokens, contexts.space, partition.units.deciding, partition.seed)
     )
 
 
@@ -137,7 +140,7 @@ def estimate_block(prepared: PreparedPartition, block: Block) -> BlockEstimates:
     sides = compare_sides(cells, change.split)
     if units.strata > 1:
         sides = sides.at_most(change.distance + change.noise)
-    if not prepared.ordered:
+    if not prepared.is_ordered:
         trajectory.broadening = np.maximum(trajectory.broadening, 1 / trajectory.broadening)
         lost, sides = np.zeros(len(lost)), sides.wider_last()
     estimates = Estimates(counts, at_split, early, late, cells.length, lost, change, test, trajectory, timing, sides)

@@ -6,15 +6,12 @@ import numpy as np
 
 from driftgraph.analytics.change.estimation.estimates import Estimates, PreparedPartition
 from driftgraph.analytics.change.estimation.vector_rows import weighted_sums
+from driftgraph.analytics.design.thinning import every_nth
 
 _SAMPLED = 500  # uses on each side, to learn the direction and the old uses' spread along it
 _SEARCHED = 1500
 _OLD_QUANTILE = 0.99
 _NEW_QUANTILE = 0.6
-
-
-def _spread(places: np.ndarray) -> np.ndarray:
-    return places[:: len(places) // _SAMPLED + 1]
 
 
 def _first_use(prepared: PreparedPartition, old: np.ndarray, new: np.ndarray, candidates: np.ndarray) -> int:
@@ -54,6 +51,6 @@ def first_uses(prepared: PreparedPartition, uses: Sequence[np.ndarray], estimate
             later = calendar.period[bins] >= estimates.change.split[word]
             changed, earliest = later, max(earliest, np.median(date[~later]) if not later.all() else earliest)
         if (date < earliest).any() and changed.any():
-            old, new = _spread(places[date < earliest]), _spread(places[changed])
+            old, new = every_nth(places[date < earliest], _SAMPLED), every_nth(places[changed], _SAMPLED)
             found[word] = _first_use(prepared, old, new, places[date >= earliest][:_SEARCHED])
     return found

@@ -8,7 +8,10 @@ import pandas as pd
 from driftgraph.analytics.change.estimation.cells import Cells
 from driftgraph.analytics.change.estimation.constants import SHARED_LENGTH
 from driftgraph.analytics.change.estimation.shrinkage import corrected_weights
-from driftgraph.analytics.change.estimation.vector_rows import Table, dot, dots, tally, weighted_sums
+from driftgraph.analytics.change.estimation.vector_rows import dot, dots, weighted_sums
+from driftgraph.analytics.stats.grouped import tally
+from driftgraph.analytics.stats.products import Pairs
+from driftgraph.analytics.stats.table import Table
 from driftgraph.simd import kernel
 
 
@@ -67,17 +70,18 @@ def measure_links(
     """
     words, periods = present.shape
     sums = weighted_sums(cells.residuals, np.ones(len(period)), cells.word * periods + period, words * periods)
-    sums = sums.reshape(words, periods, -1)
-    own, own_weight = np.zeros((2, words, periods, periods))
-    _within_clusters(cells.word, cells.cluster, period, cells.residuals, cells.weight, own, own_weight)
+    same_cluster = Pairs(*np.zeros((2, words, periods, periods)))
+    _within_clusters(
+        cells.word, cells.cluster, period, cells.residuals, cells.weight, same_cluster.products, same_cluster.weights
+    )
     weight = tally(cells.word, period, cells.weight, (words, periods))
-    pairs = weight[:, :, None] * weight[:, None, :] - own_weight
-    pairs[pairs < 1e-6] = np.nan
-    products = (sums @ sums.transpose(0, 2, 1) - own) / pairs
+    across_clusters = Pairs.among(sums.reshape(words, periods, -1), weight).without(same_cluster)
+    products = across_clusters.mean
+    pairs = np.where(np.isnan(products), np.nan, across_clusters.weights)
 
     word, s, t = np.nonzero(np.triu(present[:, :, None] & present[:, None, :], 1))
     distance = products[word, s, s] + products[word, t, t] - 2 * products[word, s, t]
-    squares = _diagonal(own)
+    squares = _diagonal(same_cluster.products)
     fourths = tally(cells.word, period, dots(cells.residuals, cells.residuals) ** 2, (words, periods))
     within = (squares**2 - fourths).clip(0) / _diagonal(pairs) ** 2
     across = 2 * squares[word, s] * squares[word, t] / pairs[word, s, t] ** 2

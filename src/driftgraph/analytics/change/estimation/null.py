@@ -6,19 +6,9 @@ from typing import Self
 import numpy as np
 
 from driftgraph.analytics.change.estimation.changepoint import Change
-from driftgraph.analytics.change.estimation.constants import TAIL_SHAPE, TAIL_SHARE, WORDS_A_NULL
-from driftgraph.analytics.stats.intervals import q_values
-
-_LEAST_TAIL, _LEAST_TAIL_SCALE = 30, 0.3
-
-
-def survival(z: np.ndarray, draws: np.ndarray) -> np.ndarray:
-    """The share of the sorted `draws` at or above each z, continued past them by a generalized Pareto tail."""
-    tail = draws[-min(len(draws), max(_LEAST_TAIL, int(TAIL_SHARE * len(draws)))) :]
-    scale = max((tail - tail[0]).mean(), _LEAST_TAIL_SCALE)
-    counted = (len(draws) - np.searchsorted(draws, z) + 1) / (len(draws) + 1)
-    fitted = len(tail) / len(draws) * (1 + TAIL_SHAPE * (z - tail[0]).clip(0) / scale) ** (-1 / TAIL_SHAPE)
-    return np.where(z > tail[0], fitted, counted)
+from driftgraph.analytics.change.estimation.constants import WORDS_A_NULL
+from driftgraph.analytics.stats.permutation import survival
+from driftgraph.analytics.stats.significance import q_values
 
 
 @dataclass

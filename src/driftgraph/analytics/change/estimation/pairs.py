@@ -17,7 +17,8 @@ from typing import Self
 import numpy as np
 
 from driftgraph.analytics.change.estimation.cells import Cells
-from driftgraph.analytics.change.estimation.vector_rows import add_row, clear_row, dot, tally
+from driftgraph.analytics.change.estimation.vector_rows import add_row, clear_row, dot
+from driftgraph.analytics.stats.grouped import tally
 from driftgraph.simd import kernel, padded_rows
 
 _PAIRS = 1500  # sampled to learn how alike a word's residuals are

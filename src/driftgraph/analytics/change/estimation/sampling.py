@@ -1,18 +1,24 @@
-"""A sample of each word's uses in which copied text counts once."""
+"""Random samples of uses. Each use's fate depends on a hash of its own place, never on what else is sampled.
+
+`sample_uses` serves the estimates, `draw` the close reading of lookalikes, and `varied` an encoder.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from driftgraph.analytics.change.estimation.constants import MOST_USES, REPEAT_REACH
-from driftgraph.analytics.change.estimation.vector_rows import Table
+from driftgraph.analytics.design.thinning import equal_quota
 from driftgraph.analytics.design.units import Units
+from driftgraph.analytics.stats.table import Table
 from driftgraph.simd import inlined, kernel, prefetch
 
 # So many times the wanted uses are looked at, since repeats go and some periods are thinner than others.
 _LEAST_SPARE, _MOST_SPARE = 1.5, 8
 _SEEDS = 1 << 31
+_LOOKED_AT = 12  # times the wanted uses, at most
 
 
 @dataclass
@@ -71,7 +77,7 @@ def _thin_by_context(
     word: np.ndarray,
     codes: np.ndarray,
 ) -> int:
-    """Fill in the uses whose context's chance is under their word's rate, and return how many they are."""
+    """Fill in the uses whose context's hash is under their word's rate, and return how many they are."""
     count = 0
     for row in range(len(rates)):
         for use in range(bounds[row], bounds[row + 1]):
@@ -135,3 +141,48 @@ def sample_uses(
     state = sample.word * units.periods + units.period_of_segment[sample.segment]
     left = np.bincount(state, distinct)[state]
     return sample[np.flatnonzero(distinct & (hash_uniform(sample.place, seed) * left < MOST_USES))]
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """`places` has a list for each word. The other arrays have a row for each use, list after list."""
+
+    places: list[np.ndarray]
+    period: np.ndarray
+    stands_for: np.ndarray  # how many of the word's uses
+
+
+def even_rates(counts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """[word, period]: rates that give each word about its `wanted` uses, as evenly over the periods as they allow."""
+    return np.minimum(equal_quota(counts, wanted)[:, None] / counts.clip(1), 1)
+
+
+def side_rates(counts: np.ndarray, split: np.ndarray, wanted: int) -> np.ndarray:
+    """[word, period]: rates that give about `wanted` uses before each word's `split`, and as many from it on."""
+    later = np.arange(counts.shape[1]) >= split[:, None]
+    before, after = ((counts * side).sum(axis=1, keepdims=True) for side in (~later, later))
+    return np.minimum(wanted / np.where(later, after, before).clip(1), 1)
+
+
+def draw(uses: Sequence[np.ndarray], counts: np.ndarray, rates: np.ndarray, units: Units, seed: int) -> Drawn:
+    """Draw from each word's sorted places at `rates` [word, period]. `counts` are its uses in the same periods."""
+    # Most of a frequent word's places are passed over without finding their periods.
+    wanted, highest = (counts * rates).sum(axis=1).clip(1), np.where(counts > 0, rates, 1e-9).max(axis=1)
+    stride = np.maximum(1 // highest, counts.sum(axis=1) // (_LOOKED_AT * wanted)).astype(np.int64)
+    looked_at = [places[::step] for places, step in zip(uses, stride.tolist(), strict=True)]
+    places = np.concatenate(looked_at).astype(np.int64)
+    word = np.repeat(np.arange(len(uses)), [len(each) for each in looked_at])
+    period = units.period_at(places)
+    rate = np.minimum(rates[word, period] * stride[word], 1)
+    kept = (period >= 0) & (hash_uniform(places, seed + 1) < rate)
+    lists = np.split(places[kept], np.searchsorted(word[kept], np.arange(1, len(uses))))
+    return Drawn(lists, period[kept], (stride[word] / rate)[kept])
+
+
+def varied(places: np.ndarray, weight: np.ndarray, unit: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """The rows of `count` uses, drawn by `weight` (Efraimidis and Spirakis 2006). No unit of evidence gives a second
+    use until each has given one. The draw depends on each place alone, so other words never change it.
+    """
+    order = np.argsort(-np.log(hash_uniform(places, seed).clip(1e-12)) / weight, kind="stable")
+    nth = pd.Series(unit[order]).groupby(unit[order]).cumcount().to_numpy()
+    return np.sort(order[np.argsort(nth, kind="stable")[:count]])

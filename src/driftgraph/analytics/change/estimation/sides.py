@@ -5,7 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from driftgraph.analytics.change.estimation.cells import Cells
-from driftgraph.analytics.change.estimation.vector_rows import Table, add_multiples, dots, tally, weighted_sums
+from driftgraph.analytics.change.estimation.vector_rows import add_multiples, dots, weighted_sums
+from driftgraph.analytics.stats.grouped import tally
+from driftgraph.analytics.stats.intervals import leave_one_out
+from driftgraph.analytics.stats.products import Pairs
+from driftgraph.analytics.stats.table import Table
 
 FOLDS = 8
 
@@ -36,19 +40,14 @@ def compare_sides(cells: Cells, split: np.ndarray) -> Sides:
     fold = (cells.cluster - cells.cluster[cells.bounds[cells.word]]) % FOLDS
     column, shape = FOLDS * (cells.period >= split[cells.word]) + fold, (cells.words, 2 * FOLDS)
     sums = weighted_sums(vectors, np.ones(len(column)), cells.word * shape[1] + column, cells.words * shape[1])
-    sums, weight = sums.reshape(*shape, -1), tally(cells.word, column, cells.weight, shape)
-
-    # Sums over pairs of cells, by the two cells' sides and folds, without the pairs of a cell with itself.
-    products, pairs = (sums @ sums.transpose(0, 2, 1)).astype(float), weight[:, :, None] * weight[:, None, :]
-    diagonal = np.arange(shape[1])
-    products[:, diagonal, diagonal] -= tally(cells.word, column, dots(vectors, vectors), shape)
-    pairs[:, diagonal, diagonal] -= tally(cells.word, column, cells.weight**2, shape)
-
-    kept = np.vstack([np.ones(FOLDS), 1 - np.eye(FOLDS)])
-    before, after = slice(FOLDS), slice(FOLDS, None)
+    # A set is one fold on one side.
+    same_cell = Pairs.within_sets(
+        *(tally(cells.word, column, each, shape) for each in (dots(vectors, vectors), cells.weight**2))
+    )
+    pairs = Pairs.among(sums.reshape(*shape, -1), tally(cells.word, column, cells.weight, shape)).without(same_cell)
+    kept, before, after = leave_one_out(FOLDS), slice(FOLDS), slice(FOLDS, None)
 
     def mean(one: slice, other: slice) -> np.ndarray:
-        total, count = (((kept @ each[:, one, other]) * kept).sum(axis=2) for each in (products, pairs))
-        return (total / np.where(count > 1e-6, count, np.nan)).astype(np.float32)
+        return pairs[:, one, other].pooled(kept, kept).mean.astype(np.float32)
 
     return Sides(mean(before, before), mean(after, after), mean(before, after))

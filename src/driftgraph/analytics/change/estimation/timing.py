@@ -20,8 +20,8 @@ from driftgraph.analytics.change.estimation.constants import (
     SLOW_SPAN,
 )
 from driftgraph.analytics.change.estimation.trajectory import Series, Trajectory
-from driftgraph.analytics.change.estimation.vector_rows import Table
 from driftgraph.analytics.design.calendar import Calendar
+from driftgraph.analytics.stats.table import Table
 from driftgraph.simd import kernel
 
 SHAPES = np.array(["", "abrupt", "gradual", "episode"])

@@ -6,9 +6,12 @@ import numpy as np
 
 from driftgraph.analytics.change.estimation.cells import Cells, SegmentSums
 from driftgraph.analytics.change.estimation.changepoint import Direction
-from driftgraph.analytics.change.estimation.constants import BORROWED_CLUSTERS, SPREAD_FLOOR
-from driftgraph.analytics.change.estimation.vector_rows import Table, dots, run_starts, tally
+from driftgraph.analytics.change.estimation.constants import SPREAD_FLOOR
+from driftgraph.analytics.change.estimation.vector_rows import dots
 from driftgraph.analytics.design.calendar import Calendar
+from driftgraph.analytics.stats.grouped import run_starts, tally
+from driftgraph.analytics.stats.intervals import BORROWED_CLUSTERS
+from driftgraph.analytics.stats.table import Table
 
 
 @dataclass

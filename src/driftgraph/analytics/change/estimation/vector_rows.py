@@ -1,8 +1,4 @@
-"""Tables of arrays, and the two operations on rows of vectors from which the statistics are written."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any, Self
+"""The two operations on rows of vectors from which the statistics are written."""
 
 import numpy as np
 
@@ -11,45 +7,6 @@ from driftgraph.simd import LANES, fma, inlined, kernel, load, padded_rows, spla
 
 # Of every row of vectors. Loops of a known length run a third faster, so shorter vectors are padded with zeros.
 WIDTH = CONTEXT_DIMENSIONS
-
-
-@dataclass
-class Table:
-    """Every field is an array, or another table, with a row for each word."""
-
-    def _columns(self) -> list[Any]:
-        return [getattr(self, field.name) for field in fields(self)]
-
-    def __len__(self) -> int:
-        return len(self._columns()[0])
-
-    def __getitem__(self, rows: np.ndarray | slice) -> Self:
-        return type(self)(*(column[rows] for column in self._columns()))
-
-    @classmethod
-    def concatenate(cls, tables: Sequence[Self]) -> Self:
-        columns = zip(*(table._columns() for table in tables), strict=True)
-        return cls(*((type(p[0]) if isinstance(p[0], Table) else np).concatenate(p) for p in columns))
-
-    def replaced(self, rows: np.ndarray, new: Self) -> Self:
-        """A copy in which the rows with these numbers are those of `new`."""
-        order = np.arange(len(self))
-        order[rows] = len(self) + np.arange(len(new))
-        return self.concatenate([self, new])[order]
-
-
-def run_starts(*keys: np.ndarray) -> np.ndarray:
-    """True at each row where a run of equal keys begins."""
-    starts = np.zeros(len(keys[0]), bool)
-    starts[:1] = True
-    for key in keys:
-        starts[1:] |= key[1:] != key[:-1]
-    return starts
-
-
-def tally(word: np.ndarray, column: np.ndarray, values: np.ndarray | None, shape: tuple[int, int]) -> np.ndarray:
-    """The sums of `values`, or the counts, as [word, column]."""
-    return np.bincount(word * shape[1] + column, values, shape[0] * shape[1]).reshape(shape)
 
 
 def full_rows(vectors: np.ndarray) -> np.ndarray:

@@ -10,11 +10,9 @@ from driftgraph.analytics.change.estimation.changepoint import Change
 from driftgraph.analytics.change.estimation.constants import (
     BROADENING_POWER,
     BROADENING_RANGE,
-    CONFIDENCE,
     DRIFT_SHARE,
     KEPT_OF_A_LOSS,
     LEAST_STRENGTH,
-    LEVEL,
     PEERS,
     SHARED_LENGTH,
     TIMES_THE_DRIFT,
@@ -24,8 +22,9 @@ from driftgraph.analytics.change.estimation.constants import (
 )
 from driftgraph.analytics.change.estimation.estimates import Estimates
 from driftgraph.analytics.change.estimation.null import Null
-from driftgraph.analytics.change.estimation.vector_rows import Table
-from driftgraph.analytics.stats.intervals import student_quantile
+from driftgraph.analytics.stats.intervals import CONFIDENCE, margin
+from driftgraph.analytics.stats.significance import LEVEL
+from driftgraph.analytics.stats.table import Table
 
 
 @dataclass
@@ -107,7 +106,7 @@ def _beyond_partner(estimates: Estimates) -> np.ndarray:
 
 
 def _shared_distance(estimates: Estimates) -> np.ndarray:
-    """The sturdy distance. Where authors are few, it is cut to what different authors agree on."""
+    """The lowest with any one cluster left out. Where authors are few, it is cut to what different ones agree on."""
     min_leave_one_out, test = estimates.change.min_leave_one_out, estimates.test
     return np.minimum(
         min_leave_one_out, np.maximum(np.where(test.testable, test.distance, 0), UNSHARED_SHARE * min_leave_one_out)
@@ -115,7 +114,7 @@ def _shared_distance(estimates: Estimates) -> np.ndarray:
 
 
 def score(estimates: Estimates, lexical: np.ndarray, drift: Drift) -> np.ndarray:
-    """sturdy distance / sqrt(noise² + (0.35 * expected drift)²) * broadening ** 0.75 * beyond partner * attested
+    """shared distance / sqrt(noise² + (0.35 * expected drift)²) * broadening ** 0.75 * beyond partner * attested
 
     With little data that is a test statistic, and with plenty it is the size of the change against the drift of
     like words. Broadening favors a word that gained a use over one whose old uses shifted in share. The other
@@ -130,7 +129,7 @@ def score(estimates: Estimates, lexical: np.ndarray, drift: Drift) -> np.ndarray
 def distance_interval(change: Change) -> tuple[np.ndarray, np.ndarray]:
     """The distances δ with (estimate - δ)² ≤ t² (noise² + slope * δ), where t is Student's for the thinner side."""
     freedom = np.minimum(change.clusters_before, change.clusters_after).clip(2)
-    t2, estimate = student_quantile((1 + CONFIDENCE) / 2, freedom) ** 2, change.distance.clip(0)
+    t2, estimate = margin(1, freedom) ** 2, change.distance.clip(0)
     middle = estimate + t2 * change.slope / 2
     half = np.sqrt(middle**2 - estimate**2 + t2 * change.noise**2)
     return (middle - half).clip(0), middle + half

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.filtering.use_batch import UseBatch, even_places
+from driftgraph.analytics.change.filtering.use_batch import UseBatch
 from driftgraph.analytics.change.filtering.use_filter import Reason, UseFilter
+from driftgraph.analytics.design.thinning import even_places
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.parallel import slices, thread_map
 

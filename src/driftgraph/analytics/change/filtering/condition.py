@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.filtering.use_batch import OWN, UseBatch, group_of, total_in
+from driftgraph.analytics.change.filtering.use_batch import OWN, UseBatch
 from driftgraph.analytics.change.filtering.use_filter import Reason, UseFilter
+from driftgraph.analytics.stats.grouped import group_of, total_in
 from driftgraph.ingest.corpus import END, Corpus
 from driftgraph.ingest.surface import REACH, snippets
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from driftgraph.analytics.change.filtering.names import Capitals
-from driftgraph.analytics.change.filtering.use_batch import UseBatch, group_of, total_in
+from driftgraph.analytics.change.filtering.use_batch import UseBatch
+from driftgraph.analytics.stats.grouped import group_of, total_in
 from driftgraph.ingest.surface import Case, Mark
 
 _LAYOUT = Mark.LINE | Mark.DIGIT | Mark.COLON | Mark.BRACKET

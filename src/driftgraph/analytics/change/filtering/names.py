@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from driftgraph.analytics.change.filtering.titles import titles
-from driftgraph.analytics.change.filtering.use_batch import UseBatch, total_in
+from driftgraph.analytics.change.filtering.use_batch import UseBatch
+from driftgraph.analytics.stats.grouped import total_in
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.surface import Case, Mark
 
@@ -73,9 +74,9 @@ class Capitals:
         corpus, words = self._corpus, uses.neighbor(0)
         others, order = np.zeros(len(words), np.int64), np.argsort(words, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(words[order])) + 1):
-            first, last = corpus.use_bounds[words[rows[0]] :][:2]
+            (places,) = corpus.places_of_each(words[rows[:1]])
             edges = (uses.places[rows, None] + [-_NEARBY, _NEARBY]).clip(0).astype(corpus.uses.dtype)
-            others[rows] = np.diff(np.searchsorted(corpus.uses[first:last], edges))[:, 0] - 1
+            others[rows] = np.diff(np.searchsorted(places, edges))[:, 0] - 1
         by_chance = np.diff(corpus.use_bounds)[words] * 2 * _NEARBY / len(corpus.tokens)
         return others >= np.maximum(_BURST * by_chance, 2)
 

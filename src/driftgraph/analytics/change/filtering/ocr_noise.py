@@ -7,7 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from driftgraph.analytics.change.filtering.phrases import INFORMATIVE
-from driftgraph.analytics.change.filtering.use_batch import CONTEXT_REACH, UseBatch, group_of, total_in
+from driftgraph.analytics.change.filtering.use_batch import CONTEXT_REACH, UseBatch
+from driftgraph.analytics.design.thinning import every_nth
+from driftgraph.analytics.stats.grouped import group_of, total_in
 from driftgraph.ingest.corpus import END, Corpus
 
 _RARE = 2
@@ -40,7 +42,7 @@ class OcrNoise:
     def _too_many(self) -> int:
         """So many stray words around a use are unlikely by chance. A small or highly inflected corpus has more."""
         tokens = self._corpus.tokens
-        rate = self.is_stray[tokens[:: len(tokens) // _SAMPLED + 1]].mean()
+        rate = self.is_stray[every_nth(tokens, _SAMPLED)].mean()
         probabilities = np.polynomial.polynomial.polypow([1 - rate, rate], 2 * CONTEXT_REACH)  # binomial
         return max(2, int(np.searchsorted(np.cumsum(probabilities), 1 - _BY_CHANCE)) + 1)
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.filtering.use_batch import UseBatch, total_in
+from driftgraph.analytics.change.filtering.use_batch import UseBatch
+from driftgraph.analytics.stats.grouped import total_in
 
 OFFSETS = (-1, 1, -2, 2)
 INFORMATIVE = 1e-3  # a word with a smaller share of all tokens is taken to carry content

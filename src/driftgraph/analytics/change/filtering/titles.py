@@ -5,7 +5,7 @@ A title is followed by many different words that occur mostly after it, and each
 
 import numpy as np
 
-from driftgraph.analytics.change.filtering.use_batch import even_places
+from driftgraph.analytics.design.thinning import even_places
 from driftgraph.ingest.corpus import END, Corpus
 
 _LEAST_USES, _MOST_FREQUENT, _SAMPLED = 8, 3e-4, 16  # of a word that may be a name

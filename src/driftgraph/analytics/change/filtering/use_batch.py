@@ -7,34 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from driftgraph.arrays import ranges
+from driftgraph.analytics.stats.grouped import group_of
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.surface import REACH, Mark, Surface, read_surface
 
 OWN = REACH  # the column of the use itself in a Surface
 CONTEXT_REACH = 4
-
-
-def group_of(*keys: np.ndarray) -> np.ndarray:
-    """A number from 0 for each distinct combination of the keys, which are whole numbers from -1."""
-    joined = np.zeros(len(keys[0]), np.int64)
-    for key in keys:
-        joined = joined * (int(key.max(initial=0)) + 2) + key + 1
-    return np.unique(joined, return_inverse=True)[1]
-
-
-def total_in(group: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
-    """For each item, the sum of the values in its group, or else the group's size."""
-    return np.bincount(group, values)[group]
-
-
-def even_places(corpus: Corpus, words: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Up to `most` places of each word id, evenly from first to last, and for each the row of its word."""
-    first, total = corpus.use_bounds[words], corpus.use_bounds[words + 1] - corpus.use_bounds[words]
-    taken = np.minimum(total, most)
-    owner = np.repeat(np.arange(len(words)), taken)
-    nth = (2 * ranges(0 * taken, taken) + 1) * total[owner] // (2 * taken[owner])
-    return corpus.uses[first[owner] + nth].astype(np.int64), owner
 
 
 @dataclass(frozen=True)

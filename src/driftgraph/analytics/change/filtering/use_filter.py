@@ -1,8 +1,4 @@
-"""Which uses of a word say nothing about its meaning, and why. It never looks at their dates.
-
->>> sifted = Sieve(corpus).sift(corpus.places_of(word))  # doctest: +SKIP
->>> sifted.places[sifted.kept]  # doctest: +SKIP
-"""
+"""Which uses of a word say nothing about its meaning, and why. It never looks at their dates."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +12,7 @@ from driftgraph.analytics.change.filtering.names import Capitals, CasingProfile,
 from driftgraph.analytics.change.filtering.ocr_noise import OcrNoise
 from driftgraph.analytics.change.filtering.phrases import collocations
 from driftgraph.analytics.change.filtering.use_batch import UseBatch
+from driftgraph.analytics.stats.table import Table
 from driftgraph.ingest.corpus import END, Corpus
 
 # The uses with one collocate weigh at most this share of a word's uses. If there are more, they are a phrase.
@@ -33,8 +30,8 @@ class Reason(IntEnum):
     EXCLUDED = 5  # by the user
 
 
-@dataclass(frozen=True)
-class FilteredUses:
+@dataclass
+class FilteredUses(Table):
     """A row for each use."""
 
     places: np.ndarray
@@ -46,9 +43,6 @@ class FilteredUses:
     @property
     def kept(self) -> np.ndarray:
         return self.weight > 0
-
-    def __getitem__(self, rows: np.ndarray | slice) -> Self:
-        return type(self)(*(column[rows] for column in vars(self).values()))
 
     def split(self, lists: Sequence[np.ndarray]) -> list[Self]:
         """Parts as long as the lists."""
@@ -66,7 +60,6 @@ class UseFilter:
         self.corpus = corpus
         self.excluded = np.empty(0, np.int64) if excluded is None else excluded
         self.capitals, self.ocr_noise = Capitals(corpus, casing or CasingProfile.of(corpus)), OcrNoise(corpus)
-        self.frequency = corpus.words["count"].to_numpy() / len(corpus.uses)
         self._tagged_name = (corpus.words["word_class"] == "name").to_numpy()
 
     def filter(self, places: np.ndarray) -> FilteredUses:
@@ -92,7 +85,9 @@ class UseFilter:
         }
         reason = np.select(list(tests.values()), list(tests), Reason.NONE).astype(np.uint8)
         kept = reason == Reason.NONE
-        found = collocations(uses, kept, [kept] if side is None else [~side, side], self.frequency, wholes != END)
+        found = collocations(
+            uses, kept, [kept] if side is None else [~side, side], self.corpus.frequency, wholes != END
+        )
         reason[found.share > _PHRASE_SHARE] = Reason.PHRASE
         weight = kept * _PHRASE_SHARE / found.share.clip(_PHRASE_SHARE)
         partner = np.select([reason == Reason.PHRASE, reason == Reason.MISREADING], [found.collocate, whole], END)

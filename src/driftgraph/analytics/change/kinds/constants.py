@@ -4,9 +4,6 @@
 on corpora with planted changes, and *judged* on five sets of human judgements: see docs/kinds.md.
 """
 
-KINDS = ("sense", "topic", "phrase", "name", "formula", "misreading")
-LOOKALIKES = KINDS[2:]
-
 # How much is read
 CANDIDATES = 1000  # words that are sifted and measured again. Read
 FARTHEST = 300  # so are so many more, for having turned furthest. Convention
@@ -14,7 +11,6 @@ CANDIDATE_USES = (700, 4000)  # of each, at least and at most ... Convention
 ENOUGH_Z = 40  # ... and within that, so many that its change is this many times its noise. Planted
 ALWAYS_READ = 100  # the top words are read closely even if they may have moved by chance. Convention
 SCREENED_USES = 25  # on each side, of every other word that moved. Convention
-DESCRIBED = 200  # the top words get a few context words for their old and their new use. Convention
 
 # Sense or topic
 SHARED_PRODUCT = 0.02  # added to mean products of contexts, which are 0 for a word with no typical context. Read

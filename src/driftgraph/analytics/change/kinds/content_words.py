@@ -14,20 +14,20 @@ _LEAST_WORDS = 2000  # in a smaller vocabulary every word is near a common one
 
 
 def content_weights(
-    space: ContextSpace, frequency: np.ndarray, words: np.ndarray, lexical: np.ndarray, chosen: np.ndarray
+    space: ContextSpace, frequency: np.ndarray, vocabulary: np.ndarray, lexical: np.ndarray, words: np.ndarray
 ) -> np.ndarray:
-    """The `lexical` weights of the word ids `words`, with those of the `chosen` that are function words cut to 0.4.
+    """For the word ids `words`: 1, or down to 0.4 for a function word. `lexical` has a weight for each of `vocabulary`.
 
     Such a word is nearly as close as to its nearest neighbors to some of the words that make up half of all text, and
     to some that are plainly function words.
     """
     if len(space.vectors) < _LEAST_WORDS:
-        return lexical
+        return np.ones(len(words))
     shares = np.bincount(space.row_of[:-1], frequency, len(space.vectors))[1:]
     commonest = np.argsort(-shares, kind="stable")[:_COMPARED] + 1
     half = max(int(np.searchsorted(np.cumsum(shares[commonest - 1]), 0.5)) + 1, _NEAREST_COMMON + 1)
-    plain = np.isin(commonest, space.row_of[words[lexical < _PLAINLY]])
-    rows = space.row_of[words[chosen]]
+    plain = np.isin(commonest, space.row_of[vocabulary[lexical < _PLAINLY]])
+    rows = space.row_of[words]
     cosines = unit_rows(space.vectors[rows]) @ unit_rows(space.vectors[commonest]).T
     cosines[rows[:, None] == commonest] = -1
 
@@ -37,6 +37,4 @@ def content_weights(
     examples = [cosines[:, :half], *([cosines[:, plain]] if plain.sum() > _NEAREST else [])]
     closeness = np.mean([nearest(each, _NEAREST_COMMON) for each in examples], axis=0)
     closeness /= nearest(cosines, _NEAREST).clip(1e-6)
-    weights = np.ones(len(words))
-    weights[chosen] = 1 - _DISCOUNT * ((closeness - _CONTENT) / (_GRAMMAR - _CONTENT)).clip(0, 1)
-    return np.minimum(lexical, weights)
+    return 1 - _DISCOUNT * ((closeness - _CONTENT) / (_GRAMMAR - _CONTENT)).clip(0, 1)

@@ -7,12 +7,11 @@ mean contexts is across / sqrt(old * new). No use is paired with itself, so nois
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
-from driftgraph.analytics.change.estimation.constants import CONFIDENCE
-from driftgraph.analytics.change.estimation.sides import Sides
-from driftgraph.analytics.change.estimation.vector_rows import Table
+from driftgraph.analytics.change.estimation.sides import FOLDS, Sides
 from driftgraph.analytics.change.kinds.constants import SHARED_PRODUCT, WIDENING_WEIGHT
+from driftgraph.analytics.stats.intervals import jackknife_error, margin
+from driftgraph.analytics.stats.table import Table
 
 
 @dataclass
@@ -33,7 +32,7 @@ def _cosine_distances(sides: Sides) -> np.ndarray:
 
 
 def cosine_distance(sides: Sides) -> np.ndarray:
-    """One minus the cosine of the old and the new mean context: 0 for the same company, 1 for nothing in common."""
+    """One minus the cosine of the old and the new mean context: 0 for the same contexts, 1 for nothing in common."""
     return _cosine_distances(sides)[:, 0].astype(float)
 
 
@@ -43,7 +42,7 @@ def widening(sides: Sides) -> np.ndarray:
 
 
 def degree(sides: Sides) -> Degree:
-    """(turn + (1 - across) + 2 (old - new)) / 2, with a jackknife interval over folds of the units of evidence.
+    """(cosine distance + (1 - across) + 2 (old - new)) / 2, with a jackknife interval over folds of the units.
 
     Annotators grade how unrelated an old and a new use are. That is high if the mean moved, but also for a word that
     always had many senses, and for one that gained a sense too rare to move the mean.
@@ -55,7 +54,6 @@ def degree(sides: Sides) -> Degree:
         float
     ) / 2
     value, left_out = values[:, 0], values[:, 1:]
-    folds = left_out.shape[1]
-    half = stdtrit(folds - 1, (1 + CONFIDENCE) / 2) * np.sqrt((folds - 1) * left_out.var(axis=1))
+    half = margin(jackknife_error(left_out, np.ones(left_out.shape, bool)), FOLDS - 1)
     half[np.isnan(half)] = np.inf  # one fold holds nearly all of a side
     return Degree(value.clip(0, 1), (value - half).clip(0, 1), (value + half).clip(0, 1))

@@ -11,9 +11,9 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.vector_rows import run_starts
-from driftgraph.analytics.change.filtering.use_batch import even_places, group_of, total_in
-from driftgraph.arrays import spread_out
+from driftgraph.analytics.design.thinning import even_places, spread_out
+from driftgraph.analytics.stats.grouped import group_of, run_starts, total_in
+from driftgraph.analytics.stats.products import Pairs
 from driftgraph.ingest.corpus import END, Corpus
 
 _COMMONEST, _COMMONER, _MOST_ORIGINALS = 4000, 2, 6
@@ -78,9 +78,10 @@ class OcrConfusions:
         # What each document's uses contribute among themselves.
         document = np.cumsum(run_starts(owner, self._corpus.document_at(places)))
         in_document = total_in(group_of(np.repeat(document, len(_SLOTS)), feature), weight)
-        own, own_pairs = np.bincount(row, weight * in_document), np.bincount(owner, total_in(document))
-        pairs = np.outer(np.bincount(owner), np.bincount(owner)) - np.diag(own_pairs)
-        return (sums @ sums.T - np.diag(own)) / pairs.clip(1)
+        same_document = Pairs.within_sets(
+            np.bincount(row, weight * in_document), np.bincount(owner, total_in(document))
+        )
+        return np.nan_to_num(Pairs.among(sums, np.bincount(owner)).without(same_document).mean)
 
     def is_variant(self, word: int) -> bool:
         """Whether all of a word's uses are those of a twin, as with "thc" for "the" or "favor" for "favour"."""

@@ -1,16 +1,18 @@
 """Why a word has its kind, in words that a reader can check against the concordance."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
+from driftgraph.analytics.change.categories import EXCLUDED_BY_USER
 from driftgraph.analytics.change.filtering.use_filter import Reason
 from driftgraph.analytics.change.kinds.constants import HINT_OF_GARBLE
 from driftgraph.analytics.change.kinds.rules import Features, has_confusion, main_reason
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.surface import snippets
 
-OVERRULED, EXCLUDED_BY_USER = "set by the researcher", "excluded by the researcher"
 _ENOUGH_FOR_A_PERCENTAGE = 100
 _WORTH_A_MENTION = 0.25
 _OPENINGS = {
@@ -29,6 +31,10 @@ class SideNames:
     first: str = "earlier uses"
     second: str = "later uses"
     both: str = "old and new uses"
+
+    @classmethod
+    def of(cls, groups: Sequence[str] | None) -> Self:
+        return cls() if groups is None else cls(f"uses by {groups[0]}", f"uses by {groups[1]}", "the two groups' uses")
 
     def __getitem__(self, side: int) -> str:
         return self.second if side else self.first

@@ -1,21 +1,22 @@
 """Estimates of how words' contexts moved -> what that says about their meanings.
 
-1. The likeliest candidates are read closely: their uses are sifted, and measured again without the lookalikes.
-2. A few uses of every other word that moved are sifted, which is enough to name a plain lookalike.
+1. The likeliest candidates are read closely: their uses are filtered, and measured again without the lookalikes.
+2. A few uses of every other word that moved are screened, which is enough to name a plain lookalike.
 3. Each gets a kind and a reason for it. Only a change of sense can have the verdict `changed`.
 
-The two sides may be periods or groups, as the units of evidence were prepared.
+The two sides may be periods or groups.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import partial
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.estimates import Estimates
-from driftgraph.analytics.change.estimation.vector_rows import Table
-from driftgraph.analytics.change.estimation.verdict import Judgement, Reference, judge
+from driftgraph.analytics.change.categories import LOOKALIKES, OVERRULED
+from driftgraph.analytics.change.estimation.estimates import Estimates, PreparedPartition
+from driftgraph.analytics.change.estimation.verdict import Judgement, judge
+from driftgraph.analytics.change.kinds.baseline import CorpusBaseline
 from driftgraph.analytics.change.kinds.constants import (
     ALWAYS_READ,
     CANDIDATES,
@@ -25,37 +26,22 @@ from driftgraph.analytics.change.kinds.constants import (
     EPISODE_WEIGHT,
     FARTHEST,
     LOOKALIKE_WEIGHT,
-    LOOKALIKES,
     RETAINED,
     SCREENED_USES,
     SWAMPED,
     UNLIKELY_WEIGHT,
 )
-from driftgraph.analytics.change.kinds.content_words import content_weights
 from driftgraph.analytics.change.kinds.degree import Degree, cosine_distance, degree
 from driftgraph.analytics.change.kinds.inspection import Inspection, Inspector, uninspected, wanted_uses
-from driftgraph.analytics.change.kinds.reasons import OVERRULED, SideNames, overlap_reasons, with_lookalikes
+from driftgraph.analytics.change.kinds.reasons import SideNames, overlap_reasons, with_lookalikes
 from driftgraph.analytics.change.kinds.rules import classify, has_plain_lookalike, is_remnant, is_void
 from driftgraph.analytics.change.kinds.scoring import Scale, net_cosine_distance
+from driftgraph.analytics.stats.table import Table
 from driftgraph.ingest.corpus import END
 from driftgraph.parallel import thread_map
 from driftgraph.progress import Advance
 
 _USES_A_BLOCK = 30_000
-_OVER_TIME = SideNames()
-
-
-@dataclass(frozen=True)
-class CorpusBaseline:
-    """What a whole study's words say about any one."""
-
-    reference: Reference
-    scale: Scale
-
-    @classmethod
-    def of(cls, estimates: Estimates, reference: Reference, ordered: bool = True) -> Self:
-        """From all the words of a study. Groups, unlike periods, are not `ordered`."""
-        return cls(reference, Scale.of(estimates, ordered))
 
 
 @dataclass
@@ -69,6 +55,10 @@ class Review(Table):
     degree: Degree
     shift: np.ndarray  # the score of the contexts as they are
 
+    @property
+    def is_dated(self) -> np.ndarray:
+        return self.judgement.dated & (self.judgement.verdict != "stable")
+
 
 @dataclass(frozen=True)
 class _FilteredChange:
@@ -81,7 +71,7 @@ class _FilteredChange:
     holds: np.ndarray  # it was measured again, and is still beyond chance
     redates: np.ndarray  # it has a date of its own
     passing: np.ndarray  # it is an episode
-    net_distance: np.ndarray  # its turn
+    net_distance: np.ndarray  # see `net_cosine_distance`
     content: np.ndarray  # from 1 for a content word down toward 0 for a function word
 
     @property
@@ -89,20 +79,13 @@ class _FilteredChange:
         return self.net_distance * self.content >= CLEAR_DISTANCE
 
 
-def _ranks(values: np.ndarray) -> np.ndarray:
-    return np.argsort(np.argsort(-values, kind="stable"))
-
-
-def _candidates(raw: Judgement, prefilter_score: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+def _candidates(
+    raw: Judgement, prefilter_score: np.ndarray, wanted: np.ndarray, baseline: CorpusBaseline
+) -> np.ndarray:
     """Those that moved most surely are among them, so that the large lookalikes are measured too."""
-    likeliest = _ranks(np.where(raw.moved, prefilter_score * np.sqrt(np.abs(raw.score)), -np.inf)) < CANDIDATES
-    chosen = likeliest | (raw.verdict == "changed") | wanted
-    return (chosen & raw.moved) | ((_ranks(prefilter_score) < ALWAYS_READ) & (prefilter_score > 0))
-
-
-def _words_of(inspector: Inspector, uses: Sequence[np.ndarray]) -> np.ndarray:
-    """The word id at each list's first place."""
-    return np.array([inspector.prepared.tokens[places[0]] if len(places) else END for places in uses], np.int64)
+    likeliest = baseline.is_among_top("candidate", CANDIDATES, prefilter_score * np.sqrt(np.abs(raw.score)), raw.moved)
+    leading = baseline.is_among_top("leading", ALWAYS_READ, prefilter_score, prefilter_score > 0)
+    return likeliest | leading | (raw.moved & ((raw.verdict == "changed") | wanted))
 
 
 def _inspect(
@@ -143,7 +126,7 @@ def _filtered_change(
 
 
 def _tested(described: Judgement, raw: Judgement, left: _FilteredChange, kind: np.ndarray) -> Judgement:
-    """Sifting never makes a finding surer: the uses were chosen for reading because they differed."""
+    """Filtering never makes a change more significant, since these words were chosen because they differed."""
     p, q = np.maximum(left.judgement.p, raw.p), np.maximum(left.judgement.q, raw.q)
     verdict = np.where(np.isin(raw.verdict, ("changed", "drifting")), left.judgement.verdict, raw.verdict)
     clear = (verdict == "changed") | (left.is_clear & (q <= CLEAR_LEVEL))
@@ -152,7 +135,7 @@ def _tested(described: Judgement, raw: Judgement, left: _FilteredChange, kind: n
 
 
 def _score(
-    left: _FilteredChange, scale: Scale, kind: np.ndarray, unsifted: np.ndarray, imposed: np.ndarray
+    left: _FilteredChange, scale: Scale, kind: np.ndarray, unfiltered: np.ndarray, imposed: np.ndarray
 ) -> np.ndarray:
     """The first case that holds gives a word's weight. A sense that a user vouches for is no mere topic."""
     lookalike = np.isin(kind, LOOKALIKES)
@@ -166,40 +149,39 @@ def _score(
     weight = np.select([holds for holds, _ in cases], [weight for _, weight in cases], 1)
     net_distance = np.where(imposed == "sense", np.maximum(left.net_distance, scale.topical), left.net_distance)
     score = scale.score(left.judgement.score, net_distance, left.estimates, left.content) * weight + 0.0  # never -0.0
-    return np.where(lookalike & (imposed == ""), np.maximum(score, LOOKALIKE_WEIGHT * unsifted), score)
+    return np.where(lookalike & (imposed == ""), np.maximum(score, LOOKALIKE_WEIGHT * unfiltered), score)
 
 
 def review(
+    prepared: PreparedPartition,
     inspector: Inspector | None,
     uses: Sequence[np.ndarray],
     estimates: Estimates,
     lexical: np.ndarray,
+    imposed: np.ndarray,
     baseline: CorpusBaseline,
-    names: SideNames = _OVER_TIME,
-    imposed: np.ndarray | None = None,
     advance: Advance = lambda _: None,
 ) -> Review:
-    """Review the words with the sorted places `uses`.
+    """Review the words with the sorted places `uses`. `imposed` has the kind that a user gave each, or "".
 
-    Without a `inspector`, nothing is set aside, as suits the uses of a phrase. `imposed` has the kind that a user gave
-    each word, or "".
+    Without an `inspector`, nothing is set aside, as suits the uses of a phrase.
     """
-    imposed = np.full(len(uses), "") if imposed is None else imposed
-    scale, raw = baseline.scale, judge(estimates, lexical, baseline.reference)
+    scale, raw, names = baseline.scale, judge(estimates, lexical, baseline.reference), SideNames.of(prepared.groups)
     distances = net_cosine_distance(estimates, estimates)
     prefilter_score = scale.score(raw.score, distances, estimates, lexical)
-    close, inspection, content = _candidates(raw, prefilter_score, imposed != ""), uninspected(estimates), lexical
+    close = _candidates(raw, prefilter_score, imposed != "", baseline)
+    inspection, content = uninspected(estimates), lexical
     if inspector:
-        words = _words_of(inspector, uses)
-        close |= raw.moved & np.isin(words, inspector.prepared.tokens[inspector.use_filter.excluded])
-        inspection = _inspect(
-            inspector.screen, uses, estimates, raw.dated & ~close, 2 * SCREENED_USES, inspection, advance
-        )
-        # Of those that are not plainly names or formulae, the ones that turned furthest are often misreadings.
+        screen, read = partial(inspector.screen, prepared), partial(inspector.read, prepared)
+        words = np.array([prepared.tokens[places[0]] if len(places) else END for places in uses], np.int64)
+        close |= raw.moved & np.isin(words, prepared.tokens[inspector.use_filter.excluded])
+        inspection = _inspect(screen, uses, estimates, raw.dated & ~close, 2 * SCREENED_USES, inspection, advance)
+        # Of those that are not plainly names or formulae, the ones that moved furthest are often misreadings.
         in_doubt = raw.moved & ~close & (inspection.features.tally.set_aside.max(axis=1) < SWAMPED)
-        close |= in_doubt & (_ranks(np.where(in_doubt, distances, -np.inf)) < FARTHEST)
-        inspection = _inspect(inspector.read, uses, estimates, close, wanted_uses(estimates), inspection, advance)
-        content = content_weights(inspector.prepared.space, inspector.use_filter.frequency, words, lexical, close)
+        close |= baseline.is_among_top("farthest", FARTHEST, distances, in_doubt)
+        inspection = _inspect(read, uses, estimates, close, wanted_uses(estimates), inspection, advance)
+        content = lexical.copy()
+        content[close] = np.minimum(lexical[close], inspector.content_weights(words[close]))
     # If a user calls a change a sense, and it goes with the lookalikes, then those were none.
     overruled = np.flatnonzero(
         (imposed == "sense") & (is_void(inspection.features) | (inspection.features.retained < RETAINED))
@@ -209,7 +191,7 @@ def review(
         inspection, estimates, raw, judge(inspection.cleaned, lexical, baseline.reference), close, content
     )
 
-    # A word that may have moved by chance has no kind, unless it is nothing but a name or debris.
+    # A word that may have moved by chance has no kind, unless it is nothing but a name or OCR noise.
     is_sense = left.holds & scale.is_sense(left.net_distance, left.estimates, left.content)
     is_sense &= ~left.passing | (left.is_clear & ~has_plain_lookalike(inspection.features))
     is_sense &= ~is_remnant(inspection.features) | left.is_clear

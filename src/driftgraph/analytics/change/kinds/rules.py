@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.vector_rows import Table
 from driftgraph.analytics.change.filtering.use_filter import Reason
 from driftgraph.analytics.change.kinds.constants import (
     CONFUSION_FIT,
@@ -22,6 +21,7 @@ from driftgraph.analytics.change.kinds.constants import (
     SWAMPED,
 )
 from driftgraph.analytics.change.kinds.tally import Tally
+from driftgraph.analytics.stats.table import Table
 
 _KIND_OF_REASON = np.array(["topic", "phrase", "name", "formula", "misreading", "phrase"])
 # Whatever a word gains thins out its phrases, so a phrase's share changes with any other's.

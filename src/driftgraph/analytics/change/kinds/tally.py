@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.vector_rows import Table
-from driftgraph.analytics.change.filtering.use_batch import UseBatch, group_of, total_in
+from driftgraph.analytics.change.filtering.use_batch import UseBatch
 from driftgraph.analytics.change.filtering.use_filter import FilteredUses, Reason
+from driftgraph.analytics.stats.grouped import group_of, total_in
+from driftgraph.analytics.stats.table import Table
 
 _BORROWED_USES = 10  # clean ones, added to those of a side so that two garbled uses of three prove nothing
 
@@ -52,7 +53,7 @@ def _best_in(group: np.ndarray, merit: np.ndarray, groups: int) -> np.ndarray:
     return best
 
 
-def tally(
+def tally_lookalikes(
     uses: UseBatch, filtered: FilteredUses, side: np.ndarray, stands_for: np.ndarray, foreign: np.ndarray, words: int
 ) -> Tally:
     """The arrays have a row for each of `uses`. `foreign` is 0 or 1, and NaN for a use that was not tested."""

@@ -1,0 +1,38 @@
+"""The `filter` stage: what it takes to tell a corpus's lookalike uses, those that the user excluded among them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+
+from driftgraph.analytics.change.filtering.use_filter import UseFilter
+from driftgraph.analytics.counts.queries import find
+from driftgraph.arrays import ranges
+from driftgraph.ingest.corpus import Corpus
+from driftgraph.progress import note
+from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.stage import Stage
+from driftgraph.storage.use_filter import save_use_filter
+
+
+@dataclass(frozen=True)
+class FilterStage(Stage):
+    KIND: ClassVar = "filter"
+    VERSION: ClassVar = 1
+
+    corpus: str
+    excluded: tuple[str, ...]  # queries
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> Self:
+        return cls(manifest.stages["corpus"], manifest.corrections.excluded)
+
+    def make(self, folder: Folder, into: Path) -> None:
+        corpus = Corpus(folder.stage(self.corpus))
+        matches = {query: find(corpus, query) for query in self.excluded}
+        if unmatched := [query for query, found in matches.items() if not len(found)]:
+            note(f"Excluded phrases that the texts lack, kept for later: {', '.join(unmatched)}.")
+        places = (ranges(found.places, found.lengths.astype(np.int64)) for found in matches.values())
+        save_use_filter(UseFilter(corpus, np.unique(np.concatenate([np.empty(0, np.int64), *places]))), into)

@@ -1,0 +1,53 @@
+"""How questions reach the one measurement: they give it a partition of the texts and some queries."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.partition import by_period
+from driftgraph.progress import task
+from driftgraph.storage.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from driftgraph.analytics.change.measure import Measurement
+    from driftgraph.storage.measuring import StudyMeasurer
+
+
+def measurer_of(snapshot: Snapshot) -> "StudyMeasurer":
+    from driftgraph.storage.measuring import StudyMeasurer  # it loads Numba, which a stored answer need not wait for
+
+    return snapshot.remembered("measurer", lambda: StudyMeasurer(snapshot))
+
+
+def vocabulary_in(snapshot: Snapshot, chosen: np.ndarray) -> "Measurement":
+    """All the study's words over its periods, in the `chosen` documents."""
+    snapshot.stage("usage")  # it says why a study of one period has no changes
+
+    def measure() -> "Measurement":
+        documents = Documents.of(snapshot.corpus, np.where(chosen, snapshot.document_periods, -1))
+        partition = by_period(documents, snapshot.grouping, snapshot.periods, snapshot.settings.seed)
+        measurer = measurer_of(snapshot)
+        with task("Measuring change"):
+            return measurer.measure(partition, measurer.vocabulary())
+
+    return snapshot.remembered(("vocabulary in", np.packbits(chosen).tobytes()), measure)
+
+
+def queries_in(snapshot: Snapshot, found: Sequence[Matches], chosen: np.ndarray | None) -> "Measurement":
+    """Queries over the study's periods, judged against its words in the `chosen` documents, or in all."""
+    snapshot.stage("usage")
+    measurer = measurer_of(snapshot)
+    known = measurer if chosen is None else vocabulary_in(snapshot, chosen)
+    return measurer.measure(known.partition, list(map(measurer.query, found)), known.baseline)
+
+
+def as_rows(snapshot: Snapshot, measured: "Measurement") -> pd.DataFrame:
+    """With what the study knows of each word. A query is no core word, and is a name by its kind."""
+    table = measured.table.rename(columns={"text": "word"})
+    known = snapshot.words.set_index("text")[["core", "likely_name"]].reindex(table["word"]).reset_index(drop=True)
+    is_name = known["likely_name"].fillna(table["kind"] == "name").astype(bool)
+    return table.assign(count=measured.counts.sum(axis=1), core=known["core"].eq(True), likely_name=is_name)
