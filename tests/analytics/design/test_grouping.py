@@ -104,3 +104,25 @@ def test_a_copy_goes_with_its_originals_author_and_shares_its_weight():
 def test_few_documents_are_ranked_in_blocks_but_decide_unless_each_is_a_whole_period(documents, unit):
     _, partition = chosen(texts_where(world=simulation.world(documents=documents, sentences=300)), {})
     assert (partition.unit, partition.ranked_by) == (unit, "block of text")
+
+
+@pytest.mark.parametrize("name", ["author", "Speaker_ID", "president", "Autor", "date", "x"])
+@pytest.mark.parametrize(
+    ("values", "unit"),
+    [
+        (NAMES[EVERY // 90], True),
+        ([f"writer {at // 90}" for at in EVERY], True),
+        (NAMES[EVERY // 180], False),
+        ([f"{1900 + at // 90 * 15}-{1914 + at // 90 * 15}" for at in EVERY], False),
+        (NAMES[EVERY % 20], False),
+    ],
+    ids=["four in turn", "four numbered", "two eras", "four spans of years", "twenty alike throughout"],
+)
+def test_the_name_of_a_field_plays_no_part(name, values, unit):
+    assert chosen(texts_where(), {name: values})[1].unit == (name if unit else "document")
+
+
+def test_writers_who_last_go_before_the_speeches_that_their_paragraphs_are_from():
+    writer = EVERY // 3 % 40
+    columns = {"speech": NAMES[EVERY // 3], "x": NAMES[writer]}
+    assert chosen(texts_where(writer), columns)[0].levels == ["x", "speech", "document"]

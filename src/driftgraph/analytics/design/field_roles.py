@@ -2,20 +2,18 @@
 
 Texts that share an author are alike. If each author wrote at one time, their differences would pass for change, so
 an author must count as one source. Texts of one genre are alike too, but a genre lasts: it can be compared with itself.
-The thresholds are conventions.
+A field's name plays no part, only its values and their texts. The thresholds are conventions.
 """
-
-import re
 
 import numpy as np
 
 from driftgraph.analytics.design.documents import Documents
 from driftgraph.analytics.design.fields import Field, overlap, resemblance, shift
 
-_PERSON = re.compile(r"(author|speaker|writer|user)(name|id)?")
 _LEAST_COVERAGE = 0.3  # of all text, that must have a value
 _LEAST_COMPANY = 0.2  # of a document's length, that must share its value on average
-_HANDFUL, _MOST_PEOPLE, _MOST_STRATA = 5, 15, 30  # values
+_MOST_STRATA = 30  # values
+_LEAST_UNITS = 4  # a test needs two on each side of a break
 _LASTING, _BARELY_LASTING = 0.5, 0.05  # the overlap that makes strata of many values, and of a handful
 _SURE = 3.0  # z of a resemblance
 _SAME_OCCASION = 0.2  # the resemblance from which texts of one date are taken for parts of one text or event
@@ -34,42 +32,38 @@ def usable(fields: list[Field]) -> list[Field]:
     ]
 
 
-def _names_a_person(field: Field) -> bool:
-    return bool(_PERSON.fullmatch(re.sub(r"[\W_]+", "", field.name.casefold())))
-
-
 def _lasts(field: Field) -> bool:
     """Whether the values are few and long-lived enough for each to be compared with itself."""
-    needed = _BARELY_LASTING if field.main_values <= _HANDFUL else _LASTING
-    most = _MOST_PEOPLE if _names_a_person(field) else _MOST_STRATA
-    return field.main_values <= most and field.overlap >= needed and not field.divides_time
+    needed = _BARELY_LASTING if field.is_handful else _LASTING
+    return field.main_values <= _MOST_STRATA and field.overlap >= needed and not field.divides_time
 
 
 def labels_eras(field: Field) -> bool:
-    """Whether the field only cuts time into a few stretches, as "before" and "after" do."""
-    return field.main_values <= _HANDFUL and field.divides_time and not _names_a_person(field)
+    """Whether the field cuts time into so few stretches that no test could count them, as "before" and "after" do.
+
+    More stretches count as units. They may be eras too, but nothing tells those from writers who followed each other.
+    """
+    return field.main_values < _LEAST_UNITS and field.divides_time
 
 
 def unit_fields(fields: list[Field], text: np.ndarray, seed: int) -> list[Field]:
     """The fields whose texts are no independent evidence, most important first. `text` numbers distinct texts.
 
-    People go first, then values that are confined in time, then those that tie the most text together.
+    That is by the dependence that they would leave: the text that shares a value, times how alike it is.
     """
     ranked = []
     for field in fields:
         if _lasts(field) or labels_eras(field):
             continue
         alike, confined = resemblance(field.codes, text, field.texts, seed), field.overlap < _LASTING
-        if _names_a_person(field):
-            dependent = True
-        elif field.counts_time:
+        if field.counts_time:
             dependent = alike.z >= _SURE and alike.excess >= _SAME_OCCASION
         else:
             # Even a resemblance too faint to measure adds up over a long run of texts from one time.
             dependent = confined or alike.z >= _SURE
         if dependent:
             weight = field.company * max(alike.excess, _LEAST_EXCESS)
-            ranked.append(((_names_a_person(field), not field.counts_time, confined, weight), field))
+            ranked.append(((not field.counts_time, weight), field))
     return [field for _, field in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
 
 

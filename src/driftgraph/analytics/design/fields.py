@@ -8,9 +8,12 @@ import pandas as pd
 import scipy
 
 from driftgraph.analytics.design.documents import Documents
+from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.arrays import ranges
+from driftgraph.ingest.dates.parsing import parse_date
 
 _MAIN_SHARE = 0.95
+_HANDFUL, _PARSED = 5, 100  # values
 _WORDS_IN_ALL = 400_000  # read on each side of the pairs
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 300, 1500  # of one text
 _COMMON = 1e-3  # a word with this share of all tokens counts half when two texts share it
@@ -62,6 +65,10 @@ class Field:
         sizes = np.sort(self._totals)[::-1]
         return int(np.searchsorted(sizes.cumsum(), _MAIN_SHARE * sizes.sum())) + 1
 
+    @property
+    def is_handful(self) -> bool:
+        return self.main_values <= _HANDFUL
+
     @cached_property
     def overlap(self) -> float:
         known = np.flatnonzero(self.codes >= 0)
@@ -82,12 +89,25 @@ class Field:
     @cached_property
     def counts_time(self) -> bool:
         """Whether the values are another way to write the date, as years or the numbers of sessions are."""
-        if self.name == "date" or not self.divides_time:
-            return self.divides_time
+        if not self.divides_time:
+            return False
         first = self._known.drop_duplicates("code")
-        numbers = pd.to_numeric(self.values.iloc[first.index].str.extract(r"(-?\d{1,15})")[0], errors="coerce")
-        numbered = numbers.notna().mean() > 0.9 and numbers.nunique() > 1
-        return bool(numbered and abs(np.corrcoef(numbers.fillna(0).rank(), first["date"].rank())[0, 1]) > 0.9)
+        values, dates = self.values.iloc[first.index], first["date"].to_numpy()
+        if np.mean(list(map(_holds, spread_out(values.array, _PARSED), spread_out(dates, _PARSED)))) > 0.9:
+            return True
+        numbers = pd.to_numeric(values.str.extract(r"(-?\d{1,15})")[0], errors="coerce")
+        if numbers.notna().mean() <= 0.9 or numbers.nunique() < 2:
+            return False
+        if self.is_handful:  # a few numbers in order may be those of writers, unless they are the years or centuries
+            return any((abs(numbers.to_numpy() * scale - dates) <= 100).all() for scale in (1, 100))
+        return bool(abs(np.corrcoef(numbers.fillna(0).rank(), first["date"].rank())[0, 1]) > 0.9)
+
+
+def _holds(value: str, date: float) -> bool:
+    """Whether the value is a date, or a span of time, in which this date lies."""
+    parsed = parse_date(value) if any(map(str.isdigit, value)) else None
+    readings = filter(None, (parsed.day_first, parsed.month_first)) if parsed else ()
+    return any(each.start <= date <= each.end for each in readings)
 
 
 def overlap(codes: np.ndarray, texts: Documents) -> float:
