@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -52,9 +54,11 @@ def test_a_burst_is_found_and_dated_unless_it_is_one_clusters():
 
 def test_a_word_seen_only_at_the_end_has_a_finite_rising_slope():
     counts = table(3, words=3)
-    counts.counts[counts.x < 9, 0] = 0
-    found = slopes(counts).slope
-    assert 0 < found.low[0] < found.value[0] < found.high[0] < 50
+    counts.counts[counts.x < 9] = 0
+    found = slopes(counts)
+    low, value, high = found.slope.low, found.slope.value, found.slope.high
+    assert ((low >= 0) & (low < value) & (value < high) & (high < 50)).all()
+    assert (low > 0).tolist() == (found.p <= 0.05).tolist() == [False, True, True]  # the first has a handful of uses
 
 
 def test_intervals_of_rates_cover_words_that_come_in_clumps():
@@ -71,3 +75,20 @@ def test_log_likelihood_is_the_g_test():
 
     expected = chi2_contingency([[3, 97], [200, 800]], correction=False, lambda_="log-likelihood").statistic
     assert log_likelihood(np.array([3]), 100, 200, 1000)[0] == pytest.approx(-expected)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_interval_leaves_out_zero_exactly_when_its_test_does(seed):
+    counts = table(seed, 0.03 * seed, clusters=6 + 4 * seed, confined=seed % 2)
+    large = (counts.cluster == 0) * 30 * (seed % 3) + 1  # one source may hold most of the text
+    found = slopes(replace(counts, counts=counts.counts * large[:, None].astype("f4"), size=counts.size * large))
+    assert (((found.slope.low > 0) | (found.slope.high < 0)) == (found.p <= 0.05)).all()
+    assert ((found.slope.low < found.slope.value) & (found.slope.value < found.slope.high)).all()
+
+
+@pytest.mark.parametrize("slope", [0, 0.03, 0.15])
+def test_intervals_cover_where_one_source_holds_half_of_the_text(slope):
+    counts = table(4, slope, clumping=2)
+    large = np.where(counts.cluster == 0, 24, 1)
+    found = slopes(replace(counts, counts=counts.counts * large[:, None].astype("f4"), size=counts.size * large)).slope
+    assert np.mean((found.low <= slope) & (slope <= found.high)) >= 0.9

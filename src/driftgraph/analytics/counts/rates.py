@@ -11,11 +11,12 @@ from functools import cached_property
 
 import numpy as np
 
-from driftgraph.analytics.stats.intervals import Estimate, margin, student_tail
+from driftgraph.analytics.stats.intervals import CONFIDENCE, Estimate, margin, student_tail
 
 _PRIOR_USES = 1.0  # spread evenly over all text, so that a word seen at only one end has a finite slope
 _ROUNDS, _PRECISION = 30, 1e-3
 _LEAST_CLUSTERS = 3
+_BISECTIONS = 7
 _LONGEST_BURST = 0.2  # of all values of x
 
 
@@ -73,7 +74,7 @@ class Bursts:
 
 
 class _Null:
-    """The clusters' scores if the rates depend on nothing but the stratum.
+    """The clusters' scores if the rates depend on nothing but the stratum, or also on x by a given slope.
 
     Past a usual size, a cluster's own habits outweigh chance, so a larger one is scaled down toward that size.
     """
@@ -100,6 +101,15 @@ class _Null:
         residuals = self._table.counts.take(words, axis=1) - self._sizes @ self._rates[:, words]
         residuals *= np.column_stack(list(map(self._contrast, xs))).take(which, axis=1)
         return _sums(self._table.cluster) @ residuals
+
+    def scores_at(self, x: np.ndarray, words: np.ndarray, slope: np.ndarray) -> np.ndarray:
+        """The same for some words, each of which is taken to have its `slope`."""
+        table, by_stratum = self._table, _sums(self._table.stratum, self._scale)
+        counts, sizes = table.counts.take(words, axis=1), table.size[:, None] * np.exp(np.outer(x, slope).clip(-60, 60))
+        text = by_stratum @ sizes
+        residuals = counts - sizes * (by_stratum @ counts / text)[table.stratum]
+        apart = x[:, None] - (by_stratum @ (x[:, None] * sizes) / text)[table.stratum]
+        return _sums(table.cluster, self._scale) @ (apart * residuals)
 
 
 def _p_of(scores: np.ndarray) -> np.ndarray:
@@ -145,6 +155,32 @@ class _Model:
         return slope
 
 
+def _nearest_plausible(null: _Null, x: np.ndarray, words: np.ndarray, slope: np.ndarray) -> np.ndarray:
+    """For words whose scores reject the slope 0: how far from there toward their `slope` they go on rejecting."""
+    share, step = np.full(len(words), 0.5), 0.25
+    for _ in range(_BISECTIONS):
+        scores = null.scores_at(x, words, share * slope)
+        rejected = (_p_of(scores) <= 1 - CONFIDENCE) & (scores.sum(axis=0) * slope > 0)
+        share, step = share + np.where(rejected, step, -step), step / 2
+    return share * slope
+
+
+def _with_test(table: Counts, x: np.ndarray, slope: np.ndarray, half: np.ndarray) -> tuple[Estimate, np.ndarray]:
+    """The p of the scores at slope 0, and an interval that leaves out 0 exactly when that is 0.05 or less.
+
+    Where the two would disagree, the end that is nearer to 0 comes from the test.
+    """
+    null = _Null(table)
+    scores = null.scores(x)
+    # Scores that point away from the estimate are no evidence for it.
+    p = np.maximum(_p_of(scores), scores.sum(axis=0) * slope <= 0)
+    near, far, is_sure = slope - np.copysign(half, slope), slope + np.copysign(half, slope), p <= 1 - CONFIDENCE
+    near[~is_sure & (near * slope > 0)] = 0
+    words = np.flatnonzero(is_sure & (near * slope <= 0))
+    near[words] = _nearest_plausible(null, x, words, slope[words])
+    return Estimate(slope, np.minimum(near, far), np.maximum(near, far)), p
+
+
 def slopes(table: Counts) -> Slopes:
     """Each word's slope. Its interval is a one-step jackknife over clusters, and its p is from the scores at 0."""
     x = table.centered(table.x)
@@ -171,8 +207,8 @@ def slopes(table: Counts) -> Slopes:
     if table.clusters < _LEAST_CLUSTERS:
         half[:] = np.nan
     gain = slope * model.observed - (model.totals * logs).sum(axis=0)
-    estimate = Estimate(slope / spread, (slope - half) / spread, (slope + half) / spread)
-    return Slopes(estimate, _p_of(_Null(table).scores(x)), gain)
+    found, p = _with_test(table, x, slope, half)
+    return Slopes(Estimate(slope / spread, found.low / spread, found.high / spread), p, gain)
 
 
 def bursts(table: Counts, least_ratio: float) -> Bursts:

@@ -152,7 +152,7 @@ def judge(estimates: Estimates, lexical: np.ndarray, reference: Reference) -> Ju
     ranking_p = reference.null.p_values(change)
     low, high = distance_interval(change)
     # The best of several breaks is rarely near zero, so zero is ruled out by the test, which allows for that search.
-    low = np.where(ranking_p <= (1 - CONFIDENCE) / 2, low, 0)
+    low = np.where(ranking_p <= 1 - CONFIDENCE, low, 0)
 
     significant = q <= LEVEL
     moved = significant | (estimates.tested & (reference.null.q_values(ranking_p) <= LEVEL))
