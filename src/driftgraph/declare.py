@@ -25,13 +25,16 @@ class Setting:
     limits: tuple[int, int] | None
     spelled: str | None
     bare: str | None
+    reset: str | None
 
     @property
     def option(self) -> str:
         return self.spelled or "--" + self.name.replace("_", "-")
 
     def checked(self, value: object) -> object:
-        """The value in its one stored form, from any form in which people write it."""
+        """The value in its one stored form, from any form in which people write it. An empty text is the default."""
+        if isinstance(value, str | list | tuple) and listed(value) in ([""], [self.reset or ""]):
+            return ""
         if self.form == "flag":
             if value not in (True, False):
                 raise InputError(f"{self.option} is on or off, and cannot be {value!r}. Give True or False.")
@@ -72,14 +75,16 @@ def setting(
     limits: tuple[int, int] | None = None,
     spelled: str | None = None,
     bare: str | None = None,
+    reset: str | None = None,
 ) -> Value:
     """A field of a frozen dataclass of settings.
 
     `limits` makes it a whole number, `spelled` renames its option, and `bare` is what the option alone stands for.
+    The value `reset` asks for the default, as an empty text does.
     """
     form = "integer" if limits else "flag" if isinstance(default, bool) else form
     about = {"help": help, "form": form, "metavar": metavar, "choices": choices, "limits": limits}
-    return field(default=default, metadata=about | {"spelled": spelled, "bare": bare})
+    return field(default=default, metadata=about | {"spelled": spelled, "bare": bare, "reset": reset})
 
 
 def declared(*groups: Any) -> list[Setting]:

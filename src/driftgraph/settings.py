@@ -117,9 +117,5 @@ def checked(given: Mapping[str, Any], group: type = Settings) -> dict[str, Any]:
     known = {each.name: each for each in declared(group)}
     if unknown := set(given) - set(known):
         raise InputError(f"There is no setting {min(unknown)!r}. See `driftgraph run --help`.")
-    values = {
-        name: value if isinstance(value, str) and not value else known[name].checked(value)
-        for name, value in given.items()
-        if value is not None
-    }
+    values = {name: known[name].checked(value) for name, value in given.items() if value is not None}
     return {name: value for name, value in values.items() if value != ()}

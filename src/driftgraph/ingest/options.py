@@ -41,7 +41,13 @@ class Wording:
 
 @dataclass(frozen=True)
 class Subset:
-    where: tuple[str, ...] = setting((), "Keep only these texts. May be repeated.", "FIELD=VALUE", form="repeated")
+    where: tuple[str, ...] = setting(
+        (),
+        "Keep only these texts, as in genre=poetry or year=1995-2000, or `none` for all. May be repeated.",
+        "FIELD=VALUE",
+        form="repeated",
+        reset="none",
+    )
 
 
 @dataclass(frozen=True)

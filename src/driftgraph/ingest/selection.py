@@ -1,12 +1,39 @@
 """`--where`: choosing documents by their fields."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from driftgraph.errors import InputError
+from driftgraph.ingest.dates.parsing import parse_date
 from driftgraph.ingest.formats.table import plain_name
 from driftgraph.ingest.records import Document
 
 _EXAMPLES = 8
+_NUMBER = r"-?\d+(?:\.\d+)?"
+_RANGE = re.compile(rf"({_NUMBER}) *[-–] *({_NUMBER})|({_NUMBER})? *\.\. *({_NUMBER})?")
+
+
+def range_of(wanted: str) -> tuple[float, float] | None:
+    """The bounds of "1995-2000", "1995..2000", "1995.." or "..2000". A month such as "1995-03" is no range."""
+    if not (found := _RANGE.fullmatch(wanted)) or not any(found.groups()):
+        return None
+    low, high = float(found[1] or found[3] or "-inf"), float(found[2] or found[4] or "inf")
+    return (low, high) if low <= high else None
+
+
+@lru_cache(1 << 16)
+def meets(value: str, wanted: str) -> bool:
+    """Whether a field's value is the wanted one, or else a number in that range, or a date wholly in those years."""
+    if value.casefold() == wanted:
+        return True
+    if not (bounds := range_of(wanted)) or not any(map(str.isdigit, value)):
+        return False
+    if re.fullmatch(_NUMBER, value):
+        return bounds[0] <= float(value) <= bounds[1]
+    parsed = parse_date(value)
+    date = parsed and (parsed.day_first or parsed.month_first)
+    return bool(date and bounds[0] <= date.start and date.end <= bounds[1] + 1)
 
 
 def conditions_of(where: Sequence[str]) -> dict[str, set[str]]:
@@ -15,7 +42,9 @@ def conditions_of(where: Sequence[str]) -> dict[str, set[str]]:
     for condition in where:
         field, equals, value = condition.partition("=")
         if not equals:
-            raise InputError(f"--where {condition} is not understood. Write FIELD=VALUE, as in --where genre=poetry.")
+            raise InputError(
+                f"--where {condition} is not understood. Write FIELD=VALUE, as in genre=poetry or year=1995-2000."
+            )
         conditions.setdefault(plain_name(field), set()).add(value.strip().casefold())
     return conditions
 
@@ -26,7 +55,7 @@ def _matching(documents: Iterable[Document], conditions: dict[str, set[str]]) ->
     for document in documents:
         fields = {"year": str(int(document.date.start // 1)), "date": document.date.label}
         fields |= {plain_name(name): value for name, value in document.record.metadata.items()}
-        if all(fields.get(name, "").casefold() in values for name, values in conditions.items()):
+        if all(any(meets(fields.get(name, ""), each) for each in values) for name, values in conditions.items()):
             kept = True
             yield document
         elif not kept:

@@ -13,7 +13,7 @@ from driftgraph.declare import listed
 from driftgraph.errors import InputError
 from driftgraph.ingest.dates import year_name
 from driftgraph.ingest.formats.table import find_columns, plain_name
-from driftgraph.ingest.selection import conditions_of
+from driftgraph.ingest.selection import conditions_of, meets, range_of
 from driftgraph.questions.arguments import When, Words
 from driftgraph.settings import checked
 from driftgraph.storage.snapshot import Snapshot
@@ -33,6 +33,11 @@ class Values:
     field: str
     names: list[str]
     of_document: np.ndarray
+
+    def numbers(self, wanted: str) -> list[int]:
+        """Of the values that meet a condition."""
+        within = [at for at, name in enumerate(self.names) if meets(name, wanted)] if range_of(wanted) else []
+        return within or [self.number(wanted)]
 
     def number(self, value: str) -> int:
         wanted, known = str(value).strip().casefold(), [name.casefold() for name in self.names]
@@ -79,7 +84,7 @@ def documents_where(snapshot: Snapshot, where: Where, period: When | None = None
     given, chosen = conditions(where), np.ones(len(snapshot.corpus.documents), bool)
     for field, wanted in conditions_of(given).items():
         values = values_of(snapshot, field or "?")
-        chosen &= np.isin(values.of_document, list(map(values.number, sorted(wanted))))
+        chosen &= np.isin(values.of_document, [at for each in sorted(wanted) for at in values.numbers(each)])
     if not chosen.any():
         raise InputError(f"No text has all of {', '.join(given)}. Leave one of them out.")
     return chosen if period is None else chosen & snapshot.documents_in(period)

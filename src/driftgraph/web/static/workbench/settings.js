@@ -72,7 +72,7 @@ function labelledControl(field, known) {
   const { current = {}, columns = [] } = known;
   const letGo =
     form !== "flag" && String(current[name] ?? "") !== String(setting.default ?? "") && name in current
-      ? [AUTOMATIC]
+      ? [setting.reset ?? AUTOMATIC]
       : [];
   const values = offered(setting, known);
   const hints = values ? [] : [...(HINTS[name] ?? (setting.metavar === "FIELD" ? columns : [])), ...letGo];
