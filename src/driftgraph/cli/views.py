@@ -66,14 +66,21 @@ def size_line(found: Mapping[str, Any]) -> str:
         f"{found['documents']:,} documents, {found['tokens']:,} tokens" if found["corrected"] else "imported vectors"
     )
     words = f"{found['words']:,} words ({found['core_words']:,} in every period)"
-    return f"{found['study']}: {texts}, {len(found['periods'])} periods, {words}"
+    return f"{found['study']}: {texts}, {len(found['periods'])} period{'s' * (len(found['periods']) > 1)}, {words}"
 
 
 def info(found: Mapping[str, Any]) -> None:
     say(size_line(found), "bold")
-    say(f"Graph: {found['database']}." + ("" if found["analyzed"] else " Not analyzed yet: run `driftgraph analyze`."))
+    is_dated = len(found["periods"]) > 1
+    say(
+        f"Graph: {found['database']}."
+        + ("" if found["analyzed"] or not is_dated else " Not analyzed yet: run `driftgraph analyze`.")
+    )
+    if not is_dated:
+        say("With one period there is no change to analyze. Compare groups with `driftgraph groups` or `keywords`.")
     if found["corrected"]:
-        say(f"Unit of evidence: {found['unit']}. Fields: {', '.join(found['fields']) or 'none'}.")
+        unit = found["unit"] or "chosen for each comparison"
+        say(f"Unit of evidence: {unit}. Fields: {', '.join(found['fields']) or 'none'}.")
     for line in found["understood"]:
         say(line)
     say(f"{found['period_reason']}\n" if found["period_reason"] else "")

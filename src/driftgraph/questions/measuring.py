@@ -25,7 +25,7 @@ def measurer_of(snapshot: Snapshot) -> "StudyMeasurer":
 
 def vocabulary_in(snapshot: Snapshot, chosen: np.ndarray) -> "Measurement":
     """All the study's words over its periods, in the `chosen` documents."""
-    snapshot.stage("usage")  # it says why a study of one period has no changes
+    snapshot.require_periods()
 
     def measure() -> "Measurement":
         documents = Documents.of(snapshot.corpus, np.where(chosen, snapshot.document_periods, -1))
@@ -39,7 +39,7 @@ def vocabulary_in(snapshot: Snapshot, chosen: np.ndarray) -> "Measurement":
 
 def queries_in(snapshot: Snapshot, found: Sequence[Matches], chosen: np.ndarray | None) -> "Measurement":
     """Queries over the study's periods, judged against its words in the `chosen` documents, or in all."""
-    snapshot.stage("usage")
+    snapshot.require_periods()
     measurer = measurer_of(snapshot)
     known = measurer if chosen is None else vocabulary_in(snapshot, chosen)
     return measurer.measure(known.partition, list(map(measurer.query, found)), known.baseline)

@@ -76,6 +76,10 @@ class Snapshot:
             self._whole[role] = self.folder.whole_stage(self.stages[role])
         return self._whole[role]
 
+    def require_periods(self) -> None:
+        if len(self.periods) == 1:
+            raise self._lacking("findings")
+
     def require_kinds(self) -> None:
         self.stage("meaning")
         if not self.manifest.has_kinds:

@@ -37,7 +37,7 @@ def other_vectors(
     """The core words' vectors in the `blind` and `control` spaces, where a study has such spaces of its own."""
 
     def of_role(role: str) -> np.ndarray | None:
-        if not corpus or spaces.get(role) in (None, spaces.get("periods")):
+        if not corpus or spaces.get(role) in (None, spaces["periods"]):
             return None
         texts = Corpus(folder.whole_stage(corpus))
 

@@ -51,6 +51,7 @@ def _refitted(snapshot: Snapshot, analysis: Analysis) -> tuple[VarSummary, pd.Da
 def dynamics(
     snapshot: Snapshot, neighbors: int | None = None, order: int | None = None, top: int | None = 20
 ) -> Dynamics:
+    snapshot.require_periods()
     analysis, limit = snapshot.manifest.analysis.updated(neighbors=neighbors, order=order), row_limit(top)
     if analysis == snapshot.manifest.analysis and "findings" in snapshot.stages:
         fit: VarSummary = summary.stored(snapshot, "dynamics")

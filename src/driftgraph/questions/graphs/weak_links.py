@@ -32,6 +32,7 @@ class WeakLink(_Ratio, Ends):
 
 
 def weak_links(snapshot: Snapshot, top: int | None = 20, weight: str | None = None) -> pd.DataFrame:
+    snapshot.require_periods()
     weight, limit = snapshot.weight(weight), row_limit(top)
     rows = snapshot.remembered(
         ("weak links", weight, limit), lambda: snapshot.graph.shipped("weakest_links", weight=weight, top=limit)
