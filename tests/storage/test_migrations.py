@@ -8,6 +8,7 @@ from studies import answers, build, small_texts
 
 import driftgraph
 from driftgraph.errors import StudyError
+from driftgraph.present.methods import methods
 from driftgraph.storage import labels
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -122,3 +123,52 @@ def test_labels_that_are_imported_into_an_earlier_format_are_withdrawn_and_its_o
 def test_format_3_keeps_its_way_back(stored):
     with driftgraph.Study(stored / "format-3") as study:
         assert (study.undo(), study.info()["documents"]) == ("replacing texts (from 64 to 60 studied)", 64)
+
+
+def test_what_an_earlier_format_lacks_is_made_when_needed_and_once(stored, monkeypatch, tmp_path):
+    monkeypatch.setattr("driftgraph.storage.cache.user_cache_path", lambda name: tmp_path / name)
+    path, converted = stored / "format-2-corrected", tmp_path / "driftgraph/converted"
+    with driftgraph.Study(path) as study:
+        own = study.changes(words="mouse")
+        assert study.info()["format_version"] == 2 and not list(converted.glob("*-*"))
+        assert study.changes(words="mous?")["score"][0] == pytest.approx(own["score"][0])
+        assert len(list(converted.glob("*-*"))) == 3
+
+    for stage in ("usage.UsageStage", "meaning.MeaningStage", "use_filter.FilterStage"):
+        monkeypatch.setattr(f"driftgraph.pipeline.stages.{stage}.make", None)
+    with driftgraph.Study(path) as study:
+        assert study.changes(words="mous?")["kind"][0] == "sense"
+        study.analyze(neighbors=3)
+    shutil.rmtree(converted)
+    with driftgraph.Study(path) as study:
+        assert study.changes(words="mous?")["kind"][0] == "sense" and study.info()["format_version"] == 3
+        assert not list(converted.glob("*-*"))
+
+
+@pytest.mark.parametrize("name", WITH_LABELS)
+def test_it_answers_what_must_be_measured_or_counted_and_can_be_shared(stored, name):
+    with driftgraph.Study(stored / name) as study:
+        ranking = study.changes(None)
+        assert study.word("the mouse")["count"] > 0 and study.robustness("mouse", runs=2)["of"][0] == 2
+        assert len(study.trends()) and len(study.keywords("genre", "news")) and len(study.groups("genre"))
+        assert study.changes(None).equals(ranking) and study.info()["last_change"] is None
+        study.share(stored / "copy")
+    assert driftgraph.Study(stored / "copy").changes(None).equals(ranking)
+    assert not list((stored / "copy").rglob("excluded.npy"))
+
+
+def test_a_ranking_without_kinds_is_described_as_it_was_made(stored):
+    with driftgraph.Study(stored / "format-1") as study:
+        assert "ordinary drift" in study.ask(methods, "0") and "Near-copies" not in study.ask(methods, "0")
+        for ask in (lambda: study.changes(kind="sense"), lambda: study.corrections.overrule({"mouse": "name"})):
+            with pytest.raises(StudyError, match="--add"):
+                ask()
+
+
+def test_a_damaged_study_of_an_earlier_format_is_named_and_mended(stored, monkeypatch, tmp_path):
+    monkeypatch.setattr("driftgraph.storage.cache.user_cache_path", lambda name: tmp_path / name)
+    next((stored / "format-2").glob("stages/pooled-*/vectors.npy")).unlink()
+    with driftgraph.Study(stored / "format-2") as study:
+        with pytest.raises(StudyError, match="driftgraph analyze"):
+            study.word("mous?")
+        assert study.analyze().changes(words="mous?")["kind"][0] == "sense"
