@@ -1,19 +1,26 @@
 """The commands that make or change a study."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from click import option
 
-from driftgraph.cli.common import emit, example, format_option, options_for, stacked, study_argument
+import driftgraph
+from driftgraph.cli import views
+from driftgraph.cli.common import (
+    Study,
+    emit,
+    example,
+    format_option,
+    options_for,
+    stacked,
+    study_argument,
+)
 from driftgraph.ingest.options import Parsing, Subset, Wording
 from driftgraph.progress import printable
 from driftgraph.settings import SHARED_IF_ASKED, Analysis, Dating, Evidence, Importing, SecondLook, Selection, Training
 
-if TYPE_CHECKING:
-    from driftgraph.api import Study
-
-option = click.option
 _neo4j = option("--neo4j", metavar="URI", help="A Neo4j server; NEO4J_USERNAME and NEO4J_PASSWORD sign in.")
 _study_options = stacked(
     options_for(Dating, Subset, Selection, Evidence, Training, SecondLook),
@@ -33,31 +40,23 @@ _input_options = stacked(
 )
 
 
-def _headline(study: "Study", style: str) -> None:
-    from driftgraph.cli import changes_view, views
-
+def _headline(study: Study, style: str) -> None:
     if study.info()["analyzed"]:
-        changes = study.changes()
-        emit(style, changes, lambda: changes_view.headline(study, changes))
+        emit(style, study.changes(), lambda table: views.ranking.headline(study, table))
     else:
-        emit(style, study.info(), lambda: views.info(study.info()), study.info()["periods"])
+        emit(style, study.info(), lambda found: views.general.info(found), study.info()["periods"])
 
 
 def _build(path: str, inputs: tuple[str, ...], analyze: bool, dry_run: bool, style: str, **options: Any) -> None:
     if dry_run:
-        from driftgraph.api import dry_run as preview
-        from driftgraph.cli import views
-
-        found = preview(*(inputs or [path]), **options)
-        emit(style, found, lambda: views.preview(found), found["periods"])
+        found = driftgraph.dry_run(*(inputs or [path]), **options)
+        emit(style, found, lambda _: views.general.preview(found), found["periods"])
         return
     if not inputs and not options["add"]:
         raise click.UsageError(
             "Give a folder for the study and then the inputs, as in: driftgraph run my-study texts.csv"
         )
-    from driftgraph import api
-
-    with api.run(path, *inputs, analyze=analyze, **options) as study:
+    with driftgraph.run(path, *inputs, analyze=analyze, **options) as study:
         _headline(study, style)
 
 
@@ -66,9 +65,7 @@ def _build(path: str, inputs: tuple[str, ...], analyze: bool, dry_run: bool, sty
 @_study_options
 def demo(study: str, style: str, **options: Any) -> None:
     """Run the whole job on the State of the Union addresses."""
-    from driftgraph import api
-
-    with api.demo(study, **options) as made:
+    with driftgraph.demo(study, **options) as made:
         _headline(made, style)
 
 
@@ -90,7 +87,7 @@ def ingest(study: str, inputs: tuple[str, ...], **options: Any) -> None:
 @study_argument
 @options_for(Analysis, SecondLook)
 @format_option
-def analyze(study: "Study", style: str, **options: Any) -> None:
+def analyze(study: Study, style: str, **options: Any) -> None:
     """Compute the results from the graph and write them back."""
     _headline(study.analyze(**options), style)
 
@@ -98,11 +95,11 @@ def analyze(study: "Study", style: str, **options: Any) -> None:
 @click.command(epilog=example("undo my-study"))
 @study_argument
 @format_option
-def undo(study: "Study", style: str) -> None:
+def undo(study: Study, style: str) -> None:
     """Return to the version before the last change."""
     undone = {"undone": study.undo()}
     said = printable(f"Undone: {undone['undone']}. Another `undo` does it again.")
-    emit(style, undone, lambda: click.echo(said), [undone])
+    emit(style, undone, lambda _: click.echo(said), [undone])
 
 
 @click.command(epilog=example("push my-study --neo4j bolt://localhost:7687"))
@@ -111,7 +108,7 @@ def undo(study: "Study", style: str) -> None:
 @_neo4j
 @option("--name", help="The study's name in Neo4j. [default: the folder's]")
 @option("--move", is_flag=True, help="Let the study live in Neo4j from now on.")
-def push(study: "Study", uri: str | None, neo4j: str | None, name: str | None, move: bool) -> None:
+def push(study: Study, uri: str | None, neo4j: str | None, name: str | None, move: bool) -> None:
     """Copy a study's graph into Neo4j, without retraining."""
     name = study.push(neo4j or uri, name, move)
     click.echo(f"The study is in Neo4j. To query it in Neo4j Browser, first run  :param study => {json.dumps(name)}")
@@ -121,7 +118,7 @@ def push(study: "Study", uri: str | None, neo4j: str | None, name: str | None, m
 @study_argument
 @click.argument("out", type=click.Path(file_okay=False))
 @option("--include", type=click.Choice(SHARED_IF_ASKED), multiple=True, help="Let this go along too. Repeatable.")
-def share(study: "Study", out: str, include: tuple[str, ...]) -> None:
+def share(study: Study, out: str, include: tuple[str, ...]) -> None:
     """Copy a study without its texts, to pass on, and list what it holds."""
     contents = study.share(out, include)
     click.echo(printable("\n".join([f"{out} can be read and served like any study.", *contents])))

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from functools import reduce, wraps
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import click
+from click import option
 
+import driftgraph
 from driftgraph.declare import Setting, declared
+from driftgraph.progress import printable
 
-if TYPE_CHECKING:
-    from driftgraph.api import Study
-
+Study: TypeAlias = "driftgraph.Study"  # the package loads it on first use
 Decorator = Callable[[Any], Any]
 _WORDS = "FILE|A,B"
 
@@ -19,20 +21,36 @@ def stacked(*decorators: Decorator) -> Decorator:
     return lambda function: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
 
 
+def _word_list(_: click.Context, __: click.Parameter, given: str | None) -> list[str] | None:
+    if given is None:
+        return None
+    if len(given) < 250 and (
+        Path(given).is_file() or "/" in given or given.endswith((".txt", ".csv", ".tsv", ".xlsx"))
+    ):
+        from driftgraph.ingest.lists import read_list
+
+        return read_list(given)
+    return [word.strip() for word in given.split(",") if word.strip()]
+
+
+def list_option(name: str, about: str, required: bool = False) -> Decorator:
+    return option(name, metavar=_WORDS, callback=_word_list, required=required, help=about)
+
+
 def _option(setting: Setting) -> Decorator:
     """None stands for an option that was not given, which is not the same as its default: see --add."""
     if setting.form == "flag":
         both = f"{setting.option}/--no-{setting.option.removeprefix('--')}"
-        return click.option(both, setting.name, default=None, help=setting.help)
+        return option(both, setting.name, default=None, help=setting.help)
     is_chosen = setting.choices and setting.form == "text"
     bare: dict[str, Any] = {"is_flag": False, "flag_value": setting.bare} if setting.bare else {}
-    return click.option(
+    return option(
         setting.option,
         setting.name,
         type=click.Choice(setting.choices) if is_chosen else int if setting.limits else str,
         multiple=setting.form == "repeated",
         metavar=setting.metavar,
-        callback=(lambda _, __, given: word_list(given)) if setting.metavar == _WORDS else None,
+        callback=_word_list if setting.metavar == _WORDS else None,
         help=setting.help + ("" if setting.default in (None, ()) else f" [default: {setting.default}]"),
         **bare,
     )
@@ -47,29 +65,43 @@ def example(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  driftgraph {line}" for line in lines)
 
 
-def _open(context: click.Context, _: click.Parameter, path: str) -> "Study":
-    from driftgraph.api import Study
-
-    return context.with_resource(Study(path))
-
-
-study_argument = click.argument("study", callback=_open)
-format_option = click.option(
+study_argument = click.argument(
+    "study", callback=lambda context, _, path: context.with_resource(driftgraph.Study(path))
+)
+format_option = option(
     "--format", "style", type=click.Choice(["table", "json", "csv"]), default="table", help="How to print the result."
 )
-weight_option = click.option(
+output_options = stacked(
+    format_option,
+    option("--out", type=click.Path(dir_okay=False), help="Write the table to a .csv, .xlsx or .parquet file instead."),
+)
+weight_option = option(
     "--weight",
     type=click.Choice(["corrected", "raw"]),
     help="Which TISS weight. [default: corrected, raw with --paper]",
 )
-words_option = click.option("--words", metavar=_WORDS, help="Only these words: a file with one a line, or a list.")
+words_option = list_option("--words", "Only these words: a file with one a line, or a list.")
+ranking_filters = stacked(
+    option("--names/--no-names", default=True, help="Keep or leave out likely proper names."),
+    option("--kind", metavar="KIND", help="Only sense, topic, phrase, name, formula or misreading."),
+    option("--verdict", metavar="VERDICT", help="Only changed, drifting, stable or too-little-data."),
+)
+where_option = option(
+    "--where", multiple=True, metavar="FIELD=VALUE", help="Only these texts. Repeat it for other values or fields."
+)
+period_option = option("--period", help="Only this period, by name or year.")
+
+
+def by_option(default: str | None, shown: str) -> Callable[[Any], Any]:
+    about = f"period, year, month, all, a field, or a time and a field, as in period,party. [default: {shown}]"
+    return option("--by", default=default, metavar="PARTS", help=about)
 
 
 def top_option(function: Callable[..., None]) -> Callable[..., None]:
     """Add --top and --all, which reach the command as `top`: None for all."""
 
-    @click.option("--top", type=click.IntRange(1, 1 << 31), metavar="N", help="How many rows. [default: 20]")
-    @click.option("--all", "everything", is_flag=True, help="Every row.")
+    @option("--top", type=click.IntRange(1, 1 << 31), metavar="N", help="How many rows. [default: 20]")
+    @option("--all", "everything", is_flag=True, help="Every row.")
     @wraps(function)
     def command(top: int | None, everything: bool, **others: Any) -> None:
         function(top=None if everything else top or (None if others.get("words") else 20), **others)
@@ -77,31 +109,25 @@ def top_option(function: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def word_list(given: str | None) -> list[str] | None:
-    from pathlib import Path
+def emit(style: str, result: Any, show: Callable[[Any], None], rows: Any = None, out: str | None = None) -> None:
+    """Print `result` as JSON, `rows` (by default `result`) as CSV, or `show` it to a reader. Then print its notes.
 
-    if given is None:
-        return None
-    if len(given) < 250 and (
-        Path(given).is_file() or "/" in given or given.endswith((".txt", ".csv", ".tsv", ".xlsx"))
-    ):
-        from driftgraph.ingest.lists import read_list
+    With `out`, the table goes to that file instead.
+    """
+    if out:
+        from driftgraph.present.tables import save_table
 
-        return read_list(given)
-    return [word.strip() for word in given.split(",") if word.strip()]
-
-
-def emit(style: str, result: Any, show: Callable[[], None], rows: Any = None) -> None:
-    """Print `result` as JSON, `rows` (by default `result`) as CSV, or call `show` for a reader."""
-    if style == "json":
+        save_table(result, Path(out))
+        click.echo(f"{out}: {len(result):,} rows")
+    elif style == "json":
         from driftgraph.jsontext import to_json
 
         click.echo(to_json(result, indent=True).encode())
     elif style == "csv":
-        import pandas as pd
-
         from driftgraph.storage.tables import csv_text
 
-        click.echo(csv_text(pd.DataFrame(result if rows is None else rows)).encode(), nl=False)
+        click.echo(csv_text(result if rows is None else rows).encode(), nl=False)
     else:
-        show()
+        show(result)
+    for note in getattr(result, "attrs", {}).get("notes", ()):
+        click.secho(printable(note), dim=True, err=style != "table")

@@ -1,24 +1,12 @@
 """The commands by which a user corrects a study."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from driftgraph.analytics.change.categories import KINDS
-from driftgraph.cli.common import emit, example, format_option, study_argument
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from driftgraph.api import Study
+from driftgraph.cli import views
+from driftgraph.cli.common import Study, emit, example, format_option, study_argument
 
 _FOUND = "auto"
-
-
-def _emit_corrections(table: "pd.DataFrame", style: str) -> None:
-    from driftgraph.cli import views
-
-    emit(style, table, lambda: views.table(table) if len(table) else views.say("Nothing is overruled or excluded."))
 
 
 @click.command(epilog=example("overrule my-study name cash strike", "overrule my-study auto cash"))
@@ -26,15 +14,13 @@ def _emit_corrections(table: "pd.DataFrame", style: str) -> None:
 @click.argument("kind", type=click.Choice([*KINDS, _FOUND]), metavar="KIND")
 @click.argument("word", nargs=-1, required=True)
 @format_option
-def overrule(study: "Study", kind: str, word: tuple[str, ...], style: str) -> None:
+def overrule(study: Study, kind: str, word: tuple[str, ...], style: str) -> None:
     """Give words another kind, and rank them by it.
 
     KIND is sense, topic, phrase, name, formula or misreading, or auto for the kind that was found.
     """
-    from driftgraph.cli import changes_view
-
     found = study.corrections.overrule(dict.fromkeys(word, None if kind == _FOUND else kind))
-    emit(style, found, lambda: changes_view.changes(found))
+    emit(style, found, lambda _: views.ranking.changes(found))
 
 
 @click.command(epilog=example('exclude my-study "budget repair*"', "exclude my-study"))
@@ -42,9 +28,10 @@ def overrule(study: "Study", kind: str, word: tuple[str, ...], style: str) -> No
 @click.argument("phrase", nargs=-1)
 @click.option("--undo", is_flag=True, help="Count these phrases again.")
 @format_option
-def exclude(study: "Study", phrase: tuple[str, ...], undo: bool, style: str) -> None:
+def exclude(study: Study, phrase: tuple[str, ...], undo: bool, style: str) -> None:
     """Leave the uses inside phrases or patterns out of the ranking. With none, list the study's corrections."""
-    _emit_corrections(study.corrections.exclude(*phrase, undo=undo) if phrase else study.corrections.table(), style)
+    table = study.corrections.exclude(*phrase, undo=undo) if phrase else study.corrections.table()
+    emit(style, table, lambda _: views.general.table(table, if_empty="Nothing is overruled or excluded."))
 
 
 COMMANDS = (overrule, exclude)

@@ -2,7 +2,13 @@
 
 import click
 
-from driftgraph.cli.common import emit, example, format_option
+import driftgraph
+from driftgraph.cli import views
+from driftgraph.cli.common import (
+    emit,
+    example,
+    format_option,
+)
 from driftgraph.progress import printable
 
 _server = click.option(
@@ -25,11 +31,7 @@ def neo4j() -> None:
 @format_option
 def list_studies(uri: str, style: str) -> None:
     """Show each study on the server, and the folder that it came from."""
-    from driftgraph.api.databases import neo4j_studies
-    from driftgraph.cli import views
-
-    studies = neo4j_studies(uri)
-    emit(style, studies, lambda: views.table(studies) if len(studies) else click.echo(f"{uri} holds no study."))
+    emit(style, driftgraph.neo4j_studies(uri), lambda table: views.general.table(table, f"{uri} holds no study."))
 
 
 @neo4j.command(epilog=example("neo4j delete my-study --neo4j bolt://localhost:7687"))
@@ -38,9 +40,7 @@ def list_studies(uri: str, style: str) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def delete(name: str, uri: str, yes: bool) -> None:
     """Delete a study's graph from the server. Its folder is untouched."""
-    from driftgraph.api.databases import delete_neo4j_study
-
     if not yes:
         click.confirm(printable(f"Delete {name!r} from {uri.rpartition('@')[2]}?"), abort=True, err=True)
-    delete_neo4j_study(uri, name)
+    driftgraph.delete_neo4j_study(uri, name)
     click.echo(printable(f"Deleted {name!r}."))

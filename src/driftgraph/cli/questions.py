@@ -1,84 +1,35 @@
 """The commands about queries and frequencies."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click import option
 
+from driftgraph.cli import views
 from driftgraph.cli.common import (
+    Study,
+    by_option,
     emit,
     example,
-    format_option,
+    list_option,
+    output_options,
+    period_option,
     study_argument,
     top_option,
-    word_list,
+    where_option,
     words_option,
 )
-from driftgraph.progress import printable
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from driftgraph.api import Study
-
-option = click.option
-where_option = option(
-    "--where", multiple=True, metavar="FIELD=VALUE", help="Only these texts. Repeat it for other values or fields."
-)
-period_option = option("--period", help="Only this period, by name or year.")
-
-
-def by_option(default: str | None, shown: str) -> Callable[[Any], Any]:
-    about = f"period, year, month, all, a field, or a time and a field, as in period,party. [default: {shown}]"
-    return option("--by", default=default, metavar="PARTS", help=about)
-
-
-@dataclass(frozen=True)
-class Output:
-    style: str
-    file: str | None
-
-
-def output_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Add --format and --out, which reach the command as `output`."""
-
-    @format_option
-    @option("--out", type=click.Path(dir_okay=False), help="Write the table to a .csv, .xlsx or .parquet file instead.")
-    @wraps(function)
-    def command(style: str, out: str | None, **others: Any) -> None:
-        function(output=Output(style, out), **others)
-
-    return command
-
-
-def answer(output: Output, table: "pd.DataFrame", view: Callable[[Any], Callable[["pd.DataFrame"], None]]) -> None:
-    """Print or write a table, and print its notes. `view` picks its layout from the views, which are slow to load."""
-
-    def show() -> None:
-        from driftgraph.cli import question_views
-
-        view(question_views)(table)
-
-    if output.file:
-        from driftgraph.present.tables import save_table
-
-        save_table(table, Path(output.file))
-        click.echo(f"{output.file}: {len(table):,} rows")
-    else:
-        emit(output.style, table, show)
-    for note in table.attrs.get("notes", ()):
-        click.secho(printable(note), dim=True, err=output.style != "table")
+    pass
 
 
 @click.command(epilog=example("fields my-study"))
 @study_argument
 @output_options
-def fields(study: "Study", output: Output) -> None:
+def fields(study: Study, style: str, out: str | None) -> None:
     """List the texts' fields and their values."""
-    answer(output, study.fields(), lambda views: views.fields)
+    emit(style, study.fields(), lambda table: views.counts.fields(table), out=out)
 
 
 @click.command(epilog=example("matches my-study 'immigr*'"))
@@ -87,12 +38,12 @@ def fields(study: "Study", output: Output) -> None:
 @where_option
 @top_option
 @output_options
-def matches(study: "Study", query: str, output: Output, **options: Any) -> None:
+def matches(study: Study, query: str, style: str, out: str | None, **options: Any) -> None:
     """List the words and phrases that a query matches.
 
     A QUERY is a word, a phrase ('human rights'), a pattern ('disarm*'), or several of those ('poverty|hunger').
     """
-    answer(output, study.matches(query, **options), lambda views: views.table)
+    emit(style, study.matches(query, **options), lambda table: views.general.table(table), out=out)
 
 
 @click.command(
@@ -112,10 +63,9 @@ def matches(study: "Study", query: str, output: Output, **options: Any) -> None:
 @option("--seed", type=click.IntRange(0), default=0, show_default=True, help="The same seed draws the same sample.")
 @top_option
 @output_options
-def concordance(study: "Study", query: str, output: Output, **options: Any) -> None:
+def concordance(study: Study, query: str, style: str, out: str | None, **options: Any) -> None:
     """Show dated sentences with a word, phrase or pattern."""
-    aligned = options["sort"] in ("left", "right")
-    answer(output, study.concordance(query, **options), lambda views: views.aligned if aligned else views.quoted)
+    emit(style, study.concordance(query, **options), lambda table: views.counts.lines(table, options["sort"]), out=out)
 
 
 @click.command(
@@ -139,16 +89,25 @@ def concordance(study: "Study", query: str, output: Output, **options: Any) -> N
 @where_option
 @top_option
 @output_options
-def collocates(study: "Study", query: str, shifts: bool, split: str | None, output: Output, **options: Any) -> None:
+def collocates(
+    study: Study, query: str, shifts: bool, split: str | None, style: str, out: str | None, **options: Any
+) -> None:
     """List the words that stand near a query, or near two."""
     of_lists = {name: options.pop(name) for name in ("other", "by", "min_count", "sort", "period")}
     of_lists = {name: value for name, value in of_lists.items() if value is not None}
     if not shifts and split is None:
-        answer(output, study.collocates(query, **of_lists, **options), lambda views: views.collocates)
+        emit(
+            style, study.collocates(query, **of_lists, **options), lambda table: views.counts.collocates(table), out=out
+        )
     elif of_lists:
         raise click.UsageError("--shifts takes one query, and no --by, --min-count, --sort or --period.")
     else:
-        answer(output, study.collocate_shifts(query, split, **options), lambda views: views.collocate_shifts)
+        emit(
+            style,
+            study.collocate_shifts(query, split, **options),
+            lambda table: views.counts.collocate_shifts(table),
+            out=out,
+        )
 
 
 @click.command(epilog=example("frequency my-study poverty 'human rights' --by period"))
@@ -157,9 +116,9 @@ def collocates(study: "Study", query: str, shifts: bool, split: str | None, outp
 @by_option("year", "year")
 @where_option
 @output_options
-def frequency(study: "Study", queries: tuple[str, ...], output: Output, **options: Any) -> None:
+def frequency(study: Study, queries: tuple[str, ...], style: str, out: str | None, **options: Any) -> None:
     """Count queries year by year, or in any other parts."""
-    answer(output, study.frequency(queries, **options), lambda views: views.frequency)
+    emit(style, study.frequency(queries, **options), lambda table: views.counts.frequency(table), out=out)
 
 
 @click.command(epilog=example("trends my-study --kind rising", "trends my-study --words 'poverty,human rights'"))
@@ -169,9 +128,9 @@ def frequency(study: "Study", queries: tuple[str, ...], output: Output, **option
 @where_option
 @top_option
 @output_options
-def trends(study: "Study", words: str | None, output: Output, **options: Any) -> None:
+def trends(study: Study, style: str, out: str | None, **options: Any) -> None:
     """List the words that rise, fall or burst in frequency."""
-    answer(output, study.trends(words=word_list(words), **options), lambda views: views.trends)
+    emit(style, study.trends(**options), lambda table: views.counts.trends(table), out=out)
 
 
 @click.command(epilog=example("keywords my-study period 1950", "keywords my-study party Democratic Republican"))
@@ -183,26 +142,26 @@ def trends(study: "Study", words: str | None, output: Output, **options: Any) ->
 @where_option
 @top_option
 @output_options
-def keywords(study: "Study", field: str, value: str, words: str | None, output: Output, **options: Any) -> None:
+def keywords(study: Study, field: str, value: str, style: str, out: str | None, **options: Any) -> None:
     """List the words typical of a period or a group.
 
     The texts whose FIELD (or `period`) has VALUE are set against those with OTHER, or against the rest.
     """
-    answer(output, study.keywords(field, value, words=word_list(words), **options), lambda views: views.keywords)
+    emit(style, study.keywords(field, value, **options), lambda table: views.counts.keywords(table), out=out)
 
 
 @click.command(epilog=example("axis my-study security --toward army,defense --away pension,health"))
 @study_argument
 @click.argument("query")
-@option("--toward", required=True, metavar="FILE|A,B", help="The words at the high end.")
-@option("--away", metavar="FILE|A,B", help="The words at the low end. Without them, nearness is measured.")
+@list_option("--toward", "The words at the high end.", required=True)
+@list_option("--away", "The words at the low end. Without them, nearness is measured.")
 @by_option("period", "period")
 @period_option
 @where_option
 @output_options
-def axis(study: "Study", query: str, toward: str, away: str | None, output: Output, **options: Any) -> None:
+def axis(study: Study, query: str, style: str, out: str | None, **options: Any) -> None:
     """Place a query between two lists of words."""
-    answer(output, study.axis(query, word_list(toward) or [], word_list(away), **options), lambda views: views.axis)
+    emit(style, study.axis(query, **options), lambda table: views.counts.axis(table), out=out)
 
 
 COMMANDS = (concordance, matches, collocates, frequency, trends, keywords, axis, fields)

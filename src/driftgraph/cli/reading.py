@@ -1,43 +1,34 @@
 """The commands that read a study."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from click import option
 
-from driftgraph.cli import groups, questions
+from driftgraph.cli import groups, questions, views
 from driftgraph.cli.common import (
+    Study,
     emit,
     example,
     format_option,
+    output_options,
+    ranking_filters,
     study_argument,
     top_option,
     weight_option,
-    word_list,
+    where_option,
     words_option,
 )
-from driftgraph.cli.groups import ranking_filters
-from driftgraph.cli.questions import Output, answer, output_options, where_option
-
-if TYPE_CHECKING:
-    from driftgraph.api import Study
-
-option = click.option
-
-
-def _views() -> Any:
-    from driftgraph.cli import views
-
-    return views
 
 
 @click.command(epilog=example("info my-study"))
 @study_argument
 @format_option
-def info(study: "Study", style: str) -> None:
+def info(study: Study, style: str) -> None:
     """Show the periods, their sizes, and any warnings."""
     found = study.info()
-    emit(style, found, lambda: _views().info(found), found["periods"])
+    emit(style, found, lambda _: views.general.info(found), found["periods"])
 
 
 @click.command(
@@ -50,22 +41,18 @@ def info(study: "Study", style: str) -> None:
 @where_option
 @top_option
 @format_option
-def changes(study: "Study", words: str | None, style: str, **options: Any) -> None:
+def changes(study: Study, style: str, **options: Any) -> None:
     """Rank the words by how much their use changed."""
-    from driftgraph.cli import changes_view
-
-    table = study.changes(words=word_list(words), **options)
-    emit(style, table, lambda: changes_view.changes(table))
+    emit(style, study.changes(**options), lambda table: views.ranking.changes(table))
 
 
 @click.command(epilog=example("turnover my-study --top 50"))
 @study_argument
 @top_option
 @format_option
-def turnover(study: "Study", top: int | None, style: str) -> None:
+def turnover(study: Study, top: int | None, style: str) -> None:
     """List the words that are new or have vanished."""
-    table = study.turnover(top)
-    emit(style, table, lambda: _views().turnover(table))
+    emit(style, study.turnover(top), lambda table: views.general.turnover(table))
 
 
 @click.command(epilog=example("word my-study climate", "word my-study 'human rights' --where country=USA"))
@@ -74,17 +61,10 @@ def turnover(study: "Study", top: int | None, style: str) -> None:
 @option("--examples", type=click.IntRange(0, 50), default=3, help="Sentences on each side of the change. [default: 3]")
 @where_option
 @format_option
-def word(study: "Study", word: str, examples: int, where: tuple[str, ...], style: str) -> None:
+def word(study: Study, word: str, examples: int, where: tuple[str, ...], style: str) -> None:
     """Tell the story of a word, phrase or pattern, with sentences."""
-    from driftgraph.cli import story_view
-
-    def show() -> None:
-        for note in told["notes"]:
-            _views().say(note, "dim")
-        story_view.story(told)
-
     told = study.word(word, examples, where)
-    emit(style, told, show, told["trajectory"] or told["tiss"])
+    emit(style, told, lambda _: views.story.story(told), told["trajectory"] or told["tiss"])
 
 
 @click.command(epilog=example("robustness my-study --top 30", "robustness my-study --words gay,cell --runs 20"))
@@ -94,9 +74,9 @@ def word(study: "Study", word: str, examples: int, where: tuple[str, ...], style
 @where_option
 @top_option
 @output_options
-def robustness(study: "Study", words: str | None, output: Output, **options: Any) -> None:
+def robustness(study: Study, style: str, out: str | None, **options: Any) -> None:
     """Measure the top words again with other seeds and boundaries."""
-    answer(output, study.robustness(word_list(words), **options), lambda views: views.robustness)
+    emit(style, study.robustness(**options), lambda table: views.counts.robustness(table), out=out)
 
 
 @click.command(epilog=example("counterpart my-study internet 2010 1950"))
@@ -106,10 +86,9 @@ def robustness(study: "Study", words: str | None, output: Output, **options: Any
 @click.argument("target")
 @top_option
 @format_option
-def counterpart(study: "Study", word: str, source: str, target: str, top: int | None, style: str) -> None:
+def counterpart(study: Study, word: str, source: str, target: str, top: int | None, style: str) -> None:
     """Find what a word of one period was called in another."""
-    table = study.counterpart(word, source, target, top)
-    emit(style, table, lambda: _views().table(table))
+    emit(style, study.counterpart(word, source, target, top), lambda table: views.general.table(table))
 
 
 @click.command(epilog=example("similarity my-study climate environment"))
@@ -117,9 +96,9 @@ def counterpart(study: "Study", word: str, source: str, target: str, top: int | 
 @click.argument("word")
 @click.argument("other")
 @output_options
-def similarity(study: "Study", word: str, other: str, output: Output) -> None:
+def similarity(study: Study, word: str, other: str, style: str, out: str | None) -> None:
     """Follow how alike two words or queries are over time."""
-    answer(output, study.similarity(word, other), lambda views: lambda table: views.table(table.drop(columns="start")))
+    emit(style, study.similarity(word, other), lambda table: views.general.table(table.drop(columns="start")), out=out)
 
 
 @click.command("weak-links", epilog=example("weak-links my-study --weight raw"))
@@ -127,20 +106,23 @@ def similarity(study: "Study", word: str, other: str, output: Output) -> None:
 @weight_option
 @top_option
 @format_option
-def weak_links(study: "Study", weight: str | None, top: int | None, style: str) -> None:
+def weak_links(study: Study, weight: str | None, top: int | None, style: str) -> None:
     """Rank the core words by their weakest TISS link."""
-    table = study.weak_links(top, weight)
-    emit(style, table, lambda: _views().weak_links(table, study.snapshot.weight(weight)))
+    emit(
+        style,
+        study.weak_links(top, weight),
+        lambda table: views.general.weak_links(table, study.snapshot.weight(weight)),
+    )
 
 
 @click.command(epilog=example("decay my-study"))
 @study_argument
 @weight_option
 @format_option
-def decay(study: "Study", weight: str | None, style: str) -> None:
+def decay(study: Study, weight: str | None, style: str) -> None:
     """Show how self-similarity falls with time, and its control."""
     found = study.decay(weight)
-    emit(style, found, lambda: _views().decay(found), found["curve"])
+    emit(style, found, lambda _: views.general.decay(found), found["curve"])
 
 
 @click.command(epilog=example("dynamics my-study --neighbors 5 --order 2"))
@@ -149,10 +131,10 @@ def decay(study: "Study", weight: str | None, style: str) -> None:
 @option("--order", type=int, help="Lags, the paper's p. [default: as analyzed]")
 @top_option
 @format_option
-def dynamics(study: "Study", style: str, **options: Any) -> None:
+def dynamics(study: Study, style: str, **options: Any) -> None:
     """Fit the VAR neighbor model, and list negative relationships."""
     found = study.dynamics(**options)
-    emit(style, found, lambda: _views().dynamics(found), found["negative"])
+    emit(style, found, lambda _: views.general.dynamics(found), found["negative"])
 
 
 @click.command(epilog=example("forecast my-study security"))
@@ -160,10 +142,15 @@ def dynamics(study: "Study", style: str, **options: Any) -> None:
 @click.argument("word", required=False)
 @option("--method", type=click.Choice(["no-change", "smoothing", "model"]), help="[default: the best so far]")
 @format_option
-def forecast(study: "Study", word: str | None, method: str | None, style: str) -> None:
+def forecast(study: Study, word: str | None, method: str | None, style: str) -> None:
     """Foresee a word's neighbors in the next period."""
     found = study.forecast(word, method)
-    emit(style, found, lambda: _views().forecast(found), {"neighbor": found["neighbors"]} if word else found["scores"])
+    emit(
+        style,
+        found,
+        lambda _: views.general.forecast(found),
+        {"neighbor": found["neighbors"]} if word else found["scores"],
+    )
 
 
 @click.command(
@@ -178,7 +165,7 @@ def forecast(study: "Study", word: str | None, method: str | None, style: str) -
 @option("--max-rows", type=click.IntRange(1), default=100_000, show_default=True)
 @option("--timeout", type=click.FloatRange(0.1, 86_400), default=60, show_default=True, help="In seconds.")
 @format_option
-def cypher(study: "Study", query: str, parameters: tuple[str, ...], max_rows: int, timeout: float, style: str) -> None:
+def cypher(study: Study, query: str, parameters: tuple[str, ...], max_rows: int, timeout: float, style: str) -> None:
     """Run your own read-only Cypher, or a shipped query by name."""
     bound = {}
     for name, _, text in (parameter.partition("=") for parameter in parameters):
@@ -187,7 +174,7 @@ def cypher(study: "Study", query: str, parameters: tuple[str, ...], max_rows: in
         except ValueError:
             bound[name] = text
     table = study.cypher(query, bound, max_rows, timeout)
-    emit(style, table, lambda: _views().table(table))
+    emit(style, table, lambda _: views.general.table(table))
     if table.attrs["more"]:
         click.echo(f"Only the first {max_rows:,} rows are shown. Raise --max-rows for more.", err=True)
 

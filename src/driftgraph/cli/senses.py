@@ -1,28 +1,25 @@
 """The commands about word senses."""
 
 import shlex
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from click import option
 
+import driftgraph
+from driftgraph.cli import views
 from driftgraph.cli.common import (
+    Study,
     emit,
     example,
     format_option,
     options_for,
     study_argument,
     top_option,
-    word_list,
     words_option,
 )
 from driftgraph.ingest.options import Parsing, Wording
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from driftgraph.api import Study
-
-option = click.option
 _boundary = option("--boundary", type=float, required=True, metavar="YEAR", help="Uses before it are historical.")
 _label_columns = option("--label-columns", metavar="ROLE=N,...", help="For a token a line: form=1,lemma=3,sense=5.")
 _encoder = option(
@@ -39,24 +36,14 @@ def senses() -> None:
     """Tell a word's senses apart, and follow their shares."""
 
 
-def _emit_senses(study: "Study", shares: "pd.DataFrame", style: str) -> None:
-    from driftgraph.cli import senses_view
-
-    def show() -> None:
-        for word, kind in shares[["word", "kind"]].drop_duplicates().itertuples(index=False):
-            senses_view.senses([sense for sense in study.senses.describe(word, 2) if sense["kind"] == kind])
-
-    emit(style, shares, show)
-
-
 @senses.command(epilog=example("senses induce my-study bank cell"))
 @study_argument
 @click.argument("word", nargs=-1)
 @words_option
 @format_option
-def induce(study: "Study", word: tuple[str, ...], words: str | None, style: str) -> None:
+def induce(study: Study, word: tuple[str, ...], words: list[str] | None, style: str) -> None:
     """Find senses without labels: of these words, or of the 20 most changed."""
-    _emit_senses(study, study.senses.induce([*word, *(word_list(words) or ())]), style)
+    emit(style, study.senses.induce([*word, *(words or ())]), lambda shares: views.senses.of_shares(study, shares))
 
 
 @senses.command(epilog=example("senses export my-study bank.xlsx bank", "senses export my-study doubtful.xlsx"))
@@ -64,13 +51,13 @@ def induce(study: "Study", word: tuple[str, ...], words: str | None, style: str)
 @click.argument("out", type=click.Path(dir_okay=False))
 @click.argument("word", nargs=-1)
 @option("--top", type=click.IntRange(1), default=30, show_default=True, help="Uses for each word.")
-def export(study: "Study", out: str, word: tuple[str, ...], top: int) -> None:
+def export(study: Study, out: str, word: tuple[str, ...], top: int) -> None:
     """Write uses to a spreadsheet for labelling, the least certain first."""
     count, command = study.senses.export(out, word, top), shlex.join(["senses", "tag", str(study.folder.path), out])
     click.echo(f"Wrote {count} uses. Fill in the column 'sense', and then run: driftgraph {command}")
 
 
-def _add(study: "Study", labels: tuple[str, ...], columns: str | None) -> None:
+def _add(study: Study, labels: tuple[str, ...], columns: str | None) -> None:
     counts = study.senses.add_labels(*labels, columns=columns)
     click.echo(
         "Labels: {new} new, {changed} changed, {known} known; {unlabelled} rows have none.".format(**counts), err=True
@@ -81,7 +68,7 @@ def _add(study: "Study", labels: tuple[str, ...], columns: str | None) -> None:
 @study_argument
 @click.argument("labels", nargs=-1, required=True)
 @_label_columns
-def import_labels(study: "Study", labels: tuple[str, ...], label_columns: str | None) -> None:
+def import_labels(study: Study, labels: tuple[str, ...], label_columns: str | None) -> None:
     """Keep labels in the study, without tagging."""
     _add(study, labels, label_columns)
 
@@ -93,18 +80,11 @@ def import_labels(study: "Study", labels: tuple[str, ...], label_columns: str | 
 @words_option
 @_encoder
 @format_option
-def tag(
-    study: "Study",
-    labels: tuple[str, ...],
-    label_columns: str | None,
-    words: str | None,
-    encoder: str | None,
-    style: str,
-) -> None:
+def tag(study: Study, labels: tuple[str, ...], label_columns: str | None, style: str, **options: Any) -> None:
     """Import any LABELS, and label every use of the labelled words."""
     if labels:
         _add(study, labels, label_columns)
-    _emit_senses(study, study.senses.tag(word_list(words), encoder), style)
+    emit(style, study.senses.tag(**options), lambda shares: views.senses.of_shares(study, shares))
 
 
 @senses.command(epilog=example("senses evaluate labels.tsv --boundary 1900 --corpus old.jsonl --corpus new.jsonl"))
@@ -123,11 +103,8 @@ def tag(
 @format_option
 def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: Any) -> None:
     """Run the experiment of Komiya et al. on labelled uses."""
-    from driftgraph.cli import senses_view
-    from driftgraph.pipeline.commands.experiments import evaluate_senses
-
-    found = evaluate_senses(labels, **options)
-    emit(style, found.statistics if statistics else found.results, lambda: senses_view.evaluation(found))
+    found = driftgraph.evaluate_senses(labels, **options)
+    emit(style, found.statistics if statistics else found.results, lambda _: views.senses.evaluation(found))
 
 
 @senses.command(epilog=example("senses change usages.tsv --boundary 1900"))
@@ -140,8 +117,5 @@ def evaluate(labels: tuple[str, ...], statistics: bool, style: str, **options: A
 @format_option
 def change(usages: tuple[str, ...], top: int | None, style: str, **options: Any) -> None:
     """Grade the change between two sets of usages, with an encoder."""
-    from driftgraph.cli import views
-    from driftgraph.pipeline.commands.experiments import graded_change
-
-    table = graded_change(usages, **options)[:top]
-    emit(style, table, lambda: views.table(table))
+    table = driftgraph.graded_change(usages, **options)[:top]
+    emit(style, table, lambda _: views.general.table(table))

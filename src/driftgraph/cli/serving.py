@@ -5,17 +5,17 @@ import tempfile
 from html import escape
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 import click
+from click import option
 
-from driftgraph.cli.common import example, study_argument
+from driftgraph.cli.common import (
+    Study,
+    example,
+    study_argument,
+)
 
-if TYPE_CHECKING:
-    from driftgraph.api import Study
-
-option = click.option
 _PORT = click.IntRange(0, 65535)
 
 
@@ -58,7 +58,7 @@ def app(folder: Path, port: int | None, browse: bool) -> None:
 @option("--port", type=_PORT, default=8000, show_default=True)
 @option("--token", envvar="DRIFTGRAPH_TOKEN", help="A secret that visitors must give. Or set DRIFTGRAPH_TOKEN.")
 @option("--open", "browse", is_flag=True, help="Open the explorer in a browser.")
-def serve(study: "Study", host: str, port: int, token: str | None, browse: bool) -> None:
+def serve(study: Study, host: str, port: int, token: str | None, browse: bool) -> None:
     """Start the explorer and the HTTP API, which only read."""
     from driftgraph.web.app import serve as serve_study
 

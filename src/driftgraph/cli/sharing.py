@@ -1,17 +1,21 @@
 """The commands that hand results to other tools and people."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from click import option
 
-from driftgraph.cli.common import example, study_argument, weight_option, word_list, words_option
-from driftgraph.cli.questions import by_option, where_option
+from driftgraph.cli.common import (
+    Study,
+    by_option,
+    example,
+    list_option,
+    study_argument,
+    weight_option,
+    where_option,
+    words_option,
+)
 from driftgraph.progress import printable
-
-if TYPE_CHECKING:
-    from driftgraph.api import Study
-
-option = click.option
 
 
 @click.command(epilog=example("export my-study results.xlsx", "export my-study out/ --as semeval --words targets.txt"))
@@ -26,12 +30,12 @@ option = click.option
     show_default=True,
 )
 @words_option
-def export(study: "Study", out: str, kind: str, words: str | None) -> None:
+def export(study: Study, out: str, kind: str, words: list[str] | None) -> None:
     """Write tables, graphs, aligned vectors or SemEval answers.
 
     OUT is a folder, or one workbook that ends in .xlsx.
     """
-    for path in study.export(out, kind, word_list(words)):
+    for path in study.export(out, kind, words):
         click.echo(path)
 
 
@@ -46,19 +50,18 @@ def export(study: "Study", out: str, kind: str, words: str | None) -> None:
 @words_option
 @by_option(None, "period, or year for `frequency`")
 @where_option
-@option("--toward", metavar="FILE|A,B", help="The words at the high end of `axis`.")
-@option("--away", metavar="FILE|A,B", help="Those at its low end.")
+@list_option("--toward", "The words at the high end of `axis`.")
+@list_option("--away", "Those at its low end.")
 @option("--field", help="The field of `groups`, `gap` or `keywords`.")
 @option("--first", metavar="VALUE", help="Their first group.")
 @option("--second", metavar="VALUE", help="Their second group. [default: the rest]")
 @option("--within", multiple=True, metavar="FIELD", help="Compare groups only within this field.")
-def figure(study: "Study", name: str, out: str, **choices: Any) -> None:
+def figure(study: Study, name: str, out: str, **choices: Any) -> None:
     """Save a figure as SVG, PDF or PNG, and print its caption.
 
     NAME is decay, word-fits, changes or trends. With --word: tiss, trajectory, frequency, neighbors, network, senses,
     similarity, map, collocates or axis. With --field: groups, gap or keywords.
     """
-    choices |= {listed: word_list(choices[listed]) for listed in ("words", "toward", "away")}
     chart = study.figure(name, **choices)
     chart.save(out)
     click.echo(printable(f"{chart.title}. {chart.caption}"))
@@ -69,9 +72,9 @@ def figure(study: "Study", name: str, out: str, **choices: Any) -> None:
 @click.argument("out", type=click.Path(dir_okay=False), default="report.html")
 @words_option
 @option("--top", type=click.IntRange(0, 200), default=10, show_default=True, help="Words whose stories are told.")
-def report(study: "Study", out: str, words: str | None, top: int) -> None:
+def report(study: Study, out: str, words: list[str] | None, top: int) -> None:
     """Write one HTML file with the findings, evidence and methods."""
-    study.report(out, word_list(words), top)
+    study.report(out, words, top)
     click.echo(out)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -30,9 +31,9 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def csv_text(table: pd.DataFrame) -> str:
+def csv_text(rows: Any) -> str:
     """CSV in which an apostrophe precedes any text that a spreadsheet would take for a formula."""
-    table = _flat(table).rename(columns=_inert)
+    table = _flat(pd.DataFrame(rows)).rename(columns=_inert)
     for at, dtype in enumerate(table.dtypes):
         if dtype in ("object", "str"):
             table.isetitem(at, pd.array(list(map(_inert, table.iloc[:, at])), object))

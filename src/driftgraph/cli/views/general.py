@@ -37,8 +37,11 @@ def _cell(value: Any) -> str:
     return printable(str(value))
 
 
-def table(rows: Any) -> None:
+def table(rows: Any, if_empty: str = "") -> None:
     frame = pd.DataFrame(rows)
+    if if_empty and frame.empty:
+        say(if_empty)
+        return
     cells = [list(map(_cell, row)) for row in frame.itertuples(index=False, name=None)]
     if len(cells) > _MOST_RULED_ROWS:  # rich would take seconds
         print(pd.DataFrame(cells, columns=frame.columns).to_string(index=False))
@@ -109,7 +112,7 @@ def preview(found: Mapping[str, Any]) -> None:
 
 
 def turnover(found: pd.DataFrame) -> None:
-    table(found.rename(columns={"period": "since"})) if len(found) else say("No word is new or has vanished.")
+    table(found.rename(columns={"period": "since"}), if_empty="No word is new or has vanished.")
 
 
 def sentences(rows: Iterable[Mapping[Any, Any]]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from driftgraph.api import Study
-from driftgraph.cli.views import say, size_line, table, warn
+from driftgraph.cli.views.general import say, size_line, table, warn
 from driftgraph.present.phrases import findings, interval, into_what, q_text, since
 
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from driftgraph.cli.views import say, sentences, table
+from driftgraph.api import Study
+from driftgraph.cli.views.general import say, sentences, table
 from driftgraph.present.sense_phrases import sense_sentence, senses_sentence
 
 if TYPE_CHECKING:
@@ -24,6 +25,11 @@ def senses(described: Sequence[Mapping[str, Any]]) -> None:
     for sense in described:
         say(f"\n{sense_sentence(sense)}", "cyan")
         sentences(sense["examples"])
+
+
+def of_shares(study: Study, shares: pd.DataFrame) -> None:
+    for word, kind in shares[["word", "kind"]].drop_duplicates().itertuples(index=False):
+        senses([sense for sense in study.senses.describe(word, 2) if sense["kind"] == kind])
 
 
 def evaluation(found: "Evaluation") -> None:

@@ -5,8 +5,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from driftgraph.cli.senses_view import senses
-from driftgraph.cli.views import say, sentences, table
+from driftgraph.cli.views.general import say, sentences, table
+from driftgraph.cli.views.senses import senses
 from driftgraph.present.phrases import kind_sentence, verdict_sentence
 
 _WIDTH = 21
@@ -31,6 +31,8 @@ def _track(trajectory: list[dict[str, Any]]) -> list[str]:
 
 
 def story(told: Mapping[str, Any]) -> None:
+    for note in told["notes"]:
+        say(note, "dim")
     say(verdict_sentence(told), "bold")
     say(f"{kind_sentence(told)}\n".lstrip())
     neighbors = {each["period"]: ", ".join(entry["word"] for entry in each["words"][:5]) for each in told["neighbors"]}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
-from driftgraph.cli.views import say, sentences, table
+from driftgraph.cli.views.general import say, sentences, table
 from driftgraph.columns import records
 from driftgraph.present.phrases import interval, q_text, year_text
 
@@ -34,14 +34,10 @@ def fields(found: pd.DataFrame) -> None:
     say("In brackets: texts." if len(found) else "The texts have no fields.", "dim")
 
 
-def quoted(found: pd.DataFrame) -> None:
-    sentences(records(found))
-
-
-def aligned(found: pd.DataFrame) -> None:
-    """Key words in context, one under the other."""
-    if found.empty:
-        return quoted(found)
+def lines(found: pd.DataFrame, sort: str) -> None:
+    """Whole sentences or, if they are sorted by one side, key words in context, one under the other."""
+    if found.empty or sort not in ("left", "right"):
+        return sentences(records(found))
     dates, targets = (max(map(cell_len, found[name])) for name in ("date", "target"))
     reach = max((shutil.get_terminal_size((120, 0)).columns - dates - targets - 6) // 2, 10)
     lines = [

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from driftgraph.cli.question_views import numbers, spans
-from driftgraph.cli.views import say, sentences, table
+from driftgraph.cli.views.counts import numbers, spans
+from driftgraph.cli.views.general import say, sentences, table
 from driftgraph.columns import records
 from driftgraph.present.group_phrases import difference_sentence, uses_of
 from driftgraph.present.phrases import q_text
