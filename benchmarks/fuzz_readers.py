@@ -97,7 +97,7 @@ def read(kind, path, options):
         tokens = tokenize([document.record for document in batch])
         for document in batch:
             if isinstance(content := document.record.content, Annotation):
-                assert len(content.forms) == len(content.starts)
+                assert content.labels.count(b"\n") == len(content.starts)
                 assert (np.add(content.starts, content.lengths) <= len(content.text)).all()
         assert len(tokens.numbers) == tokens.sizes.sum()
 

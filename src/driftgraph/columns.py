@@ -9,6 +9,7 @@ from types import NoneType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import pandas as pd
+from typing_extensions import TypedDict
 
 _DTYPES: dict[object, str] = {float: "float64", str: "str", int: "int64", bool: "bool"}
 _DTYPES_WITH_GAPS: dict[object, str] = _DTYPES | {int: "Int64", bool: "boolean"}
@@ -26,6 +27,10 @@ class About:
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
         return {**handler(schema), "description": self.sentence}
+
+
+class OfWord(TypedDict):
+    word: Annotated[str, About("The word.")]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """How a setting is declared. Its option, its help and its checks all come from that one declaration."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral
 from pathlib import Path
@@ -90,3 +90,9 @@ def setting(
 def declared(*groups: Any) -> list[Setting]:
     """The settings of these dataclasses."""
     return [Setting(each.name, each.default, **each.metadata) for group in groups for each in fields(group)]
+
+
+def check_choice(what: str, given: object, known: Collection[str]) -> None:
+    """None is no choice, and passes."""
+    if given is not None and given not in known:
+        raise InputError(f"There is no {what} {given!r}. Choose from: {', '.join(known)}.")

@@ -45,12 +45,16 @@ def in_order(submit: Callable[[Item], Future[Result]], items: Iterable[Item], ah
 
 
 def thread_map(
-    work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 0, on_failure: Callable[[], None] = lambda: None
+    work: Callable[[Item], Result],
+    items: Iterable[Item],
+    ahead: int = 0,
+    on_failure: Callable[[], None] = lambda: None,
+    threads: int = 0,
 ) -> Iterator[Result]:
     """`map` on threads. After an error or Ctrl-C, `on_failure` can tell long work to stop before it is waited for."""
-    pool = ThreadPoolExecutor(cores())
+    pool = ThreadPoolExecutor(threads := threads or cores())
     try:
-        yield from in_order(lambda item: pool.submit(work, item), items, ahead or 2 * cores())
+        yield from in_order(lambda item: pool.submit(work, item), items, ahead or 2 * threads)
     except BaseException:
         on_failure()
         raise

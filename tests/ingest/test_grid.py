@@ -15,7 +15,7 @@ from driftgraph.ingest.documents import read_documents
 from driftgraph.ingest.formats import grid
 from driftgraph.ingest.formats.tokens import space_before
 from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Annotation, Report
+from driftgraph.ingest.records import Annotation, Report, form_of
 
 FORMS = st.sampled_from(["a", "Größe", "'s", ",", "本", "x y", "n't", "#", "<", "&"])
 # A token is its form, its lemma, and whether it is glued to the one before.
@@ -55,7 +55,7 @@ FORMATS = {
 
 def parts(annotation):
     ends = {*annotation.sentence_ends, len(annotation.starts) - 1}
-    return annotation.text, annotation.forms, annotation.starts, annotation.lengths, ends
+    return annotation.text, annotation.labels, annotation.starts, annotation.lengths, ends
 
 
 @settings(max_examples=100)
@@ -85,7 +85,10 @@ def test_a_contraction_is_written_once_and_counts_as_its_words(tmp_path):
     text = row("1", "Geh", "gehen") + row("2-3", "zum") + row("2", "zu") + row("3", "dem", "der") + row("3.1", "x")
     (document,) = read_documents([save(tmp_path, {"1900.conllu": text + row("4", "Tor")})], Reading(), Report())
     content = document.record.content
-    assert (content.text, [lemma for _, lemma, _ in content.forms]) == (b"Geh zum Tor", ["gehen", "zu", "der", ""])
+    assert (content.text, [form_of(label)[1] for label in content.labels.decode().splitlines()]) == (
+        b"Geh zum Tor",
+        ["gehen", "zu", "der", ""],
+    )
     assert (list(content.starts), list(content.lengths)) == ([0, 4, 4, 8], [3, 3, 3, 3])
 
 

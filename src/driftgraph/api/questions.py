@@ -44,7 +44,7 @@ class Questions(OpenStudy):
         where: Where = None,
     ) -> np.ndarray:
         """A query's places in the corpus: all, or those in one period, beside another query, or of one sense."""
-        return self.ask(concordance.places_of, word, period, near, sense, where)
+        return self.ask(concordance.narrowed, word, period, near, sense, where).places
 
     def concordance(
         self,

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
     from driftgraph.present.figures.chart import Chart
-    from driftgraph.questions.change.query_story import QueryStory
+    from driftgraph.questions.change.word import Story
 
 
 class Study(Questions, Groups):
@@ -150,14 +150,14 @@ class Study(Questions, Groups):
         """
         return self.ask(forecast.forecast, word, method)
 
-    def word(self, word: str, examples: int = 3, where: Where = None) -> QueryStory:
+    def word(self, word: str, examples: int = 3, where: Where = None) -> Story:
         """A word's or query's story: verdict, trajectory, neighbors, driving context words, sentences and senses.
 
         Examples:
             >>> study.word("uniform")["examples"]["after"][0]["target"]
             'uniform'
         """
-        from driftgraph.questions.change.query_story import story
+        from driftgraph.questions.change.word import story
 
         return self.ask(story, word, examples, where)
 

@@ -90,22 +90,16 @@ class EmbeddedGraph(Graph):
         with self._result(cypher, parameters):
             pass
 
-    def _arrow_of(self, cypher: str, parameters: Mapping[str, Any]) -> pa.Table:
-        with self._result(cypher, parameters) as result:
-            return result.get_as_arrow(1 << 16)
-
     def rows(self, cypher: str, **parameters: Any) -> list[dict[str, Any]]:
         with self._result(cypher, parameters) as result:
             rows = result.rows_as_dict().get_all()
         # Ladybug gives a sum of integers as a Decimal.
         return [{name: int(cell) if isinstance(cell, Decimal) else cell for name, cell in row.items()} for row in rows]
 
-    def table(self, cypher: str, **parameters: Any) -> pd.DataFrame:
-        return self._arrow_of(cypher, parameters).to_pandas()
-
     def columns(self, match: str, expressions: Mapping[str, str], **parameters: Any) -> dict[str, np.ndarray]:
         returned = ", ".join(f"{expression} AS {name}" for name, expression in expressions.items())
-        table = self._arrow_of(f"{match} RETURN {returned}", parameters)
+        with self._result(f"{match} RETURN {returned}", parameters) as result:
+            table = result.get_as_arrow(1 << 16)
         return {
             name: column.combine_chunks().flatten().to_numpy().reshape(len(column), -1)
             if pa.types.is_list(column.type)

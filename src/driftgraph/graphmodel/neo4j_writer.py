@@ -1,16 +1,16 @@
 """Tables into Neo4j, in few and cheap statements."""
 
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from driftgraph.errors import DatabaseError
 from driftgraph.graphmodel.schema import EDGES, NODES, VECTOR, WORD_RESULTS, Contents, Layers, key_of
-from driftgraph.parallel import in_order, slices
+from driftgraph.parallel import slices, thread_map
 
 # What the server's heap must hold at once. It has nothing to do with this machine's cores.
 TRANSACTIONS_AT_ONCE = 3
@@ -18,18 +18,9 @@ DEADLOCK = "Neo.TransientError.Transaction.DeadlockDetected"
 _EDGES_A_STATEMENT = 10_000
 _NODES_A_STATEMENT = 1_000
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 # Runs a statement with its parameters, and gives its rows.
 Run = Callable[..., list[dict[str, Any]]]
-
-
-def _side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    pool = ThreadPoolExecutor(TRANSACTIONS_AT_ONCE)
-    try:
-        return list(in_order(lambda item: pool.submit(work, item), items, 2 * TRANSACTIONS_AT_ONCE))
-    finally:
-        pool.shutdown(cancel_futures=True)
+_side_by_side = partial(thread_map, threads=TRANSACTIONS_AT_ONCE)
 
 
 def _lists(table: pd.DataFrame, names: Iterable[str]) -> dict[str, list[Any]]:
@@ -117,7 +108,7 @@ class Writer:
             jobs = (
                 {kind: tables[kind][shares[kind] == share] for kind in tables} for share in np.unique(share_of_state)
             )
-            for tables_left in chain.from_iterable(_side_by_side(self._add_unless_deadlocked, jobs)):
+            for tables_left in chain(*_side_by_side(self._add_unless_deadlocked, jobs)):
                 self._add_all_edges(tables_left)
         self._add_all_edges(edges)
 

@@ -43,10 +43,6 @@ class Graph(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def table(self, cypher: str, **parameters: Any) -> pd.DataFrame:
-        """The rows of a query that returns many."""
-        return pd.DataFrame(self.rows(cypher, **parameters))
-
     def shipped(self, name: str, **parameters: Any) -> list[dict[str, Any]]:
         return self.rows(shipped_queries()[name], **parameters)
 

@@ -10,7 +10,7 @@ from driftgraph.errors import InputError
 from driftgraph.ingest.dates import Parsed
 from driftgraph.ingest.dates.paths import NamedDate
 from driftgraph.ingest.formats import FORMATS, parlamint
-from driftgraph.ingest.formats.recognition import advice, format_of, reader_of
+from driftgraph.ingest.formats.recognition import advice, format_of, records_in
 from driftgraph.ingest.metadata import MetadataTable, is_metadata_table
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record, Report
@@ -48,7 +48,7 @@ class Files:
         if (name := format_of(source, self.options)) is None:
             raise NotTextsError(f"{source.name} is of no format that driftgraph reads. {advice(source)}.")
         first = True
-        for record in reader_of(name).read(source, self.options, report):
+        for record in records_in(source, name, self.options, report):
             if first:
                 encoding = source.known_encoding
                 report.understand(f"format {name}" + (f", encoding {encoding}" if encoding else ""))
@@ -131,8 +131,7 @@ class Files:
         found = self._records(next(iter(sources))) if is_single else self._of_collection(collection)
         for source, record in found:
             place = f"{source.name}, {record.place}" if record.place else source.name
-            if tables:
-                describe(tables, source, record, place, self.report)
+            describe(tables, source, record, place, self.report)
             if record.date is None and (named := self.dates.get(source.name)):
                 record.date = self._accepted(named, place)
             yield place, record
@@ -140,11 +139,6 @@ class Files:
 
 def describe(tables: list[MetadataTable], source: Source | None, record: Record, place: str, report: Report) -> None:
     """Give a record the fields of the nearest table that has a row for it."""
-    if tables:
-        near = (
-            sorted(tables, key=lambda each: source is None or each.folder != source.path.parent)
-            if tables[1:]
-            else tables
-        )
-        if not any(each.describe(source, record) for each in near):
-            report.count("Texts without a row in the metadata table", place)
+    near = sorted(tables, key=lambda each: source is None or each.folder != source.path.parent)
+    if tables and not any(each.describe(source, record) for each in near):
+        report.count("Texts without a row in the metadata table", place)

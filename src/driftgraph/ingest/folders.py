@@ -9,7 +9,7 @@ from pathlib import Path
 from driftgraph.errors import InputError
 
 OWN_FILES = "Studies and exports of driftgraph's own, left out"
-_OUTPUTS = ".driftgraph-outputs"
+LEDGER = ".driftgraph-outputs"
 _SYSTEM_NAMES = ("__MACOSX", "Thumbs.db", "desktop.ini", "Icon\r")
 
 LeftOut = Callable[[str, str], None]
@@ -25,15 +25,15 @@ def _is_study(folder: Path, names: set[str]) -> bool:
     return marked or "driftgraph.json" in names or ".driftgraph.lock" in names
 
 
-def _outputs(folder: Path) -> dict[Path, str]:
-    """The files that exports and reports wrote here, and their SHA-256 digests."""
+def ledger(folder: Path) -> dict[str, str]:
+    """The files that exports and reports wrote here, and their checksums."""
     try:
-        return {folder / name: digest for name, digest in json.loads((folder / _OUTPUTS).read_bytes()).items()}
-    except (ValueError, AttributeError, OSError):
+        return dict(json.loads((folder / LEDGER).read_bytes()))
+    except (OSError, ValueError, TypeError):
         return {}
 
 
-def _digest(file: Path) -> str:
+def checksum(file: Path) -> str:
     with file.open("rb") as opened:
         return hashlib.file_digest(opened, "sha256").hexdigest()
 
@@ -52,8 +52,8 @@ def _walk(folder: Path, outputs: dict[Path, str], left_out: LeftOut, above: tupl
         return
     if "driftgraph.json" in names:
         raise InputError(f"{folder} is a study, not a folder of texts. Give the texts' own folder.")
-    if _OUTPUTS in names:
-        outputs = outputs | _outputs(folder)
+    if LEDGER in names:
+        outputs = outputs | {folder / name: written for name, written in ledger(folder).items()}
     for entry in entries:
         path = folder / entry.name
         if is_hidden(entry.name):
@@ -64,7 +64,7 @@ def _walk(folder: Path, outputs: dict[Path, str], left_out: LeftOut, above: tupl
             yield from _walk(path, outputs, left_out, (*above, real))
         elif not entry.is_file():
             left_out("Broken links and special files, left out", str(path))
-        elif outputs and path in outputs and outputs[path] == _digest(path):
+        elif outputs and path in outputs and outputs[path] == checksum(path):
             left_out(OWN_FILES, str(path))
         else:
             yield path

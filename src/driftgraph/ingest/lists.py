@@ -7,6 +7,7 @@ from typing import Any
 
 from driftgraph.errors import InputError
 from driftgraph.ingest.formats import FORMATS, delimited, table
+from driftgraph.ingest.records import Report
 from driftgraph.ingest.sources import Source, single_source
 
 _HEADINGS = ("word", "words", "term", "terms", "variant", "from", "old")
@@ -17,10 +18,8 @@ def cell_rows(source: Source, usual: Sequence[str] = ()) -> Iterator[tuple[str, 
     if source.suffix in FORMATS["xlsx"].suffixes:
         from driftgraph.ingest.formats.spreadsheet import sheets
 
-        for sheet in sheets(source, None, usual)[0][:1]:
-            yield from sheet
-    else:
-        yield from delimited.cells(source, None, usual)
+        return next(sheets(source, None, usual, Report()), iter(()))
+    return delimited.cells(source, None, usual)
 
 
 def _entries(path: str | Path) -> list[tuple[str, list[str]]]:

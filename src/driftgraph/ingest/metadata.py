@@ -9,7 +9,7 @@ from functools import lru_cache
 from driftgraph.errors import InputError
 from driftgraph.ingest.dates import parse_date
 from driftgraph.ingest.formats import FORMATS, columns, table
-from driftgraph.ingest.formats.recognition import format_of, reader_of
+from driftgraph.ingest.formats.recognition import first_table, format_of
 from driftgraph.ingest.formats.table import cell_text, find_columns, plain_name
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record, Report
@@ -60,11 +60,10 @@ class MetadataTable:
         self.name, self.folder, self.report = source.name, source.path.parent, report
         field, _, column = (options.key_column or "").rpartition("=")
         self._given_field, self._given_date = field or column, options.date_column
-        name = format_of(replace(source, given_encoding=None), Reading())
-        reader = reader_of(name if name and FORMATS[name].is_table else "csv")
-        found = reader.table_rows(
-            replace(source, given_encoding=None), column or None, (*_FILE_NAMES, *table.DATE_NAMES)
-        )
+        source = replace(source, given_encoding=None)
+        name = format_of(source, Reading())
+        name = name if name and FORMATS[name].is_table else "csv"
+        found = first_table(source, name, column or None, (*_FILE_NAMES, *table.DATE_NAMES))
         self._rows = [{str(n): text for n, cell in row.items() if (text := cell_text(cell))} for _, row in found]
         names = list(dict.fromkeys(name for row in self._rows for name in row))
         self._dates = columns.date_columns(self.name, names, self._rows[:_SAMPLE_ROWS], options.date_column)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from driftgraph.errors import InputError
 from driftgraph.ingest.formats import FORMATS, table
-from driftgraph.ingest.formats.recognition import format_of, reader_of
+from driftgraph.ingest.formats.recognition import first_table, format_of
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Record
 from driftgraph.ingest.sources import sources_of
@@ -27,7 +27,7 @@ def peek(inputs: Sequence[Path], options: Reading, rows: int = 5) -> pd.DataFram
         with suppress(InputError):
             for source in islice(sources_of(Path(path), options.encoding), _MOST_FILES):
                 if (name := format_of(source, options)) and FORMATS[name].is_table:
-                    found = reader_of(name).table_rows(source, None, (*table.TEXT_NAMES, *table.DATE_NAMES))
+                    found = first_table(source, name, None, (*table.TEXT_NAMES, *table.DATE_NAMES))
                     cells = [{str(n): table.cell_text(c) for n, c in row.items()} for _, row in islice(found, rows)]
                     return pd.DataFrame(cells, dtype="str").fillna("")
     return None

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from driftgraph.columns import About
 from driftgraph.errors import InputError, TooLittleDataError
-from driftgraph.ingest.dates import middle, parse_date, year_name
+from driftgraph.ingest.dates import middle, month_name, parse_date, year_name
 
 _MONTHS = {"month": 1, "quarter": 3, "year": 12, "decade": 120, "century": 1200}
 _AUTOMATIC = ("month", "quarter", "year", "2", "3", "5", "7", "decade", "15", "20", "25", "30", "40", "50", "century")
@@ -100,11 +100,8 @@ def choose_period(starts: np.ndarray, ends: np.ndarray, tokens: np.ndarray, mont
 
 def _name(first: int, last: int) -> str:
     """Name the months `first` to `last`, both included."""
-    if first % 12 == 0 and last % 12 == 11:
-        begin, end = year_name(first // 12), year_name(last // 12)
-        return begin if begin == end else f"{begin}-{end}"
-    begin, end = (f"{month // 12}-{month % 12 + 1:02d}" for month in (first, last))
-    return begin if begin == end else f"{begin}/{end}"
+    whole_years = first % 12 == 0 and last % 12 == 11
+    return ("-" if whole_years else "/").join(dict.fromkeys(month_name(each, whole_years) for each in (first, last)))
 
 
 def _year(month: int) -> float:

@@ -36,10 +36,6 @@ class Annotation:
         self.lengths = array("I")
         self.sentence_ends = array("I")
 
-    @property
-    def forms(self) -> list[Form]:
-        return [form_of(label) for label in self.labels.decode().split("\n")[:-1]]
-
     def _label(self, form: str, lemma: str, tag: str) -> None:
         if not (form + lemma + tag).isprintable():
             form, lemma, tag = (" ".join(part.split()) for part in (form, lemma, tag))

@@ -11,7 +11,7 @@ from driftgraph.pipeline.stages import spaces
 from driftgraph.pipeline.stages.corpus import CorpusStage
 from driftgraph.pipeline.stages.design import Design, DesignStage
 from driftgraph.pipeline.stages.evidence import Choices, EvidenceStage, load_choices, partition_of
-from driftgraph.pipeline.stages.layers import LayersStage, OnePeriodLayers
+from driftgraph.pipeline.stages.layers import LayersStage
 from driftgraph.pipeline.stages.meaning import with_meaning
 from driftgraph.pipeline.stages.texts import TextsStage
 from driftgraph.pipeline.stages.usage import UsageStage
@@ -112,10 +112,9 @@ def _with_one_period(
     """One space, and each word's neighbors in it."""
     manifest = _with_evidence(folder, manifest, planner.corpus, design)
     spaces.train_all([planner.pooled], folder, spread)
-    layers = OnePeriodLayers(manifest.stages["corpus"], manifest.stages["design"], planner.pooled.name).build(folder)
-    return manifest.with_stages(
-        pooled=planner.pooled.name, layers=layers, filter=FilterStage.of(manifest).build(folder)
-    )
+    pooled, use_filter = planner.pooled.name, FilterStage.of(manifest).build(folder)
+    layers = LayersStage(manifest.stages["corpus"], manifest.stages["design"], None, (pooled,)).build(folder)
+    return manifest.with_stages(pooled=pooled, layers=layers, filter=use_filter)
 
 
 def _outline(corpus: Corpus, design: Design, choices: Choices) -> Outline:
@@ -148,10 +147,8 @@ def build_from_texts(
 ) -> Manifest:
     """Fill in a manifest that has its settings and holdings. `grown` is the study that is being added to."""
     manifest = _with_design(folder, _with_corpus(folder, manifest, unread, spread))
-    corpus, design = (
-        Corpus(folder.stage(manifest.stages["corpus"])),
-        Design.load(folder.stage(manifest.stages["design"])),
-    )
+    corpus = Corpus(folder.stage(manifest.stages["corpus"]))
+    design = Design.load(folder.stage(manifest.stages["design"]))
     if len(design.timeline.periods) == 1:
         planner = spaces.Planner(corpus, manifest.settings, digest(_wording(manifest)))
         return _with_one_period(folder, manifest, planner, design, spread)

@@ -11,7 +11,7 @@ from driftgraph.embeddings.imported import vector_files
 from driftgraph.errors import InputError, StudyError
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.documents import Input
-from driftgraph.ingest.folders import files_of
+from driftgraph.ingest.folders import checksum, files_of
 from driftgraph.ingest.options import Parsing
 from driftgraph.ingest.records import Document
 from driftgraph.pipeline.stages.recovery import RecoveredTexts, RecoveredVectors, corpus_documents
@@ -19,7 +19,7 @@ from driftgraph.pipeline.stages.texts import TextsStage, held_documents, text_co
 from driftgraph.pipeline.stages.vectors import VectorsStage, companions, held_vectors
 from driftgraph.progress import note
 from driftgraph.settings import Settings
-from driftgraph.storage.digests import checksum, digest
+from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest, Origin, StoredSource
 

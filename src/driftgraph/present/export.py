@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from driftgraph.errors import InputError
+from driftgraph.declare import check_choice
 from driftgraph.present.methods import methods
 from driftgraph.present.tables import codebook, study_tables
 from driftgraph.questions.change.changes import changes
@@ -118,8 +118,7 @@ EXPORTS: dict[str, Callable[[Snapshot, str, list[str] | None], dict[str, Writer]
 
 def export(snapshot: Snapshot, out: Path, kind: str, words: list[str] | None = None) -> list[Path]:
     """Write files of one `kind` into the folder `out`, or the workbook `out`, and return their paths."""
-    if kind not in EXPORTS:
-        raise InputError(f"There is no export {kind!r}. Choose from: {', '.join(EXPORTS)}.")
+    check_choice("export", kind, EXPORTS)
     if out.suffix.lower() == ".xlsx" and not out.is_dir():
         return write_files(out.parent, dict.fromkeys([out.name], *_workbook(snapshot, "xlsx", words).values()))
     return write_files(out, EXPORTS[kind](snapshot, kind, words))

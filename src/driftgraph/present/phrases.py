@@ -9,7 +9,7 @@ from driftgraph.analytics.change.categories import LOOKALIKES
 from driftgraph.analytics.change.estimation.constants import LEAST_USES
 from driftgraph.columns import sentences_of
 from driftgraph.errors import TooLittleDataError
-from driftgraph.ingest.dates import year_name
+from driftgraph.ingest.dates import month_name
 from driftgraph.questions.change.changes import Change, changes
 from driftgraph.questions.change.turnover import turnover
 from driftgraph.questions.study import summary
@@ -29,10 +29,7 @@ _LISTED_LOOKALIKES = 4
 
 
 def year_text(start: Any) -> str:
-    if pd.isna(start):
-        return ""
-    year, month = divmod(round(start * 12), 12)
-    return year_name(year) if start % 1 == 0 else f"{year}-{month + 1:02d}"
+    return "" if pd.isna(start) else month_name(round(start * 12), whole_years=start % 1 == 0)
 
 
 def interval(earliest: Any, latest: Any) -> str:

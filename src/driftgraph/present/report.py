@@ -17,7 +17,8 @@ from driftgraph.present.group_phrases import uses_of
 from driftgraph.present.methods import methods
 from driftgraph.present.sense_phrases import sense_sentence
 from driftgraph.questions.change.changes import changes
-from driftgraph.questions.change.query_story import is_stored, story
+from driftgraph.questions.change.course import is_stored
+from driftgraph.questions.change.word import story
 from driftgraph.questions.groups import differences, gap
 from driftgraph.questions.study.info import info
 from driftgraph.storage.comparisons import Summary

@@ -13,7 +13,7 @@ from driftgraph.questions.counts import axis, collocates, frequency, keywords, t
 from driftgraph.questions.graphs import counterpart, decay, dynamics, edges, similarity, weak_links
 from driftgraph.questions.groups import differences, gap
 from driftgraph.questions.senses import inventory
-from driftgraph.questions.study import periods
+from driftgraph.questions.study import info
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -38,7 +38,7 @@ class Table:
 
 
 TABLES = (
-    Table(periods.PeriodRow, periods.periods, file="periods", dated=False),
+    Table(info.PeriodRow, info.periods, file="periods", dated=False),
     Table(changes.Change, changes.changes, file="changes"),
     Table(differences.Difference, differences.groups, "groups"),
     Table(differences.Difference, differences.kept_differences, file="groups", dated=False),

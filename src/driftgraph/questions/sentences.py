@@ -1,12 +1,17 @@
 """Uses as dated, cited sentences."""
 
+from dataclasses import dataclass
+from itertools import permutations
 from typing import Annotated
 
 import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.columns import About, as_table
+from driftgraph.analytics.change.categories import LOOKALIKES
+from driftgraph.analytics.change.showing import Driver, best_examples, typical_words
+from driftgraph.analytics.counts.queries import Matches
+from driftgraph.columns import About, as_table, records
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.storage.snapshot import Snapshot
 
@@ -59,3 +64,22 @@ def without_paths(table: pd.DataFrame) -> pd.DataFrame:
         if "source" in table
         else table
     )
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """Each by the name of a side."""
+
+    drivers: dict[str, list[Driver]]
+    examples: dict[str, list[Sentence]]
+
+
+def side_by_side(snapshot: Snapshot, sides: dict[str, Matches], examples: int, kind: str | None) -> SideBySide:
+    """The context words and sentences that set two sides' uses apart. If that `kind` is a lookalike, they show it."""
+    shown, as_written = SideBySide({}, {}), kind in LOOKALIKES
+    for side, other in permutations(sides):
+        shown.drivers[side] = typical_words(snapshot.use_filter, sides[side], sides[other], as_written)
+        typical = [each["word"] for each in shown.drivers[side]]
+        best = best_examples(snapshot.use_filter, sides[side], typical, examples, as_written)
+        shown.examples[side] = records(sentences(snapshot, best.places, best.lengths))
+    return shown

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from driftgraph.columns import About, as_table
 from driftgraph.declare import listed
 from driftgraph.errors import InputError
-from driftgraph.ingest.dates import year_name
+from driftgraph.ingest.dates import month_name
 from driftgraph.ingest.formats.table import find_columns, plain_name
 from driftgraph.ingest.selection import conditions_of, meets, range_of
 from driftgraph.questions.arguments import When, Words
@@ -90,6 +90,26 @@ def documents_where(snapshot: Snapshot, where: Where, period: When | None = None
     return chosen if period is None else chosen & snapshot.documents_in(period)
 
 
+def subset_of(snapshot: Snapshot, where: Where) -> np.ndarray | None:
+    """`documents_where`, or None without a condition: then the study's own results hold."""
+    return documents_where(snapshot, where) if conditions(where) else None
+
+
+def two_sides(snapshot: Snapshot, field: str, first: When, second: When | None, where: Where) -> np.ndarray:
+    """For each document: 0 if it has the `first` value, 1 if it has the `second` or else any other, and -1 if not."""
+    values = values_of(snapshot, field)
+
+    def having(value: When) -> np.ndarray:
+        is_period = values.field == "period" and "period" not in snapshot.corpus.fields
+        return snapshot.documents_in(value) if is_period else values.of_document == values.number(str(value))
+
+    own = having(first)
+    other = ~own & (values.of_document >= 0) if second is None else having(second)
+    if (own & other).any():
+        raise InputError(f"{first} and {second} are the same texts. Name two different values of {values.field}.")
+    return np.where(documents_where(snapshot, where), np.select([own, other], [0, 1], -1), -1)
+
+
 @dataclass(frozen=True)
 class Parts:
     """The texts, cut by time, by a field, or by both. A document that is left out has the part -1."""
@@ -118,7 +138,7 @@ def _times(snapshot: Snapshot, unit: str) -> tuple[np.ndarray, pd.DataFrame]:
         return np.zeros(len(snapshot.document_periods), int), pd.DataFrame({"period": [None], "start": np.nan})
     a_year = 12 if unit == "month" else 1
     steps, number = np.unique(np.floor(snapshot.corpus.dates * a_year).astype(int), return_inverse=True)
-    names = [year_name(step // a_year) + (f"-{step % 12 + 1:02d}" if a_year > 1 else "") for step in steps.tolist()]
+    names = [month_name(step * 12 // a_year, whole_years=a_year == 1) for step in steps.tolist()]
     return number, pd.DataFrame({"period": names, "start": steps / a_year})
 
 

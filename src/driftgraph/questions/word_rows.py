@@ -24,10 +24,8 @@ class WordRows:
         unknown = [text for text in asked or () if snapshot.find(text) is None]
         others = [find(snapshot.corpus, text) for text in unknown if snapshot.has_texts]
         queries = list({each.text: each for each in others if len(each)}.values())
-        lacking, added = (
-            ", ".join([each.text for each in others if not len(each)] if others else unknown),
-            [each.text for each in queries],
-        )
+        lacking = ", ".join([each.text for each in others if not len(each)] if others else unknown)
+        added = [each.text for each in queries]
         notes = what_matched(*queries) + [f"Not in the {'texts' if others else 'study'}: {lacking}."] * bool(lacking)
         texts = pd.concat([snapshot.words["text"], pd.Series(added, dtype="str")], ignore_index=True)
         return cls(texts, queries, None if asked is None else known + added, notes)

@@ -1,7 +1,6 @@
-"""An encoder as a witness to a word's senses. It has read only some of the uses, and the others follow those."""
+"""An encoder's vectors for a sample of a word's uses. They judge the cuts into senses, which all uses then follow."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -52,11 +51,3 @@ class EncoderSample:
         if min(len(np.unique(unit[side])) for side in (inside, ~inside)) < _LEAST_UNITS:
             return None
         return grade(self.directions, inside, unit, 0).excess / (_TIMES_A_SENSE * self.sense_excess)
-
-    def save(self, file: Path) -> None:
-        np.savez(file, **vars(self))
-
-    @classmethod
-    def load(cls, file: Path) -> Self:
-        with np.load(file) as stored:
-            return cls(stored["at"], stored["directions"], float(stored["sense_excess"]))

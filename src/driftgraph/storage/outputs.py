@@ -10,18 +10,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from driftgraph.errors import OutputError
-from driftgraph.storage.digests import checksum
+from driftgraph.ingest.folders import LEDGER, checksum, ledger
 from driftgraph.storage.folder import write_atomically
 
-LEDGER = ".driftgraph-outputs"
 Writer = Callable[[Path], object]
-
-
-def _ledger(folder: Path) -> dict[str, str]:
-    try:
-        return dict(json.loads((folder / LEDGER).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
 
 
 def _check(path: Path, written: str | None, new: str) -> None:
@@ -38,17 +30,17 @@ def write_files(folder: Path, writers: Mapping[str, Writer]) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(prefix=".driftgraph-", dir=folder))
         try:
-            ledger, sums = _ledger(folder), {}
+            known, sums = ledger(folder), {}
             for name, write in writers.items():
                 (scratch / name).parent.mkdir(parents=True, exist_ok=True)
                 write(scratch / name)
                 sums[name] = checksum(scratch / name)
-                _check(folder / name, ledger.get(name), sums[name])
+                _check(folder / name, known.get(name), sums[name])
             for name in writers:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (scratch / name).replace(folder / name)
-                ledger[name] = sums[name]
-                write_atomically(folder / LEDGER, json.dumps(ledger, indent=1))
+                known[name] = sums[name]
+                write_atomically(folder / LEDGER, json.dumps(known, indent=1))
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:

@@ -14,6 +14,7 @@ import pandas as pd
 from driftgraph.analytics.change.filtering.use_filter import UseFilter
 from driftgraph.analytics.design.grouping import Grouping
 from driftgraph.arrays import mapped
+from driftgraph.declare import check_choice
 from driftgraph.embeddings.space import Space
 from driftgraph.errors import DatabaseError, InputError, LackingError, StudyError, UnknownWordError
 from driftgraph.graphmodel.store import Graph
@@ -162,8 +163,7 @@ class Snapshot:
         return state_of
 
     def weight(self, given: str | None) -> str:
-        if given not in (None, "raw", "corrected"):
-            raise InputError(f"There is no weight {given!r}. Choose raw or corrected.")
+        check_choice("weight", given, ("raw", "corrected"))
         if given == "corrected" and not self.is_corrected:
             raise InputError("Corrected weights need the texts, and this study has only vectors. Use --weight raw.")
         return given or self.default_weight
@@ -220,12 +220,3 @@ class Snapshot:
     def text(self, spelling: str) -> str:
         """The word as the graph spells it."""
         return self._texts[self.row(spelling)]
-
-    def places(self, spelling: str) -> tuple[np.ndarray, np.ndarray]:
-        """Where any word of the corpus stands, in order of date, and the period of each place."""
-        word = self.corpus.word_id(spelling)
-        if word is None:
-            raise self.unknown(spelling)
-        places = self.corpus.places_of(word)
-        per_document = np.diff(np.searchsorted(places, self.corpus.document_firsts), append=len(places))
-        return places, np.repeat(self.document_periods, per_document)

@@ -163,4 +163,3 @@ Paging = Annotated[Window, Depends()]
 Text = Annotated[str, Query(max_length=300)]
 Choice = Annotated[str | None, Query(max_length=300)]
 Several = Annotated[list[str] | None, Query(max_length=1000)]
-Weight = Literal["raw", "corrected"] | None

@@ -1,9 +1,10 @@
 """A study's results as JSON. docs/service.md lists the routes."""
 
 import json
+from collections.abc import Callable
 from importlib.metadata import version
 from threading import BoundedSemaphore
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_type_hints
 
 import pandas as pd
 from fastapi import Query, Response
@@ -18,16 +19,13 @@ from driftgraph.present.sense_phrases import sense_sentence, senses_sentence
 from driftgraph.questions.catalog import TABLES, Table
 from driftgraph.questions.change.changes import Change
 from driftgraph.questions.change.changes import changes as changes_of
-from driftgraph.questions.change.query_story import QueryStory, is_stored, story
-from driftgraph.questions.change.word import positions
-from driftgraph.questions.graphs.decay import Decay
-from driftgraph.questions.graphs.decay import decay as decay_of
+from driftgraph.questions.change.course import is_stored, positions
+from driftgraph.questions.change.word import Story, story
+from driftgraph.questions.graphs.decay import decay
 from driftgraph.questions.graphs.dynamics import Negative
 from driftgraph.questions.graphs.dynamics import dynamics as dynamics_of
-from driftgraph.questions.graphs.forecast import Forecast
-from driftgraph.questions.graphs.forecast import forecast as forecast_of
-from driftgraph.questions.groups.gap import Gap
-from driftgraph.questions.groups.gap import gap as gap_of
+from driftgraph.questions.graphs.forecast import forecast
+from driftgraph.questions.groups.gap import gap
 from driftgraph.questions.study.cypher import cypher as cypher_of
 from driftgraph.questions.study.info import Info
 from driftgraph.questions.study.info import info as info_of
@@ -42,7 +40,6 @@ from driftgraph.web.answers import (
     Source,
     TableFormat,
     Text,
-    Weight,
     as_json,
     as_table_file,
     router,
@@ -73,7 +70,7 @@ class PagedDynamics(VarSummary):
     negative: Page[Negative]
 
 
-class SummarizedStory(QueryStory):
+class SummarizedStory(Story):
     is_stored: Annotated[bool, About("Whether it is one of the study's words, and was not measured just now.")]
     summary: str
     about_senses: Annotated[dict[str, str], About("A sentence on the senses of each kind.")]
@@ -106,6 +103,21 @@ def _add_table(table: Table) -> None:
 for _table in TABLES:
     if _table.route:
         _add_table(_table)
+
+
+def _add_answer(question: Callable[..., object], description: str) -> None:
+    """The same for an answer that is no table."""
+
+    def route(source: Source, **arguments: object) -> Response:
+        return as_json(source.ask(question, **arguments))
+
+    name, model = question.__name__, get_type_hints(question)["return"]
+    api.get(f"/{name}", response_model=model, description=description, name=name)(taking_arguments_of(question, route))
+
+
+_add_answer(decay, "How self-similarity falls with time, and its control.")
+_add_answer(forecast, "How well each method foresaw the last periods, and a word's neighbors in the next.")
+_add_answer(gap, "How far apart two groups are in each period: in their common vocabulary, or in one `word`.")
 
 
 @api.get("/info", response_model=Overview)
@@ -169,12 +181,6 @@ def changes(
     return source.ask(answer)
 
 
-@api.get("/decay", response_model=Decay)
-def decay(source: Source, weight: Weight = None) -> Response:
-    """How self-similarity falls with time, and its control."""
-    return as_json(source.ask(decay_of, weight))
-
-
 @api.get("/dynamics", response_model=PagedDynamics, responses=TABLE_FILES)
 def dynamics(
     source: Source,
@@ -190,12 +196,6 @@ def dynamics(
     return as_json({**found, "negative": window.page(found["negative"])})
 
 
-@api.get("/forecast", response_model=Forecast)
-def forecast(source: Source, word: Choice = None, method: Choice = None) -> Response:
-    """How well each method foresaw the last periods, and a word's neighbors in the next."""
-    return as_json(source.ask(forecast_of, word, method))
-
-
 @api.get("/words/{word:path}", response_model=SummarizedStory)
 def word(
     source: Source, word: str, examples: Annotated[int, Query(ge=0, le=50)] = 3, where: Several = None
@@ -209,14 +209,6 @@ def word(
     about_senses = {kind: senses_sentence(own) for kind, own in kinds.items()}
     sentences = {"summary": phrases.verdict_sentence(told), "senses": senses, "about_senses": about_senses}
     return as_json({**told, **sentences, "is_stored": stored})
-
-
-def gap(source: Source, **choices: Any) -> Response:
-    """How far apart two groups are in each period: in their common vocabulary, or in one `word`."""
-    return as_json(source.ask(gap_of, **choices))
-
-
-api.get("/gap", response_model=Gap)(taking_arguments_of(gap_of, gap))
 
 
 @api.get("/queries")

@@ -40,7 +40,7 @@ def ended(job):
 @pytest.mark.parametrize(("moment", "state"), [("before", "cancelled"), ("after", "done")])
 def test_a_cancel_says_whether_it_came_in_time(queue, small, tmp_path, monkeypatch, moment, state):
     monkeypatch.setattr(jobs, "_COMMAND", (sys.executable, "-c", PAUSING, moment, tmp_path / "paused"))
-    job = queue.submit(small, orders.Overrule("mouse", "name"))
+    job = queue.submit(small, orders.Edit("Classing", "corrections.overrule", ({"mouse": "name"},)))
     until((tmp_path / "paused").exists)
     queue.cancel(job)
     is_corrected = moment == "after"
@@ -76,5 +76,5 @@ def test_a_failed_job_leaves_the_folder_that_a_command_is_filling(queue, tmp_pat
 
 def test_an_addition_is_undone(queue, small):
     studies.build(small, studies.small_texts(1, [1950]), add=True)
-    job = ended(queue.submit(small, orders.Undo()))
+    job = ended(queue.submit(small, orders.Edit("Undoing", "undo")))
     assert (job.state, job.saved, studies.documents(small)) == ("done", True, 64)

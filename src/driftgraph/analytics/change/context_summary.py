@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from driftgraph.analytics.change.drivers import drivers
 from driftgraph.analytics.change.estimation.estimates import Estimates, PreparedPartition
 from driftgraph.analytics.change.estimation.first_use import first_uses
 from driftgraph.analytics.change.estimation.sampling import draw, side_rates
 from driftgraph.analytics.change.filtering.use_filter import UseFilter
-from driftgraph.analytics.change.showing import contexts_of, gist, weights_of
+from driftgraph.analytics.change.showing import old_and_new_use
 
 _USES_A_SIDE = 300
 _FOLLOWING = 100  # uses after the earliest sure one, in case that is a lookalike
@@ -41,10 +40,6 @@ def context_summaries(
     for row, each in enumerate(filtered):
         sample = each[np.isin(each.places, drawn.places[row])]
         later = units.period_at(sample.places) >= split[row]
-        old, new = (contexts_of(use_filter, side.places, weights_of(side)) for side in (sample[~later], sample[later]))
-        gists = (
-            gist(use_filter, drivers(own, other, use_filter.corpus.frequency))
-            for own, other in ((old, new), (new, old))
-        )
-        found.append(ContextSummary(next(gists), next(gists), int(firsts[row]) if firsts[row] >= 0 else None))
+        old_use, new_use = old_and_new_use(use_filter, sample[~later], sample[later])
+        found.append(ContextSummary(old_use, new_use, int(firsts[row]) if firsts[row] >= 0 else None))
     return found

@@ -6,15 +6,16 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from driftgraph.analytics.change import drivers
-from driftgraph.analytics.change.drivers import ContextWord, Group
+from driftgraph.analytics.change.drivers import Group
 from driftgraph.analytics.change.filtering.phrases import INFORMATIVE
 from driftgraph.analytics.change.filtering.use_filter import FilteredUses, Reason, UseFilter
+from driftgraph.analytics.counts.queries import Matches
 from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.columns import About
-from driftgraph.ingest.corpus import END, Corpus
+from driftgraph.ingest.corpus import END
 
-SAMPLED_USES = 1500
-SENTENCE_REACH = 24
+_SAMPLED_USES = 1500
+_SENTENCE_REACH = 24
 _LEAST_KEPT = 0.25
 _GIST = 3  # words
 _STEM = 5  # letters
@@ -26,7 +27,7 @@ class Driver(TypedDict):
     other_share: Annotated[float, About("The same among the other uses.")]
 
 
-def weights_of(filtered: FilteredUses, as_written: bool = False) -> np.ndarray:
+def _weights(filtered: FilteredUses, as_written: bool = False) -> np.ndarray:
     """A phrase keeps more weight than in measuring, since "mobile phone" says best what "mobile" came to mean.
 
     Where few uses are left, or `as_written`, the lookalikes are what there is to show.
@@ -36,16 +37,22 @@ def weights_of(filtered: FilteredUses, as_written: bool = False) -> np.ndarray:
     return np.sqrt(filtered.weight)
 
 
-def contexts_of(use_filter: UseFilter, places: np.ndarray, weights: np.ndarray) -> Group:
-    places, corpus = places[weights > 0], use_filter.corpus
-    contexts = corpus.contexts(places, drivers.REACH)
+def _sample(use_filter: UseFilter, found: Matches, as_written: bool) -> tuple[Matches, np.ndarray]:
+    """Some matches and their weights. A phrase is not filtered, since its own words would make each use a set one."""
+    found = spread_out(found, _SAMPLED_USES)
+    return found, np.ones(len(found)) if found.has_phrases else _weights(use_filter.filter(found.places), as_written)
+
+
+def _contexts(use_filter: UseFilter, found: Matches, weights: np.ndarray) -> Group:
+    found = found[weights > 0]
+    contexts = found.around(drivers.REACH)
     contexts[use_filter.ocr_noise.is_letter[contexts] & (np.arange(contexts.shape[1]) != drivers.REACH)] = END
-    return Group(contexts, corpus.document_at(places), weights[weights > 0])
+    return Group(contexts, found.corpus.document_at(found.places), weights[weights > 0])
 
 
-def gist(use_filter: UseFilter, found: list[ContextWord]) -> str | None:
+def _gist(use_filter: UseFilter, own: Group, other: Group) -> str | None:
     """A few of the context words, as in "drug, addiction": those with content first, and no two of one stem."""
-    texts = use_filter.corpus.words["text"].array
+    texts, found = use_filter.corpus.words["text"].array, drivers.drivers(own, other, use_filter.corpus.frequency)
     ordered = sorted(found, key=lambda driver: use_filter.corpus.frequency[driver.word] >= INFORMATIVE)
     chosen: list[str] = []
     for text in (texts[driver.word] for driver in ordered):
@@ -54,29 +61,25 @@ def gist(use_filter: UseFilter, found: list[ContextWord]) -> str | None:
     return ", ".join(chosen[:_GIST]) or None
 
 
-def as_drivers(corpus: Corpus, own: Group, other: Group) -> list[Driver]:
-    texts, found = corpus.words["text"], drivers.drivers(own, other, corpus.frequency)
+def old_and_new_use(use_filter: UseFilter, earlier: FilteredUses, later: FilteredUses) -> tuple[str | None, str | None]:
+    corpus = use_filter.corpus
+    old, new = (_contexts(use_filter, Matches.at(corpus, side.places), _weights(side)) for side in (earlier, later))
+    return _gist(use_filter, old, new), _gist(use_filter, new, old)
+
+
+def typical_words(use_filter: UseFilter, own: Matches, other: Matches, as_written: bool = False) -> list[Driver]:
+    """The context words typical of the uses `own` against the `other` ones. `as_written` keeps the lookalikes."""
+    here, there = (_contexts(use_filter, *_sample(use_filter, each, as_written)) for each in (own, other))
+    texts, found = own.corpus.words["text"], drivers.drivers(here, there, own.corpus.frequency)
     return [{"word": texts.iloc[each.word], "share": each.share, "other_share": each.other_share} for each in found]
 
 
-def typical_words(use_filter: UseFilter, own: np.ndarray, other: np.ndarray, as_written: bool = False) -> list[Driver]:
-    """The context words typical of the uses at `own` against those at `other`. `as_written` keeps the lookalikes."""
-    samples = use_filter.filter_each([spread_out(places, SAMPLED_USES) for places in (own, other)])
-    return as_drivers(
-        use_filter.corpus, *(contexts_of(use_filter, each.places, weights_of(each, as_written)) for each in samples)
-    )
-
-
-def example_places(
-    use_filter: UseFilter, places: np.ndarray, words: list[str], count: int, as_written: bool = False
-) -> np.ndarray:
-    """A few of the places, whose sentences between them show these context words, and are whole and free of noise."""
-    corpus, sample = use_filter.corpus, use_filter.filter(spread_out(places, SAMPLED_USES))
-    typical = [word for word in map(corpus.word_id, words) if word is not None]
-    group = Group(
-        corpus.contexts(sample.places, SENTENCE_REACH),
-        corpus.document_at(sample.places),
-        weights_of(sample, as_written),
-    )
+def best_examples(
+    use_filter: UseFilter, found: Matches, words: list[str], count: int, as_written: bool = False
+) -> Matches:
+    """A few of the uses, whose sentences between them show these context words, and are whole and free of noise."""
+    found, weights = _sample(use_filter, found, as_written)
+    typical = [word for word in map(found.corpus.word_id, words) if word is not None]
+    group = Group(found.around(_SENTENCE_REACH), found.corpus.document_at(found.places), weights)
     flaws = 0.5 * use_filter.ocr_noise.is_stray[group.contexts].sum(axis=1)
-    return sample.places[drivers.examples(group, typical, flaws, count)]
+    return found[np.array(drivers.examples(group, typical, flaws, count), int)]

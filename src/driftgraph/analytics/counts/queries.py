@@ -28,6 +28,11 @@ class Matches:
     is_word: bool = False
     unmatched: tuple[str, ...] = ()  # alternatives that occur nowhere
 
+    @classmethod
+    def at(cls, corpus: Corpus, places: np.ndarray) -> Self:
+        """Some uses of single words."""
+        return cls(corpus, "", places, np.ones(len(places), np.int8))
+
     def __len__(self) -> int:
         return len(self.places)
 

@@ -35,11 +35,9 @@ class Partition:
 
 def _partition(documents: Documents, grouping: Grouping, starts: np.ndarray, steps: np.ndarray, seed: int) -> Partition:
     segments = for_ranking(grouping, documents)
-    unit, document, copy = (
-        deciding_unit(grouping, documents, segments.unit),
-        segments.document,
-        group_of(grouping.text, documents.period),
-    )
+    unit = deciding_unit(grouping, documents, segments.unit)
+    document = segments.document
+    copy = group_of(grouping.text, documents.period)
     units = Units.from_segments(
         segments.firsts,
         len(documents.tokens),
@@ -59,10 +57,8 @@ def by_period(documents: Documents, grouping: Grouping, periods: Sequence[Period
     used, part = np.unique(np.r_[-1, documents.period], return_inverse=True)
     if len(used) < 3:
         raise TooLittleDataError("These texts lie in one period, and change needs two. Choose more of them.")
-    starts, steps = (
-        np.array([periods[at].start for at in used[1:]], float),
-        np.array([periods[at].step for at in used[1:]]),
-    )
+    starts = np.array([periods[at].start for at in used[1:]], float)
+    steps = np.array([periods[at].step for at in used[1:]])
     return _partition(replace(documents, period=part[1:] - 1), grouping, starts, steps, seed)
 
 

@@ -42,6 +42,11 @@ def year_name(year: int) -> str:
     return f"{-year} BC" if year < 0 else str(year)
 
 
+def month_name(month: int, whole_years: bool = False) -> str:
+    """Of so many months since the start of year 0."""
+    return year_name(month // 12) + ("" if whole_years else f"-{month % 12 + 1:02d}")
+
+
 def years(first: int, last: int | None = None) -> Date | None:
     last = first if last is None else last
     if not first <= last <= LAST_YEAR:

@@ -1,4 +1,4 @@
-"""One module a format. Each has `read(source, options, report)`, which yields records; a table's has `table_rows` too.
+"""One module a format. Each has `read`, which yields records, or else `tables`, which yields each table's rows.
 
 To add a format, write its module and name it here.
 """

@@ -8,9 +8,9 @@ from itertools import chain, islice
 from typing import Any
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.formats import rows, table
+from driftgraph.ingest.formats import table
 from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Record, Report
+from driftgraph.ingest.records import Report
 from driftgraph.ingest.sources import MAX_LINE, Source
 
 _DELIMITERS = ",\t;|"
@@ -130,10 +130,5 @@ def cells(source: Source, given: str | None = None, usual: Sequence[str] = (), q
     return found if quoted else _with_whole_last_cell(found, delimiter, given, usual)
 
 
-def table_rows(source: Source, given: str | None, usual: Sequence[str]) -> Iterator[table.Row]:
-    return table.named_rows(source.name, cells(source, given, usual), given, usual)
-
-
-def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
-    found = table_rows(source, options.text_column, table.TEXT_NAMES)
-    return rows.records(source.name, found, options, report, source.named_date)
+def tables(source: Source, given: str | None, usual: Sequence[str], report: Report) -> Iterator[Iterator[table.Row]]:
+    yield table.named_rows(source.name, cells(source, given, usual), given, usual)

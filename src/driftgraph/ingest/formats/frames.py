@@ -15,8 +15,7 @@ from driftgraph.ingest.archives import decompressor_of
 from driftgraph.ingest.dates.numbers import UNIX_ORIGIN
 from driftgraph.ingest.extras import import_extra
 from driftgraph.ingest.formats import rows, table
-from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Record, Report
+from driftgraph.ingest.records import Report
 from driftgraph.ingest.refusals import DamagedError, NotTextsError
 from driftgraph.ingest.sources import Source
 
@@ -85,15 +84,9 @@ def _frames(source: Source) -> list[pd.DataFrame]:
     return frames
 
 
-def table_rows(source: Source, given: str | None, usual: Sequence[str]) -> Iterator[table.Row]:
+def tables(source: Source, given: str | None, usual: Sequence[str], report: Report) -> Iterator[Iterator[table.Row]]:
     frames = _frames(source)
-    return object_rows(next((each for each in frames if table.find_columns(each, given, usual)), frames[0]))
-
-
-def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
-    frames = _frames(source)
-    wanted = [each for each in frames if table.find_columns(each, options.text_column, table.TEXT_NAMES)] or frames[:1]
+    wanted = [each for each in frames if table.find_columns(each, given, usual)] or frames[:1]
     if others := len(frames) - len(wanted):
         report.count("Data frames without a text column, left out", source.name, others)
-    for frame in wanted:
-        yield from rows.records(source.name, object_rows(frame), options, report, source.named_date)
+    return map(object_rows, wanted)

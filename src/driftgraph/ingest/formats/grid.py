@@ -217,10 +217,8 @@ class Run:
         if end <= first:
             return
         begin = int(self._text_bounds[first] if annotation.text else min(self._starts[first], self._text_bounds[end]))
-        text, labels = (
-            self._text[begin : self._text_bounds[end]],
-            self._labels[self._label_bounds[first] : self._label_bounds[end]],
-        )
+        text = self._text[begin : self._text_bounds[end]]
+        labels = self._labels[self._label_bounds[first] : self._label_bounds[end]]
         starts = np.maximum(self._starts[first:end] - begin, 0)
         annotation.extend(text, labels, starts, self._sizes[first:end], self._last[first:end])
         self.taken = end

@@ -10,8 +10,7 @@ import orjson
 
 from driftgraph.ingest.formats import rows, table
 from driftgraph.ingest.formats.columns import Nested
-from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Record, Report
+from driftgraph.ingest.records import Report
 from driftgraph.ingest.refusals import DamagedError, NotTextsError
 from driftgraph.ingest.sources import Source
 
@@ -174,10 +173,8 @@ def _unpacked(values: Values, shapes: _Shapes, depth: int = 0) -> Values:
     return _unpacked(items(), shapes, depth + 1)
 
 
-def table_rows(
-    source: Source, given: str | None, usual: Sequence[str], report: Report | None = None
-) -> Iterator[table.Row]:
-    report, found = report or Report(), False
+def _rows(source: Source, given: str | None, usual: Sequence[str], report: Report) -> Iterator[table.Row]:
+    found = False
     for place, value in _unpacked(_values(source, report), _Shapes(given, usual)):
         if isinstance(value, dict):
             found = True
@@ -189,6 +186,5 @@ def table_rows(
             raise NotTextsError(f'{where} is not an object. Write {{"year": 1900, "text": "..."}}.')
 
 
-def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
-    found = table_rows(source, options.text_column, table.TEXT_NAMES, report)
-    return rows.records(source.name, found, options, report, source.named_date)
+def tables(source: Source, given: str | None, usual: Sequence[str], report: Report) -> Iterator[Iterator[table.Row]]:
+    yield _rows(source, given, usual, report)

@@ -41,7 +41,7 @@ def speech_table(source: Source) -> dict[str, Fields]:
     names = (f"{source.plain_path.stem}{ending}" for ending in _SPEECH_TABLES)
     beside = next(filter(None, map(source.beside, names)), None) if b"\t" in source.head[:4000] else None
     speeches = {}
-    for _, row in delimited.table_rows(beside, None, ("id",)) if beside else ():
+    for _, row in next(delimited.tables(beside, None, ("id",), Report())) if beside else ():
         fields = {name: text for name, cell in row.items() if (text := table.cell_text(cell)) not in ("", "-")}
         for key in table.find_columns(fields, None, ("id",)):
             speeches[fields[key]] = with_common_names(fields)

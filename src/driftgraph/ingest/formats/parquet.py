@@ -8,8 +8,7 @@ import pyarrow.parquet as pq
 
 from driftgraph.errors import InputError
 from driftgraph.ingest.formats import rows, table
-from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Record, Report
+from driftgraph.ingest.records import Report
 from driftgraph.ingest.refusals import DamagedError
 from driftgraph.ingest.sources import Source
 
@@ -41,7 +40,7 @@ def _batches(source: Source, opened: pq.ParquetFile, wanted: list[Any]) -> Itera
         yield batch
 
 
-def table_rows(source: Source, given: str | None, usual: Sequence[str]) -> Iterator[table.Row]:
+def _rows(source: Source, given: str | None, usual: Sequence[str]) -> Iterator[table.Row]:
     with source.binary() as file:
         try:
             opened = pq.ParquetFile(file)
@@ -53,6 +52,5 @@ def table_rows(source: Source, given: str | None, usual: Sequence[str]) -> Itera
             raise DamagedError(f"{source.name} is not a whole Parquet file ({error}). Write it again.") from error
 
 
-def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
-    found = table_rows(source, options.text_column, table.TEXT_NAMES)
-    return rows.records(source.name, found, options, report, source.named_date)
+def tables(source: Source, given: str | None, usual: Sequence[str], report: Report) -> Iterator[Iterator[table.Row]]:
+    yield _rows(source, given, usual)

@@ -1,13 +1,15 @@
 """Which format a file has, by its suffix and its first lines; and what to do with one that has none."""
 
 import re
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from itertools import islice
 from types import ModuleType
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.formats import FORMATS, delimited, tokens, vertical
+from driftgraph.ingest.formats import FORMATS, delimited, rows, table, tokens, vertical
 from driftgraph.ingest.options import Reading
+from driftgraph.ingest.records import Record, Report
 from driftgraph.ingest.sources import Source
 
 _BY_SUFFIX = {suffix: name for name, known in FORMATS.items() for suffix in known.suffixes}
@@ -82,5 +84,18 @@ def advice(source: Source) -> str:
     return conversion or f"Save it as .txt or CSV, or name its format with --input-format ({', '.join(FORMATS)})"
 
 
-def reader_of(name: str) -> ModuleType:
+def _reader(name: str) -> ModuleType:
     return import_module(f"driftgraph.ingest.formats.{FORMATS[name].module}")
+
+
+def records_in(source: Source, name: str, options: Reading, report: Report) -> Iterator[Record]:
+    if not FORMATS[name].is_table:
+        yield from _reader(name).read(source, options, report)
+        return
+    for found in _reader(name).tables(source, options.text_column, table.TEXT_NAMES, report):
+        yield from rows.records(source.name, found, options, report, source.named_date)
+
+
+def first_table(source: Source, name: str, given: str | None, usual: Sequence[str]) -> Iterator[table.Row]:
+    """The rows of the first table that has the column `given`, or one of the `usual` ones."""
+    return next(_reader(name).tables(source, given, usual, Report()), iter(()))

@@ -8,17 +8,16 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from driftgraph.ingest.archives import zipped_document
-from driftgraph.ingest.formats import rows, table
-from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Record, Report
+from driftgraph.ingest.formats import table
+from driftgraph.ingest.records import Report
 from driftgraph.ingest.refusals import DamagedError
 from driftgraph.ingest.sources import Source
 
 Cells = Iterator[tuple[str, Sequence[Any]]]
 
 
-def sheets(source: Source, given: str | None, usual: Sequence[str]) -> tuple[list[Cells], list[str]]:
-    """The rows of each sheet that names a wanted column (or of the first), and the names of the other sheets."""
+def sheets(source: Source, given: str | None, usual: Sequence[str], report: Report) -> Iterator[Cells]:
+    """Each sheet that names a wanted column, or else the first."""
     data = source.whole()
     if zipfile.is_zipfile(io.BytesIO(data)):
         with zipped_document(source.name, data, "workbook", source.allowance):
@@ -37,23 +36,12 @@ def sheets(source: Source, given: str | None, usual: Sequence[str]) -> tuple[lis
         for name, sheet in filled.items()
         if table.header_row(sheet.to_python(nrows=table.HEADER_ROWS), given, usual) is not None
     ] or list(filled)[:1]
-
-    def cells(name: str) -> Cells:
-        return ((f"sheet {name}, row {number}", row) for number, row in enumerate(filled[name].iter_rows(), 1))
-
-    return [cells(name) for name in wanted], [name for name in filled if name not in wanted]
-
-
-def table_rows(source: Source, given: str | None, usual: Sequence[str]) -> Iterator[table.Row]:
-    for cells in sheets(source, given, usual)[0][:1]:
-        yield from table.named_rows(source.name, cells, given, usual)
+    for name in filled:
+        if name not in wanted:
+            report.count("Sheets without a text column, left out", f"{source.name}, sheet {name}")
+    for name in wanted:
+        yield ((f"sheet {name}, row {number}", row) for number, row in enumerate(filled[name].iter_rows(), 1))
 
 
-def read(source: Source, options: Reading, report: Report) -> Iterator[Record]:
-    wanted = options.text_column, table.TEXT_NAMES
-    found, others = sheets(source, *wanted)
-    for name in others:
-        report.count("Sheets without a text column, left out", f"{source.name}, sheet {name}")
-    for cells in found:
-        named = table.named_rows(source.name, cells, *wanted)
-        yield from rows.records(source.name, named, options, report, source.named_date)
+def tables(source: Source, given: str | None, usual: Sequence[str], report: Report) -> Iterator[Iterator[table.Row]]:
+    return (table.named_rows(source.name, cells, given, usual) for cells in sheets(source, given, usual, report))

@@ -159,10 +159,8 @@ class _Reader:
         form, lemma, tag_lines = form[rows], _first_of_set(lemma[rows]), lines[tags]
         form = form.cut(form.starts_with(" <"), 0)
         is_sentence, is_glue = np.zeros_like(is_tag), np.zeros_like(is_tag)
-        is_sentence[tags], is_glue[tags] = (
-            tag_lines.starts_with(*_SENTENCE_TAGS),
-            tag_lines.starts_with("<g/>", "<g />"),
-        )
+        is_sentence[tags] = tag_lines.starts_with(*_SENTENCE_TAGS)
+        is_glue[tags] = tag_lines.starts_with("<g/>", "<g />")
         self.has_sentences = self.has_sentences or bool(tag_lines.starts_with("<s>", "<s ", "<sentence").any())
         glued, last = marks_after(rows, is_glue), marks_after(rows, is_sentence)
         if last[0]:

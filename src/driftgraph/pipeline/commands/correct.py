@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from driftgraph.analytics.change.categories import KINDS
 from driftgraph.analytics.counts.queries import find
+from driftgraph.declare import check_choice
 from driftgraph.errors import InputError
 from driftgraph.pipeline.commands.building import changing
 from driftgraph.pipeline.publishing import publish
@@ -27,8 +28,8 @@ def _correct(folder: Folder, change: Callable[[Snapshot, Corrections], Correctio
 
 def overrule(folder: Folder, kinds: Mapping[str, str | None]) -> None:
     """None gives a word back the kind that was found for it."""
-    if unknown := [kind for kind in kinds.values() if kind not in (None, *KINDS)]:
-        raise InputError(f"There is no kind {unknown[0]!r}. Choose from: {', '.join(KINDS)}.")
+    for kind in kinds.values():
+        check_choice("kind", kind, KINDS)
 
     def change(snapshot: Snapshot, kept: Corrections) -> Corrections:
         given = {word if word in kept.kinds else snapshot.text(word): kind for word, kind in kinds.items()}

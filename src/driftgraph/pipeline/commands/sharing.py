@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.change.categories import EXCLUDED_BY_USER
-from driftgraph.errors import InputError, StudyError
+from driftgraph.declare import check_choice
+from driftgraph.errors import StudyError
 from driftgraph.ingest.surface import snippets
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.settings import SHARED_IF_ASKED
@@ -123,10 +124,8 @@ def _contents(copy: Snapshot, own: Manifest, include: Collection[str]) -> Iterat
 
 
 def share(snapshot: Snapshot, out: Folder, include: Collection[str]) -> list[str]:
-    if unknown := set(include) - set(SHARED_IF_ASKED):
-        raise InputError(
-            f"There is nothing called {min(unknown)!r} to include. Choose from: {', '.join(SHARED_IF_ASKED)}."
-        )
+    for name in include:
+        check_choice("part to include called", name, SHARED_IF_ASKED)
     own = snapshot.manifest
     manifest = _shared_manifest(own, out.path.resolve().name, include)
     is_redacted = manifest.corrections != own.corrections

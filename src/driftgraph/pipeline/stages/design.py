@@ -72,14 +72,13 @@ def timeline_of(documents: pd.DataFrame, report: Report, dating: Dating) -> tupl
     return timeline, reason
 
 
-def _frequent(corpus: Corpus, timeline: Timeline, min_count: int) -> np.ndarray:
-    """Whether each word of the corpus has enough uses in each period."""
-    sizes, frequent = corpus.documents["size"].to_numpy(), []
-    for period in timeline.periods:
-        inside = timeline.of_document == period.ordinal
-        counts = Sentences(corpus.tokens, corpus.document_firsts[inside], sizes[inside], len(corpus.words)).counts
-        frequent.append(counts >= min_count)
-    return np.column_stack(frequent)
+def counts_by_period(corpus: Corpus, timeline: Timeline) -> np.ndarray:
+    """[word id, period]"""
+    firsts, sizes = corpus.document_firsts, corpus.documents["size"].to_numpy()
+    inside = (timeline.of_document == period.ordinal for period in timeline.periods)
+    return np.column_stack(
+        [Sentences(corpus.tokens, firsts[own], sizes[own], len(corpus.words)).counts for own in inside]
+    )
 
 
 def _of_wanted_class(corpus: Corpus, selection: Selection) -> np.ndarray:
@@ -102,7 +101,7 @@ class DesignStage(Stage):
     def make(self, folder: Folder, into: Path) -> None:
         corpus, selection = Corpus(folder.stage(self.corpus)), self.selection
         timeline, reason = timeline_of(corpus.documents, corpus.report, self.dating)
-        present = _frequent(corpus, timeline, selection.min_count)
+        present = counts_by_period(corpus, timeline) >= selection.min_count
         wanted = (present.all(axis=1) if selection.paper else present.any(axis=1)) & _of_wanted_class(corpus, selection)
         check_size(timeline.periods, present[wanted] if wanted.any() else present & False, selection.min_count)
         ids = np.flatnonzero(wanted)

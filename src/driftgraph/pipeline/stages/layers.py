@@ -27,10 +27,8 @@ from driftgraph.storage.stage import Stage
 
 
 def studied_words(corpus: Corpus, design: Design) -> pd.DataFrame:
-    found, classes = (
-        census(UseFilter(corpus), design.words["id"].to_numpy()),
-        design.words["word_class"].replace("", None),
-    )
+    found = census(UseFilter(corpus), design.words["id"].to_numpy())
+    classes = design.words["word_class"].replace("", None)
     return design.words.assign(likely_name=found.is_name, is_debris=found.is_debris, word_class=classes)
 
 
@@ -92,33 +90,17 @@ class LayersStage(Stage):
 
     corpus: str
     design: str
-    usage: str
+    usage: str | None  # a study of one period has none
     spaces: tuple[str, ...]
 
     def make(self, folder: Folder, into: Path) -> None:
         corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))
-        periods, usage = design.timeline.periods, folder.stage(self.usage)
+        periods, counts, links = design.timeline.periods, design.words[["count"]].to_numpy(), None
+        if usage := self.usage and folder.stage(self.usage):
+            counts, links = np.load(usage / "counts.npy"), pd.read_parquet(usage / "links.parquet")
         with task("Finding neighbors"):
             # One at a time, since each holds files open and macOS allows only 256.
             spaces = (load_space(folder.stage(name), corpus) for name in self.spaces)
-            counts, links = np.load(usage / "counts.npy"), pd.read_parquet(usage / "links.parquet")
             layers = build_layers(periods, studied_words(corpus, design), design.present, counts, spaces, links)
             layers.save(into)
             save_json(health.collapsed_vectors(periods, layers), into / "warnings.json")
-
-
-@dataclass(frozen=True)
-class OnePeriodLayers(Stage):
-    KIND: ClassVar = "layers"
-    VERSION: ClassVar = 2
-
-    corpus: str
-    design: str
-    pooled: str
-
-    def make(self, folder: Folder, into: Path) -> None:
-        corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))
-        space, counts = load_space(folder.stage(self.pooled), corpus), design.words[["count"]].to_numpy()
-        with task("Finding neighbors"):
-            words = studied_words(corpus, design)
-            build_layers(design.timeline.periods, words, design.present, counts, [space], None).save(into)

@@ -18,6 +18,7 @@ from driftgraph.storage import second_look as stored
 from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Manifest
+from driftgraph.storage.records import save_record
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.storage.stage import Stage
 
@@ -66,7 +67,7 @@ def _with_context_summaries(changes: pd.DataFrame, reader: WordReader) -> pd.Dat
     """Words that rose from far down have none yet."""
     top = changes[changes["second_look"].notna() & changes["changed_at"].notna()].nlargest(_DESCRIBED, "score")
     for row in top.index[top["old_use"].isna() & top["new_use"].isna()]:
-        changes.loc[row, ["old_use", "new_use"]] = reader.context_summary(row)
+        changes.loc[row, ["old_use", "new_use"]] = list(reader.context_summary(row))
     return changes
 
 
@@ -95,7 +96,9 @@ class SecondLookStage(Stage):
             changes.loc[grades.index, "second_look"] = title
             changes = _with_context_summaries(changes, reader)
             for row in (row for row, count in counts.items() if count > ROUNDS[0][1]):
-                reader.encoder_sample(row, counts[row], ordinary.sense).save(stored.encoder_sample_file(into, row))
+                save_record(
+                    reader.encoder_sample(row, counts[row], ordinary.sense), stored.encoder_sample_file(into, row)
+                )
         changes.to_parquet(into / "changes.parquet", index=False)
         stored.Summary(title, int(changes["second_look"].count()), uses, self.asked).save(into)
 
@@ -112,11 +115,9 @@ def with_second_look(folder: Folder, manifest: Manifest, afresh: bool) -> Manife
 
     Unless `afresh`, one that fits is kept without a look at the model, which this computer may lack.
     """
-    snapshot, settings, meaning = (
-        Snapshot(folder, manifest),
-        manifest.settings.part(SecondLook),
-        manifest.stages.get("meaning"),
-    )
+    snapshot = Snapshot(folder, manifest)
+    settings = manifest.settings.part(SecondLook)
+    meaning = manifest.stages.get("meaning")
     asked, earlier = digest(meaning, settings), manifest.stages.get(stored.ROLE)
     if (
         not afresh

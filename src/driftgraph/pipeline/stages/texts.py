@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import ClassVar
 
 from driftgraph.ingest.documents import Input
+from driftgraph.ingest.folders import checksum
 from driftgraph.ingest.options import Parsing, Reading
 from driftgraph.ingest.records import Annotation, Document, Report
 from driftgraph.ingest.stored import stored_documents, storing
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.pipeline.stages.undated import dated_or_grouped
 from driftgraph.progress import note, task
-from driftgraph.storage.digests import checksum, digest
+from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Origin
 from driftgraph.storage.stage import Stage

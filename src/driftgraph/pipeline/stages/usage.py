@@ -17,13 +17,13 @@ from driftgraph.analytics.change.turnover import turnover
 from driftgraph.analytics.design.partition import Partition
 from driftgraph.analytics.graphs.decay import decay
 from driftgraph.arrays import release
-from driftgraph.embeddings.space import Sentences, Space
+from driftgraph.embeddings.space import Space
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.periods import Period
 from driftgraph.jsontext import save_json
 from driftgraph.parallel import Spread
 from driftgraph.pipeline.stages import health
-from driftgraph.pipeline.stages.design import Design
+from driftgraph.pipeline.stages.design import Design, counts_by_period
 from driftgraph.pipeline.stages.evidence import partition_of
 from driftgraph.progress import task
 from driftgraph.storage.folder import Folder
@@ -43,11 +43,7 @@ class _Ready:
 
 
 def _make_ready(corpus: Corpus, pooled: Space, design: Design, partition: Partition) -> _Ready:
-    units, tokens = partition.units, corpus.tokens
-    inside = (units.period_of_segment == period for period in range(units.periods))
-    counts = np.column_stack(
-        [Sentences(tokens, units.firsts[own], units.sizes[own], len(corpus.words)).counts for own in inside]
-    )
+    units, tokens, counts = partition.units, corpus.tokens, counts_by_period(corpus, design.timeline)
     rules = find_respellings(counts, corpus.words["key"].tolist())
     space = merge_contexts(ContextSpace.from_pooled(pooled, len(corpus.words)), rules, counts.sum(axis=1))
     unreadable = unreadable_places(tokens, space, rules, counts, corpus.places_of, units.period_at)

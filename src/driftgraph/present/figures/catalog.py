@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from driftgraph.declare import check_choice
 from driftgraph.errors import InputError
 from driftgraph.present.figures import overall, queries, rankings, use_map, word
 from driftgraph.present.figures.chart import Chart
@@ -32,8 +33,7 @@ def _subject(snapshot: Snapshot, made: Chart, choices: Mapping[str, Any]) -> str
 
 
 def chart(snapshot: Snapshot, name: str, **choices: Any) -> Chart:
-    if name not in CHARTS:
-        raise InputError(f"There is no figure {name!r}. Choose from: {', '.join(CHARTS)}.")
+    check_choice("figure", name, CHARTS)
     choices = {key: value for key, value in choices.items() if value is not None and value != ()}
     signature = inspect.signature(CHARTS[name])
     try:

@@ -5,7 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 
-from driftgraph.errors import InputError, LackingError
+from driftgraph.declare import check_choice
+from driftgraph.errors import LackingError
 from driftgraph.present.figures.chart import COLORS, GRAY, MARKERS, ORANGE, Chart, Link
 from driftgraph.questions.change.use_map import use_map
 from driftgraph.storage.snapshot import Snapshot
@@ -36,8 +37,7 @@ def _by_sense(axes: Axes, link: Link, uses: pd.DataFrame) -> None:
 
 
 def map_of_uses(snapshot: Snapshot, word: str, by: str = "period") -> Chart:
-    if by not in ("period", "sense"):
-        raise InputError(f"The map cannot be colored by {by!r}. Choose period or sense.")
+    check_choice("coloring of the map by", by, ("period", "sense"))
     uses = use_map(snapshot, word)
     if by == "sense" and uses["sense"].isna().all():
         raise LackingError(f"“{word}” has no senses yet. Find them first, or color the map by period.")

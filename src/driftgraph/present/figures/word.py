@@ -9,14 +9,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from driftgraph.columns import records
 from driftgraph.errors import TooLittleDataError
 from driftgraph.present.figures import queries
 from driftgraph.present.figures.chart import BLUE, COLORS, GRAY, MARKERS, ORANGE, RED, Chart, Link, period_axis
 from driftgraph.questions.arguments import Words
-from driftgraph.questions.change import query_story
-from driftgraph.questions.change.changes import Change, changes
-from driftgraph.questions.change.word import trajectory as trajectory_of
+from driftgraph.questions.change.course import course, is_stored
+from driftgraph.questions.change.course import trajectory as trajectory_of
 from driftgraph.questions.counts.frequency import frequency as frequency_of
 from driftgraph.questions.graphs import networks, states
 from driftgraph.questions.graphs.similarity import similarity as similarity_of
@@ -69,16 +67,6 @@ def tiss(snapshot: Snapshot, word: str, weight: str | None = None) -> Chart:
     )
 
 
-def _course(snapshot: Snapshot, word: str, where: Where) -> tuple[Change, pd.DataFrame]:
-    snapshot.stage("usage")
-    if query_story.is_stored(snapshot, word, where):
-        points = trajectory_of(snapshot, snapshot.row(word))
-        change = records(changes(snapshot, words=word))[0]
-    else:
-        _, change, points = query_story.course(snapshot, word, where)
-    return change, pd.DataFrame(points).astype({"position": float, "error": float})
-
-
 def _missing(snapshot: Snapshot, shown: Iterable[str], uses: int | None = None) -> str:
     """A sentence on the periods that a chart lacks."""
     names = [name for name in snapshot.period_names if name not in set(shown)]
@@ -87,7 +75,9 @@ def _missing(snapshot: Snapshot, shown: Iterable[str], uses: int | None = None) 
 
 
 def trajectory(snapshot: Snapshot, word: str, where: Where = None) -> Chart:
-    found, points = _course(snapshot, word, where)
+    snapshot.stage("usage")
+    told = course(snapshot, word, where)
+    found, points = told.change, pd.DataFrame(told.points).astype({"position": float, "error": float})
     placed = points["period"][points["position"].notna()].tolist()
     if len(placed) < 2:
         raise TooLittleDataError(f"“{word}” is used enough in one period at most, so there is nothing to compare.")
@@ -120,7 +110,7 @@ def frequency(
     """One word's bars by period, or lines for anything more."""
     if word is None or words or by:
         return queries.frequency(snapshot, word, words, by or "year", where)
-    if snapshot.is_corrected and query_story.is_stored(snapshot, word, where):
+    if snapshot.is_corrected and is_stored(snapshot, word, where):
         points = pd.DataFrame(trajectory_of(snapshot, snapshot.row(word)))
     else:
         points = frequency_of(snapshot, word, "period", where)

@@ -1,6 +1,7 @@
 """The ranked changes: as the study has them, or measured in some of its texts."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -9,7 +10,7 @@ from typing_extensions import TypedDict
 
 from driftgraph.analytics.change.categories import KINDS, LOOKALIKES, VERDICTS
 from driftgraph.columns import About, as_table
-from driftgraph.declare import listed
+from driftgraph.declare import check_choice, listed
 from driftgraph.errors import InputError
 from driftgraph.questions.arguments import When, Words, row_limit, word_list
 from driftgraph.questions.measuring import as_rows, queries_in, vocabulary_in
@@ -124,17 +125,36 @@ def ranking(snapshot: Snapshot, between: Sequence[When] | None = None, where: Wh
 
 
 def _only_words(snapshot: Snapshot, table: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
-    """The rows of a user's words. One that the study lacks is listed last, as having too little data."""
-    texts = dict.fromkeys(as_shown(snapshot, word) for word in words)
+    """The rows of a user's words. One that the texts lack is listed last, as having too little data."""
+    texts = {as_shown(snapshot, word) for word in words}
     found = table[table["word"].isin(texts)]
-    lacking, known = [], set(found["word"])
-    for text in (text for text in texts if text not in known):
-        word = snapshot.corpus.word_id(text) if snapshot.has_texts else None
-        count = 0 if word is None else snapshot.corpus.words["count"].iloc[word]
-        lacking.append(
-            {"word": text, "verdict": "too-little-data", "count": count, "core": False, "likely_name": False}
-        )
-    return _ranked(pd.concat([found, pd.DataFrame(lacking)])) if lacking else found
+    lacking = pd.DataFrame({"word": sorted(texts - set(found["word"])), "verdict": "too-little-data", "count": 0})
+    return _ranked(pd.concat([found, lacking.assign(core=False, likely_name=False)])) if len(lacking) else found
+
+
+@dataclass(frozen=True)
+class RankingFilter:
+    """Which rows are wanted of a ranking of changes, or of the differences between groups."""
+
+    names: bool
+    verdict: str | None
+    kind: str | None
+    limit: int
+
+    def __post_init__(self) -> None:
+        check_choice("verdict", self.verdict, VERDICTS)
+        check_choice("kind", self.kind, KINDS)
+
+    def __call__(self, table: pd.DataFrame) -> pd.DataFrame:
+        if not self.names:
+            table = table[~table["likely_name"] & (table["kind"] != "name")]
+        if self.kind:
+            table = table[table["kind"] == self.kind]
+        if self.kind in LOOKALIKES:  # their scores are of what is left without them
+            table = table.sort_values("shift", ascending=False, kind="stable")
+        if self.verdict:
+            table = table[table["verdict"] == self.verdict]
+        return table.iloc[: self.limit].reset_index(drop=True)
 
 
 def changes(
@@ -147,10 +167,7 @@ def changes(
     kind: str | None = None,
     where: Where = None,
 ) -> pd.DataFrame:
-    if verdict not in (None, *VERDICTS):
-        raise InputError(f"There is no verdict {verdict!r}. Choose from: {', '.join(VERDICTS)}.")
-    if kind not in (None, *KINDS):
-        raise InputError(f"There is no kind {kind!r}. Choose from: {', '.join(KINDS)}.")
+    wanted_rows = RankingFilter(names, verdict, kind, row_limit(top))
     table = ranking(snapshot, between, where)
     if kind and table["shift"].isna().all():
         snapshot.require_kinds()
@@ -159,12 +176,4 @@ def changes(
             measured = queries_in(snapshot, queries, _chosen(snapshot, _ordinals(snapshot, between), where))
             table = _ranked(pd.concat([table, as_rows(snapshot, measured)]))
         table = _only_words(snapshot, table, wanted)
-    if not names:
-        table = table[~table["likely_name"] & (table["kind"] != "name")]
-    if kind:
-        table = table[table["kind"] == kind]
-    if kind in LOOKALIKES:  # their scores are of what is left without them
-        table = table.sort_values("shift", ascending=False, kind="stable")
-    if verdict:
-        table = table[table["verdict"] == verdict]
-    return table.iloc[: row_limit(top)].reset_index(drop=True)
+    return wanted_rows(table)

@@ -8,11 +8,10 @@ from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from typing_extensions import TypedDict
 
 from driftgraph.analytics.design.documents import Documents
 from driftgraph.analytics.design.partition import Partition, by_period
-from driftgraph.columns import About, as_table
+from driftgraph.columns import About, OfWord, as_table
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.periods import Period
 from driftgraph.progress import task
@@ -20,7 +19,7 @@ from driftgraph.questions.arguments import Words, row_limit, word_list
 from driftgraph.questions.change.changes import changes
 from driftgraph.questions.measuring import measurer_of, vocabulary_in
 from driftgraph.questions.queries import with_notes
-from driftgraph.questions.subset import Where, conditions, documents_where
+from driftgraph.questions.subset import Where, conditions, subset_of
 from driftgraph.questions.word_rows import WordRows
 from driftgraph.storage.snapshot import Snapshot
 
@@ -30,10 +29,9 @@ _RIVALS = 3  # times the wanted words are measured, so that others can overtake 
 _STRENGTH = {"changed": 2, "drifting": 1}
 
 
-class Robustness(TypedDict):
+class Robustness(OfWord):
     """How often the top words' verdicts held with other seeds and period boundaries."""
 
-    word: Annotated[str, About("The word.")]
     held: Annotated[int, About("The repeats that gave it the same verdict or, if it was drifting, `changed`.")]
     of: Annotated[int, About("All repeats.")]
     verdict: Annotated[str | None, About("Its verdict in the study.")]
@@ -115,8 +113,7 @@ def robustness(
     def measure() -> pd.DataFrame:
         asked, leading = WordRows.of(snapshot, wanted), changes(snapshot, _RIVALS * max(len(own), 20), where=where)
         rows = np.flatnonzero(snapshot.words["text"].isin([*own["word"], *leading["word"]]))
-        chosen = documents_where(snapshot, where) if conditions(where) else None
-        table = _tallied(own, pd.concat(_repeats(snapshot, rows, asked, chosen, runs)), runs)
+        table = _tallied(own, pd.concat(_repeats(snapshot, rows, asked, subset_of(snapshot, where), runs)), runs)
         how = f"Each repeat has another seed, and its boundaries moved by up to {_WIDEST_SHIFT:.0%} of a period."
         return with_notes(table, *asked.notes, f"{how} The word vectors are not trained again.")
 

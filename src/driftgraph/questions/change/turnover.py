@@ -3,17 +3,15 @@
 from typing import Annotated
 
 import pandas as pd
-from typing_extensions import TypedDict
 
-from driftgraph.columns import About, as_table
+from driftgraph.columns import About, OfWord, as_table
 from driftgraph.questions.arguments import row_limit
 from driftgraph.storage.snapshot import Snapshot
 
 
-class Turnover(TypedDict):
+class Turnover(OfWord):
     """New and vanished words, the most widespread of each kind first."""
 
-    word: Annotated[str, About("The word.")]
     kind: Annotated[str, About("`new` or `vanished`.")]
     period: Annotated[str, About("The first period with a new word, or the first without a vanished one.")]
     count: Annotated[int, About("How often it occurs in all the texts.")]

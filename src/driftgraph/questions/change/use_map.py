@@ -11,7 +11,7 @@ from driftgraph.analytics.change.use_map import laid_out
 from driftgraph.analytics.design.thinning import equal_quota, evenly_by_part
 from driftgraph.columns import About, as_table
 from driftgraph.errors import TooLittleDataError
-from driftgraph.questions.counts.concordance import places_of
+from driftgraph.questions.queries import match
 from driftgraph.questions.senses import inventory
 from driftgraph.storage.snapshot import Snapshot
 
@@ -37,7 +37,7 @@ def _senses_at(snapshot: Snapshot, word: str, places: np.ndarray) -> np.ndarray 
 
 
 def use_map(snapshot: Snapshot, word: str) -> pd.DataFrame:
-    corpus, places = snapshot.corpus, places_of(snapshot, word)
+    corpus, places = snapshot.corpus, match(snapshot, word).places
     if len(places) < _LEAST_USES:
         raise TooLittleDataError(f"A map needs {_LEAST_USES} uses, and “{word}” has {len(places)}.")
     periods = snapshot.document_periods[corpus.document_at(places)]

@@ -1,24 +1,24 @@
-"""One word's story: how it moved, what drove that, and the sentences that show it."""
+"""The story of a word or query: how it moved, what drove that, and the sentences that show it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import permutations
 from typing import Annotated, Any, cast
 
 import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.categories import LOOKALIKES
-from driftgraph.analytics.change.showing import Driver, example_places, typical_words
+from driftgraph.analytics.change.showing import Driver
 from driftgraph.analytics.graphs.eras import eras
 from driftgraph.columns import About, names_of, records
-from driftgraph.questions.change.changes import Change, changes
+from driftgraph.questions.change.changes import Change
+from driftgraph.questions.change.course import Course, Point, course, is_stored
 from driftgraph.questions.graphs.dynamics import Dependency
 from driftgraph.questions.graphs.edges import Link
 from driftgraph.questions.graphs.states import periods_with
+from driftgraph.questions.queries import match, what_matched
 from driftgraph.questions.senses import inventory
-from driftgraph.questions.sentences import Sentence, sentences
+from driftgraph.questions.sentences import Sentence, sentences, side_by_side
+from driftgraph.questions.subset import Where, conditions, subset_of
 from driftgraph.storage.snapshot import Snapshot
 
 _DEPENDENCIES = (
@@ -26,16 +26,7 @@ _DEPENDENCIES = (
     "e.coefficient AS coefficient, e.p_nominal AS p_nominal, e.q AS q ORDER BY p_nominal, neighbor, lag LIMIT 10"
 )
 _SHOWN = 10
-_LEAST_USES = 3  # for a period to have a position
-
-
-class Point(TypedDict):
-    period: Annotated[str, About("The period.")]
-    start: Annotated[float, About("When it starts.", year=True)]
-    count: Annotated[int, About("The word's uses in it.")]
-    per_million: Annotated[float, About("The same, a million tokens.")]
-    position: Annotated[float | None, About("Its place between the old use (low) and the new (high).")]
-    error: Annotated[float | None, About("The standard error of that place.")]
+_LISTS = ("tiss", "eras", "neighbors", "gained", "lost", "dependencies", "senses", "notes")
 
 
 class Neighbor(TypedDict):
@@ -75,34 +66,7 @@ class Story(Change, _InGraph):
     first_use: Annotated[Sentence | None, About("For the top words: the earliest use that is surely of the new kind.")]
     dependencies: Annotated[list[Dependency], About("Its clearest VAR coefficients.")]
     senses: Annotated[list[inventory.Sense], About("Its senses, if they have been found.")]
-
-
-def points(snapshot: Snapshot, counts: np.ndarray, position: np.ndarray, error: np.ndarray) -> list[Point]:
-    """From a value for each period."""
-    placed = (counts >= _LEAST_USES) & np.isfinite(position)
-    return [
-        {
-            "period": period.name,
-            "start": period.start,
-            "count": int(counts[at]),
-            "per_million": 1e6 * int(counts[at]) / period.tokens,
-            "position": float(position[at]) if placed[at] else None,
-            "error": float(error[at]) if placed[at] else None,
-        }
-        for at, period in enumerate(snapshot.periods)
-    ]
-
-
-def trajectory(snapshot: Snapshot, row: int) -> list[Point]:
-    if not snapshot.is_corrected:
-        return []
-    found = snapshot.trajectories
-    return points(snapshot, found.counts[row], found.position[row], found.position_error[row])
-
-
-def positions(snapshot: Snapshot, word: str) -> list[float | None]:
-    row = snapshot.find(word)
-    return [] if row is None else [point["position"] for point in trajectory(snapshot, row)]
+    notes: Annotated[list[str], About("What a query matched, and which texts were used.")]
 
 
 def _gained_and_lost(neighbors: Sequence[Mapping[str, Any]], split: int) -> tuple[list[str], list[str]]:
@@ -118,35 +82,6 @@ def _gained_and_lost(neighbors: Sequence[Mapping[str, Any]], split: int) -> tupl
     return gained[:_SHOWN], lost[:_SHOWN]
 
 
-@dataclass(frozen=True)
-class Shown:
-    """Each by the name of a side."""
-
-    drivers: dict[str, list[Driver]]
-    examples: dict[str, list[Sentence]]
-
-
-def evidence(snapshot: Snapshot, sides: dict[str, np.ndarray], examples: int, as_written: bool = False) -> Shown:
-    """The context words and sentences that set two sides' places apart. `as_written` keeps the lookalikes."""
-    typical = {
-        side: typical_words(snapshot.use_filter, sides[side], sides[other], as_written)
-        for side, other in permutations(sides)
-    }
-    first, second = (
-        example_places(snapshot.use_filter, sides[side], [each["word"] for each in typical[side]], examples, as_written)
-        for side in sides
-    )
-    rows = records(sentences(snapshot, np.concatenate([first, second])))
-    return Shown(typical, dict(zip(sides, (rows[: len(first)], rows[len(first) :]), strict=True)))
-
-
-def _before_and_after(snapshot: Snapshot, change: Change, split: int, examples: int) -> Shown:
-    """The page of a lookalike shows that lookalike."""
-    places, period = snapshot.places(change["word"])
-    sides = {"before": places[period < split], "after": places[period >= split]}
-    return evidence(snapshot, sides, examples, change["kind"] in LOOKALIKES)
-
-
 def _first_use(snapshot: Snapshot, text: str) -> Sentence | None:
     if not snapshot.has_texts or not snapshot.manifest.has_kinds:
         return None
@@ -156,19 +91,8 @@ def _first_use(snapshot: Snapshot, text: str) -> Sentence | None:
     return None if pd.isna(at) else records(sentences(snapshot, np.array([at])))[0]
 
 
-def _change(snapshot: Snapshot, text: str) -> Change:
-    if "findings" in snapshot.stages:
-        return records(changes(snapshot, words=text))[0]
-    known = records(snapshot.words.iloc[[snapshot.row(text)]].rename(columns={"text": "word"}))[0]
-    return cast(Change, {name: known.get(name) for name in names_of(Change)})
-
-
-def story(snapshot: Snapshot, word: str, examples: int = 3) -> Story:
-    text, graph = snapshot.text(word), snapshot.graph
-    change, starts = _change(snapshot, text), [period.start for period in snapshot.periods]
-    dates = [date for date in (change["changed_at"], change["moved_at"]) if date is not None]
-    split = starts.index(dates[0]) if dates else len(starts) // 2
-    returned = ", ".join(f"w.{name} AS {name}" for name in names_of(_InGraph))
+def _from_the_graph(snapshot: Snapshot, text: str, split: int, examples: int) -> dict[str, object]:
+    graph, returned = snapshot.graph, ", ".join(f"w.{name} AS {name}" for name in names_of(_InGraph))
     (in_graph,) = graph.rows(f"MATCH (w:Word {{study: $study, text: $word}}) RETURN {returned}", word=text)
     neighbors, links = graph.shipped("word_neighbors", word=text), graph.shipped("word_tiss", word=text)
     by_period: dict[str, list[Neighbor]] = {}
@@ -176,22 +100,47 @@ def story(snapshot: Snapshot, word: str, examples: int = 3) -> Story:
         entry: Neighbor = {"word": each["neighbor"], "similarity": each["similarity"]}
         by_period.setdefault(snapshot.period_names[each["period"]], []).append(entry)
     gained, lost = _gained_and_lost(neighbors, split)
-    shown = _before_and_after(snapshot, change, split, examples) if snapshot.has_texts else None
-    return {
-        **change,
-        **cast(_InGraph, in_graph),
-        "weight": snapshot.default_weight,
-        "unit": snapshot.manifest.outline.unit,
-        "split": snapshot.period_names[split],
-        "trajectory": trajectory(snapshot, snapshot.row(word)),
-        "tiss": cast(list[Link], links),
+    return in_graph | {
+        "tiss": links,
         "eras": eras(periods_with(snapshot, text), links, snapshot.default_weight),
         "neighbors": [{"period": name, "words": words} for name, words in by_period.items()],
         "gained": gained,
         "lost": lost,
-        "drivers": shown.drivers if shown else None,
-        "examples": shown.examples if shown else None,
         "first_use": _first_use(snapshot, text),
-        "dependencies": cast(list[Dependency], graph.rows(_DEPENDENCIES, word=text)),
+        "dependencies": graph.rows(_DEPENDENCIES, word=text),
         "senses": inventory.describe(snapshot, text, examples),
     }
+
+
+def _split(snapshot: Snapshot, found: Course) -> int:
+    """The first period of the later side: that of the change, or else the middle one of those with uses."""
+    starts = [period.start for period in snapshot.periods]
+    if dates := [date for date in (found.change["changed_at"], found.change["moved_at"]) if date is not None]:
+        return starts.index(dates[0])
+    used = [at for at, point in enumerate(found.points) if point["count"]] or range(len(starts))
+    return max(used[len(used) // 2], min(1, len(starts) - 1))
+
+
+def _from_the_texts(snapshot: Snapshot, change: Change, where: Where, split: int, examples: int) -> dict[str, object]:
+    found = match(snapshot, change["word"], subset_of(snapshot, where))
+    later, notes = found.of_documents(snapshot.document_periods) >= split, what_matched(found)
+    if conditions(where):
+        notes.append(f"Only the texts with {', '.join(conditions(where))} are used.")
+    elif found.is_word and snapshot.find(found.text) is None:
+        notes.append(f"“{found.text}” is left out of the ranking by --min-count or its class, so it is measured alone.")
+    shown = side_by_side(snapshot, {"before": found[~later], "after": found[later]}, examples, change["kind"])
+    return vars(shown) | {"notes": notes}
+
+
+def story(snapshot: Snapshot, word: str, examples: int = 3, where: Where = None) -> Story:
+    """Neighbors, links and senses come from a word's vectors in all texts, so a query or a subset has none."""
+    found = course(snapshot, word, where)
+    split = _split(snapshot, found)
+    told = dict.fromkeys(names_of(Story)) | {name: [] for name in _LISTS} | found.change
+    told |= {"weight": snapshot.default_weight, "unit": snapshot.manifest.outline.unit}
+    told |= {"split": snapshot.period_names[split], "trajectory": found.points}
+    if is_stored(snapshot, word, where):
+        told |= _from_the_graph(snapshot, found.change["word"], split, examples)
+    if snapshot.has_texts:
+        told |= _from_the_texts(snapshot, found.change, where, split, examples)
+    return cast(Story, told)

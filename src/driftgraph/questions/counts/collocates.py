@@ -12,6 +12,7 @@ from driftgraph.analytics.counts.association import log_dice, log_likelihood
 from driftgraph.analytics.counts.counting import count_by_index
 from driftgraph.analytics.counts.queries import Matches
 from driftgraph.columns import About, as_table
+from driftgraph.declare import check_choice
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.parallel import slices, thread_map
 from driftgraph.questions.arguments import When, Words, row_limit
@@ -66,8 +67,7 @@ class Window:
     def __post_init__(self) -> None:
         if not isinstance(self.size, Integral) or not 1 <= self.size <= _WIDEST:
             raise InputError(f"--window must be a whole number from 1 to {_WIDEST}.")
-        if self.side not in ("both", "left", "right"):
-            raise InputError(f"There is no side {self.side!r}. Choose both, left or right.")
+        check_choice("side", self.side, ("both", "left", "right"))
 
     def words(self, found: Matches) -> np.ndarray:
         offsets = np.arange(-self.size, self.size + 1)
@@ -146,8 +146,7 @@ def collocates(
     most: int | None = 20,
 ) -> pd.DataFrame:
     """At `most` so many in each part, for the query and then for the `other`."""
-    if sort not in ("log_dice", "log_likelihood", "count"):
-        raise InputError(f"There is no order {sort!r}. Choose log_dice, log_likelihood or count.")
+    check_choice("order", sort, ("log_dice", "log_likelihood", "count"))
     chosen, reach = documents_where(snapshot, where, period), Window(window, side)
     parts = cut(snapshot, by, chosen)
     found = [match(snapshot, each, chosen) for each in ([query] if other is None else [query, other])]

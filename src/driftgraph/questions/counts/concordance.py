@@ -8,6 +8,7 @@ import pandas as pd
 
 from driftgraph.analytics.counts.queries import Matches
 from driftgraph.analytics.design.thinning import spread_out
+from driftgraph.declare import check_choice
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import END
 from driftgraph.parallel import slices
@@ -59,21 +60,9 @@ def narrowed(
     return found if near is None else _near(found, match(snapshot, near).places)
 
 
-def places_of(
-    snapshot: Snapshot,
-    word: str,
-    period: When | None = None,
-    near: str | None = None,
-    sense: str | None = None,
-    where: Where = None,
-) -> np.ndarray:
-    return narrowed(snapshot, word, period, near, sense, where).places
-
-
 def arranged(found: Matches, sort: Order = "date", sample: int | None = None, seed: int = 0) -> Matches:
     """All the matches or a random `sample`, by date, at random, or by the words on one side, nearest first."""
-    if sort not in get_args(Order):
-        raise InputError(f"There is no order {sort!r}. Choose date, left, right or random.")
+    check_choice("order", sort, get_args(Order))
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed={seed!r} is no seed. Give a whole number from 0.")
     rng = np.random.default_rng(seed)

@@ -4,29 +4,27 @@ from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from typing_extensions import TypedDict
 
 from driftgraph.analytics.counts.association import log_likelihood
 from driftgraph.analytics.counts.rates import slopes
 from driftgraph.analytics.stats.significance import q_values
-from driftgraph.columns import About, as_table
-from driftgraph.errors import InputError, TooLittleDataError
+from driftgraph.columns import About, OfWord, as_table
+from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.formats.table import plain_name
 from driftgraph.questions.arguments import When, Words, row_limit, word_list
 from driftgraph.questions.counts.rate_tables import counts_of, prominence
 from driftgraph.questions.counts.units import units_for
 from driftgraph.questions.queries import unit_note, with_notes
-from driftgraph.questions.subset import Where, conditions, documents_where, values_of
+from driftgraph.questions.subset import Where, conditions, two_sides
 from driftgraph.questions.word_rows import WordRows
 from driftgraph.storage.snapshot import Snapshot
 
 _TIMES = ("period", "year", "date")
 
 
-class Keyword(TypedDict):
+class Keyword(OfWord):
     """The words typical of one period or group, the sure ones first."""
 
-    word: Annotated[str, About("The word.")]
     log_ratio: Annotated[float, About("log2 of its rate there over its rate in comparable other texts: 1 is twice.")]
     low: Annotated[float | None, About("The lower end of its 95% interval.")]
     high: Annotated[float | None, About("The upper end.")]
@@ -40,25 +38,12 @@ class Keyword(TypedDict):
     ]
 
 
-def _side(snapshot: Snapshot, field: str, value: When) -> np.ndarray:
-    if plain_name(field) == "period" and "period" not in map(plain_name, snapshot.corpus.fields):
-        return snapshot.documents_in(value)
-    values = values_of(snapshot, field)
-    return values.of_document == values.number(str(value))
-
-
 def _measured(
     snapshot: Snapshot, field: str, value: When, other: When | None, where: Where, rows: WordRows
 ) -> pd.DataFrame:
-    own, values = _side(snapshot, field, value), values_of(snapshot, field)
-    rest = ~own & (values.of_document >= 0) if other is None else _side(snapshot, field, other)
-    if other is not None and (own & rest).any():
-        raise InputError(f"{value} and {other} are the same texts. Name two different values of {values.field}.")
-    side = np.where(documents_where(snapshot, where), np.select([own, rest], [1, 0], -1), -1)
+    side = two_sides(snapshot, field, value, other, where)
     if len(np.unique(side[side >= 0])) < 2:
-        raise TooLittleDataError(
-            f"One side has no texts: {values.field}={value} or {other or 'the rest'}. Choose more."
-        )
+        raise TooLittleDataError(f"One side has no texts: {field}={value} or {other or 'the rest'}. Choose more.")
 
     # A group is compared within periods, and a period within the study's strata, as far as any holds both sides.
     is_time = plain_name(field) in _TIMES
@@ -68,7 +53,7 @@ def _measured(
         stratum = np.zeros(len(side), int)
         notes = [f"The two sides share no {'stratum' if is_time else 'period'}, which may be all that sets them apart."]
     units = units_for(snapshot, side, in_every_part=True)
-    table = counts_of(snapshot, units, np.where(side < 0, np.nan, side), stratum, rows)
+    table = counts_of(snapshot, units, np.where(side < 0, np.nan, 1 - side), stratum, rows)
 
     fit, (count, other_count) = slopes(table), np.array([table.x, 1 - table.x]) @ table.counts
     size, other_size = table.size @ table.x, table.size @ (1 - table.x)

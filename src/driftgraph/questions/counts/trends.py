@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 
 import numpy as np
 import pandas as pd
-from typing_extensions import TypedDict
 
 from driftgraph.analytics.counts.rates import bursts, slopes
 from driftgraph.analytics.design.unit_choice import Segments
 from driftgraph.analytics.stats.significance import LEVEL, q_values
-from driftgraph.columns import About, as_table
-from driftgraph.errors import InputError, TooLittleDataError
-from driftgraph.ingest.dates import year_name
+from driftgraph.columns import About, OfWord, as_table
+from driftgraph.declare import check_choice
+from driftgraph.errors import TooLittleDataError
+from driftgraph.ingest.dates import month_name
 from driftgraph.questions.arguments import Words, row_limit, word_list
 from driftgraph.questions.counts.rate_tables import cells_of, counts_of, prominence
 from driftgraph.questions.counts.units import units_for
@@ -28,10 +28,9 @@ _MOST_STEPS, _LEAST_STEPS, _MOST_CELLS = 60, 10, 900
 _BURST_RATIO = 3
 
 
-class Trend(TypedDict):
+class Trend(OfWord):
     """Words by how their frequency moves. Rising, falling and bursting words take turns, the clearest of each first."""
 
-    word: Annotated[str, About("The word.")]
     kind: Annotated[str, About("`rising`, `falling`, a `burst` that passes, or `unclear` if none of those is sure.")]
     slope: Annotated[float, About("The change in the natural logarithm of its rate a year: 0.01 is 1% more a year.")]
     low: Annotated[float | None, About("The lower end of the slope's 95% interval.")]
@@ -41,10 +40,6 @@ class Trend(TypedDict):
     per_million: Annotated[float, About("The same, a million words.")]
     peak: Annotated[str | None, About("When a burst lasts.")]
     peak_ratio: Annotated[float | None, About("The word's rate then, over its rate at other times.")]
-
-
-def _month_name(month: int, whole_years: bool) -> str:
-    return year_name(month // 12) + ("" if whole_years else f"-{month % 12 + 1:02d}")
 
 
 class _Steps:
@@ -69,15 +64,13 @@ class _Steps:
 
     def name(self, first: float, last: float) -> str:
         begin, end = self._months[np.searchsorted(self.values, [first, last]), [0, 1]]
-        return " to ".join(dict.fromkeys(_month_name(int(month), self._whole_years) for month in (begin, end)))
+        return " to ".join(dict.fromkeys(month_name(int(month), self._whole_years) for month in (begin, end)))
 
 
 def _measured(snapshot: Snapshot, where: Where, rows: WordRows) -> pd.DataFrame:
-    chosen, stratum, within = (
-        documents_where(snapshot, where),
-        snapshot.grouping.stratum,
-        " and ".join(snapshot.grouping.within),
-    )
+    chosen = documents_where(snapshot, where)
+    stratum = snapshot.grouping.stratum
+    within = " and ".join(snapshot.grouping.within)
     units = units_for(snapshot, np.where(chosen, 0, -1), least=8)
     steps = _Steps(snapshot, chosen, units, stratum)
     if len(steps.values) < 2:
@@ -111,8 +104,7 @@ def trends(
     snapshot: Snapshot, kind: Kind | None = None, words: Words | None = None, where: Where = None, top: int | None = 20
 ) -> pd.DataFrame:
     """`words` may be any queries."""
-    if kind not in (None, *KINDS):
-        raise InputError(f"There is no trend {kind!r}. Choose from: {', '.join(KINDS)}.")
+    check_choice("trend", kind, KINDS)
     rows = WordRows.of(snapshot, word_list(words))
     key = "trends", conditions(where), tuple(each.text for each in rows.queries)
     table = snapshot.remembered(key, lambda: _measured(snapshot, where, rows))

@@ -11,10 +11,8 @@ from driftgraph.storage.snapshot import Snapshot
 def units_for(snapshot: Snapshot, part: np.ndarray, least: int = 3, in_every_part: bool = False) -> Segments:
     """`part` has a number for each document, or -1. A study of one period has not yet examined its fields."""
     enough = Enough(least, in_every_part)
-    documents, fields = (
-        Documents.of(snapshot.corpus, part),
-        fields_of(snapshot.corpus) if len(snapshot.periods) == 1 else {},
-    )
+    documents = Documents.of(snapshot.corpus, part)
+    fields = fields_of(snapshot.corpus) if len(snapshot.periods) == 1 else {}
     return for_counting(
         for_parts(snapshot.grouping, documents, enough, fields, snapshot.settings.seed), documents, enough
     )

@@ -3,9 +3,8 @@
 from typing import Annotated
 
 import pandas as pd
-from typing_extensions import TypedDict
 
-from driftgraph.columns import About, as_table
+from driftgraph.columns import About, OfWord, as_table
 from driftgraph.questions.graphs.weak_links import Ends
 from driftgraph.storage.snapshot import Snapshot
 
@@ -16,17 +15,13 @@ class Link(Ends):
     corrected: Annotated[float | None, About("The cosine of its mean contexts, corrected for noise.")]
 
 
-class _OfWord(TypedDict):
-    word: Annotated[str, About("The word.")]
-
-
-class TissEdge(_OfWord, Link):
+class TissEdge(OfWord, Link):
     """How like itself each word is between each two periods."""
 
     corrected_high: Annotated[float | None, About("The upper 95% bound of the corrected weight.")]
 
 
-class NeighborEdge(_OfWord):
+class NeighborEdge(OfWord):
     """Each word's 20 nearest neighbors in each period."""
 
     period: Annotated[str, About("The period.")]

@@ -7,7 +7,8 @@ from typing_extensions import TypedDict
 
 from driftgraph.analytics.graphs.forecast import METHODS, Evaluation, predict
 from driftgraph.columns import About
-from driftgraph.errors import InputError, TooLittleDataError
+from driftgraph.declare import check_choice
+from driftgraph.errors import TooLittleDataError
 from driftgraph.questions.study import summary
 from driftgraph.storage.snapshot import Snapshot
 
@@ -21,8 +22,7 @@ class Forecast(TypedDict):
 
 
 def forecast(snapshot: Snapshot, word: str | None = None, method: str | None = None) -> Forecast:
-    if method not in (None, *METHODS):
-        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    check_choice("method", method, METHODS)
     tried = Evaluation(**summary.stored(snapshot, "forecast"))
     answer: Forecast = {
         "scores": [{**score, "period": snapshot.period_names[int(score["period"])]} for score in tried.scores],

@@ -5,7 +5,7 @@ from typing import Annotated
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.columns import About, as_table
+from driftgraph.columns import About, OfWord, as_table
 from driftgraph.questions.arguments import row_limit
 from driftgraph.storage.snapshot import Snapshot
 
@@ -18,8 +18,7 @@ Ends = TypedDict(
 )
 
 
-class _Ratio(TypedDict):
-    word: Annotated[str, About("The word.")]
+class _Ratio(OfWord):
     ratio: Annotated[float | None, About("Its strongest link over its weakest. None if that is zero or less.")]
     min_link: Annotated[float, About("The weight of its weakest link.")]
     max_link: Annotated[float, About("The weight of its strongest.")]

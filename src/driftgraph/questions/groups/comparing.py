@@ -71,10 +71,8 @@ class Comparer:
         counts = count_by_index(snapshot.corpus, words["id"].to_numpy(), part, 2 * len(snapshot.periods))
         counts = counts[:, counts.any(axis=0)]
         best = np.argsort(-np.log1p(counts).mean(axis=1), kind="stable")[:_GAP_WORDS]
-        queries, strides = (
-            measurer.vocabulary(words.index[best].to_numpy()),
-            (counts.min(axis=1) // (_USES_A_PERIOD // 2)).clip(1)[best],
-        )
+        queries = measurer.vocabulary(words.index[best].to_numpy())
+        strides = (counts.min(axis=1) // (_USES_A_PERIOD // 2)).clip(1)[best]
         return [replace(query, places=query.places[::stride]) for query, stride in zip(queries, strides, strict=True)]
 
     @cached_property
@@ -92,8 +90,8 @@ class Comparer:
     def gaps_of(self, found: Matches) -> GapSeries:
         return self._gaps([measurer_of(self.snapshot).query(found)])
 
-    def matched_in_time(self, found: Matches) -> list[np.ndarray]:
-        """Each group's places, with as many from each stratum as the other has, so that their dates are alike."""
+    def matched_in_time(self, found: Matches) -> list[Matches]:
+        """Each group's matches, with as many from each stratum as the other has, so that their dates are alike."""
         side, stratum = found.of_documents(self.texts.side), found.of_documents(self.texts.stratum)
         rows = pd.Series(found.places).groupby([stratum, side]).indices
         kept: list[list[np.ndarray]] = [[np.empty(0, np.int64)], [np.empty(0, np.int64)]]
@@ -101,7 +99,7 @@ class Comparer:
             own = [rows.get((at, each), kept[0][0]) for each in (0, 1)]
             for each in (0, 1):
                 kept[each].append(spread_out(own[each], min(map(len, own))))
-        return [found.places[np.sort(np.concatenate(each))] for each in kept]
+        return [found[np.sort(np.concatenate(each))] for each in kept]
 
 
 def comparer(snapshot: Snapshot, contrast: Contrast) -> Comparer:

@@ -13,7 +13,7 @@ from driftgraph.analytics.stats.grouped import group_of
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.formats.table import plain_name
 from driftgraph.questions.queries import unit_note
-from driftgraph.questions.subset import documents_where, values_of
+from driftgraph.questions.subset import two_sides, values_of
 from driftgraph.storage.comparisons import Contrast
 from driftgraph.storage.snapshot import Snapshot
 
@@ -30,16 +30,6 @@ class Contrasted:
     partition: Partition
     timing: GroupTiming
     notes: list[str]
-
-
-def _sides(snapshot: Snapshot, contrast: Contrast) -> np.ndarray:
-    values = values_of(snapshot, contrast.field)
-    first = values.of_document == values.number(contrast.first)
-    rest = ~first & (values.of_document >= 0)
-    second = rest if contrast.second is None else values.of_document == values.number(contrast.second)
-    if (first & second).any():
-        raise InputError(f"{contrast.first} is named twice. Name two different values of {values.field}.")
-    return np.where(documents_where(snapshot, contrast.where), np.select([first, second], [0, 1], -1), -1)
 
 
 def _sharing(side: np.ndarray, stratum: np.ndarray, contrast: Contrast, strata: str) -> np.ndarray:
@@ -59,10 +49,9 @@ def _sharing(side: np.ndarray, stratum: np.ndarray, contrast: Contrast, strata: 
 
 def _grouping(snapshot: Snapshot, contrast: Contrast, side: np.ndarray) -> Grouping:
     corpus, taken = snapshot.corpus, set(map(plain_name, (contrast.field, *contrast.within)))
-    names = fields_of(corpus) if len(snapshot.periods) == 1 else corpus.fields
-    fields = {
-        name: values for name, values in fields_of(corpus).items() if name in names and plain_name(name) not in taken
-    }
+    fields = {name: values for name, values in fields_of(corpus).items() if plain_name(name) not in taken}
+    if len(snapshot.periods) > 1:  # the study has examined its dates and files already
+        fields = {name: values for name, values in fields.items() if name in corpus.fields}
     return for_parts(
         snapshot.grouping, Documents.of(corpus, side), Enough(2, in_every_part=True), fields, snapshot.settings.seed
     )
@@ -87,7 +76,8 @@ def contrasted(snapshot: Snapshot, contrast: Contrast) -> Contrasted:
     of_fields, sizes = np.zeros(len(period), np.int64), corpus.documents["tokens"].to_numpy()
     for name in within:
         of_fields = group_of(of_fields, values_of(snapshot, name).of_document)
-    asked, strata = _sides(snapshot, contrast), " and ".join(["period"] * (len(snapshot.periods) > 1) + within)
+    asked = two_sides(snapshot, contrast.field, contrast.first, contrast.second, contrast.where)
+    strata = " and ".join(["period"] * (len(snapshot.periods) > 1) + within)
     side = _sharing(asked, group_of(period, of_fields), contrast, strata or "part of the study")
     grouping, used = _grouping(snapshot, contrast, side), side >= 0
 

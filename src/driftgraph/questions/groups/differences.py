@@ -6,12 +6,11 @@ from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.categories import KINDS, LOOKALIKES, VERDICTS
-from driftgraph.columns import About, as_table
+from driftgraph.columns import About, OfWord, as_table
 from driftgraph.errors import InputError, LackingError, TooLittleDataError
 from driftgraph.questions.arguments import Words, row_limit, word_list
+from driftgraph.questions.change.changes import RankingFilter
 from driftgraph.questions.groups.comparing import comparer
 from driftgraph.questions.queries import with_notes
 from driftgraph.questions.subset import Where, conditions, documents_where, values_of
@@ -23,10 +22,9 @@ from driftgraph.storage.snapshot import Snapshot
 _MOST_GROUPS = 8
 
 
-class Difference(TypedDict):
+class Difference(OfWord):
     """Words by how differently two groups use them."""
 
-    word: Annotated[str, About("The word.")]
     score: Annotated[float | None, About("How surely and how far its contexts differ, as in the ranking of changes.")]
     q: Annotated[float | None, About("Among words with this q or less, the share expected to differ by chance alone.")]
     verdict: Annotated[
@@ -161,12 +159,6 @@ def differences(snapshot: Snapshot, done: Sequence[Comparison], words: Words | N
     return rows.chosen(with_notes(table, *notes), row_limit(None))
 
 
-def _check_filters(verdict: str | None, kind: str | None) -> None:
-    for name, given, known in (("verdict", verdict, VERDICTS[:4]), ("kind", kind, KINDS)):
-        if given not in (None, *known):
-            raise InputError(f"There is no {name} {given!r}. Choose from: {', '.join(known)}.")
-
-
 def groups(
     snapshot: Snapshot,
     field: str,
@@ -180,20 +172,18 @@ def groups(
     kind: str | None = None,
     top: int | None = 20,
 ) -> pd.DataFrame:
-    _check_filters(verdict, kind)
-    limit, found = row_limit(top), compare(snapshot, field, first, second, within, where)
+    wanted_rows = RankingFilter(names, verdict, kind, row_limit(top))
+    found = compare(snapshot, field, first, second, within, where)
     table = differences(snapshot, found.comparisons, words)
-    notes = *found.notes, *table.attrs["notes"]
-    table = table[(names | ~table["likely_name"]) & (not verdict or table["verdict"] == verdict)]
-    table = table[table["kind"] == kind] if kind else table
-    if kind in LOOKALIKES:  # their scores are of what is left without them
-        table = table.sort_values("shift", ascending=False, kind="stable")
-    return with_notes(table[:limit].reset_index(drop=True), *notes)
+    return with_notes(wanted_rows(table), *found.notes, *table.attrs["notes"])
+
+
+def require_stored(snapshot: Snapshot) -> list[Summary]:
+    if not (kept := stored(snapshot)):
+        raise LackingError(f"{snapshot.folder.path} keeps no comparison of groups. Run `driftgraph groups`.")
+    return kept
 
 
 def kept_differences(snapshot: Snapshot) -> pd.DataFrame:
-    """Of all the comparisons that the study keeps."""
-    if not (kept := stored(snapshot)):
-        raise LackingError(f"{snapshot.folder.path} keeps no comparison of groups. Run `driftgraph groups`.")
-    tables = [differences(snapshot, [_comparison(snapshot, each.contrast)]) for each in kept]
+    tables = [differences(snapshot, [_comparison(snapshot, each.contrast)]) for each in require_stored(snapshot)]
     return pd.concat(tables, ignore_index=True)

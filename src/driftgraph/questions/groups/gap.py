@@ -5,17 +5,14 @@ from typing import Annotated
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.categories import LOOKALIKES
 from driftgraph.analytics.change.showing import Driver
 from driftgraph.columns import About, as_table, records
-from driftgraph.errors import LackingError
 from driftgraph.questions.arguments import Words
-from driftgraph.questions.change.query_story import shown_for
 from driftgraph.questions.groups import differences
 from driftgraph.questions.groups.comparing import comparer
 from driftgraph.questions.groups.differences import Difference
 from driftgraph.questions.queries import match
-from driftgraph.questions.sentences import Sentence
+from driftgraph.questions.sentences import Sentence, side_by_side
 from driftgraph.questions.subset import Where
 from driftgraph.storage.comparisons import Contrast, GapSeries, Interval
 from driftgraph.storage.snapshot import Snapshot
@@ -110,7 +107,7 @@ def gap(
         row, measuring = differences.differences(snapshot, [comparison], word), comparer(snapshot, contrast)
         difference, notes, series = next(iter(records(row)), None), row.attrs["notes"], measuring.gaps_of(found)
         sides = dict(zip((contrast.first, contrast.other), measuring.matched_in_time(found), strict=True))
-        shown = shown_for(snapshot, found, sides, examples, as_written=bool(row["kind"].isin(LOOKALIKES).any()))
+        shown = side_by_side(snapshot, sides, examples, difference["kind"] if difference else None)
     slope, lead, text = series.slope, series.lead, None if found is None else found.text
     return {
         "field": contrast.field,
@@ -135,12 +132,9 @@ def gap(
 
 
 def kept_gaps(snapshot: Snapshot) -> pd.DataFrame:
-    """Of all the comparisons that the study keeps."""
-    if not (kept := differences.stored(snapshot)):
-        raise LackingError(f"{snapshot.folder.path} keeps no comparison of groups. Run `driftgraph groups`.")
     rows = [
         {"field": each.contrast.field, "group": each.contrast.first, "other": each.contrast.other, **point}
-        for each in kept
+        for each in differences.require_stored(snapshot)
         for point in _points(snapshot, each.gaps)
     ]
     return as_table(GapRow, rows)

@@ -6,17 +6,18 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.showing import example_places
+from driftgraph.analytics.change.showing import best_examples
+from driftgraph.analytics.counts.queries import Matches
 from driftgraph.analytics.design.thinning import spread_out
-from driftgraph.columns import About, as_table, names_of, records
+from driftgraph.columns import About, OfWord, as_table, names_of, records
 from driftgraph.errors import InputError, LackingError
 from driftgraph.questions.arguments import Words, row_limit, word_list
+from driftgraph.questions.queries import match
 from driftgraph.questions.sentences import Sentence, sentences
 from driftgraph.storage.snapshot import Snapshot
 
 
-class _OfWord(TypedDict):
-    word: Annotated[str, About("The word.")]
+class _OfWord(OfWord):
     kind: Annotated[str, About("`induced` from contexts alone, or `tagged` from labels.")]
 
 
@@ -107,8 +108,8 @@ def _examples(snapshot: Snapshot, own: pd.DataFrame, context: str, count: int) -
     """From the surer half of a sense's uses."""
     if not snapshot.has_texts:
         return []
-    sure = own["place"][own["certainty"] >= own["certainty"].median()].to_numpy()
-    return records(sentences(snapshot, example_places(snapshot.use_filter, sure, context.split(", "), count)))
+    sure = Matches.at(snapshot.corpus, own["place"][own["certainty"] >= own["certainty"].median()].to_numpy())
+    return records(sentences(snapshot, best_examples(snapshot.use_filter, sure, context.split(", "), count).places))
 
 
 def describe(snapshot: Snapshot, word: str, examples: int = 3) -> list[Sense]:
@@ -130,7 +131,7 @@ def to_label(snapshot: Snapshot, words: Words | None = None, top: int | None = 3
         if word in tagged:
             chosen = uses(snapshot, word).query("kind == 'tagged' and not labelled").nsmallest(4 * limit, "certainty")
         else:
-            chosen = pd.DataFrame({"place": spread_out(snapshot.places(word)[0], limit)})
+            chosen = pd.DataFrame({"place": spread_out(match(snapshot, word).places, limit)})
         table = sentences(snapshot, chosen["place"].to_numpy()).drop(columns=["metadata", "source", "period"])
         guess = chosen.reindex(columns=["sense", "certainty"]).rename(columns={"sense": "suggested"})
         table = pd.DataFrame({"word": word, "sense": ""}, table.index).join([guess.reset_index(drop=True), table])

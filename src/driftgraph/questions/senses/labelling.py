@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from typing_extensions import TypedDict
 
-from driftgraph.columns import About, records
+from driftgraph.columns import About, OfWord, records
 from driftgraph.questions.arguments import row_limit
 from driftgraph.questions.senses.inventory import PeriodShare
 from driftgraph.questions.sentences import Sentence, sentences
@@ -34,8 +34,7 @@ class SenseSoFar(TypedDict):
     shares: Annotated[list[PeriodShare], About("Its share in each period, from a sample of the uses.")]
 
 
-class Labelling(TypedDict):
-    word: Annotated[str, About("The word.")]
+class Labelling(OfWord):
     next: Annotated[list[ToLabel], About("The uses that a label would help most.")]
     senses: Annotated[list[SenseSoFar], About("In the order in which they were first used as a label.")]
     accuracy: Annotated[float | None, About("The share of the labels that are got right when left out.")]

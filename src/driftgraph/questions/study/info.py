@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from typing import Annotated
 
+import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.columns import About, records
+from driftgraph.columns import About, as_table, records
 from driftgraph.ingest.periods import PeriodRow, period_rows
 from driftgraph.questions.study import summary
 from driftgraph.questions.study.condition import Formula, PeriodCondition, formulae, scanning
@@ -75,3 +76,7 @@ def info(snapshot: Snapshot) -> Info:
         "last_change": last_change(manifest),
         "format_version": manifest.format_version,
     }
+
+
+def periods(snapshot: Snapshot) -> pd.DataFrame:
+    return as_table(PeriodRow, period_rows(snapshot.periods))

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import numpy as np
 import pandas as pd
-from typing_extensions import TypedDict
 
-from driftgraph.columns import About
+from driftgraph.columns import About, OfWord
 from driftgraph.ingest.spelling import key_of
 from driftgraph.storage.snapshot import Snapshot
 
@@ -16,8 +15,7 @@ _COMPARED = 20_000  # the commonest words, among which a misspelling is looked f
 _RESEMBLANCE = 0.75
 
 
-class Suggestion(TypedDict):
-    word: Annotated[str, About("The word.")]
+class Suggestion(OfWord):
     count: Annotated[int | None, About("How often it occurs, if the study has texts.")]
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -35,17 +35,6 @@ class Passage:
     ids: tuple[int, ...]
     spans: tuple[Span, ...]
     rows: tuple[int, ...]
-
-
-class Cutter(Protocol):
-    """A tokenizer. `opening` and `closing` are the pieces that it puts around a text."""
-
-    opening: list[int]
-    closing: list[int]
-
-    def ids(self, text: str) -> list[int]: ...
-
-    def pieces(self, text: str, words: Sequence[Span]) -> Pieces: ...
 
 
 def _frame(plain: list[int], framed: list[int]) -> tuple[list[int], list[int]]:
@@ -94,6 +83,10 @@ class PartCutter:
             spans[word], done = Span(len(ids), len(ids) + len(own)), max(done, word.stop)
             ids += own
         return Pieces(ids + self.ids(text[done:]), [spans[word] for word in words])
+
+
+# A tokenizer. `opening` and `closing` are the pieces that it puts around a text.
+Cutter = OffsetCutter | PartCutter
 
 
 def _joined(left: str, target: str, right: str) -> tuple[str, Span]:

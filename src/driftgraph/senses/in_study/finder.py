@@ -1,12 +1,13 @@
 """What finding senses needs of a study, with labels or without, and the tables in which they are kept."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.change.showing import typical_words
+from driftgraph.analytics.counts.queries import Matches, find
 from driftgraph.analytics.design.documents import Documents
 from driftgraph.analytics.design.partition import by_period
 from driftgraph.analytics.design.thinning import evenly_by_part
@@ -62,7 +63,7 @@ class SenseFinder:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.corpus = snapshot, snapshot.corpus
-        self._encoders: dict[str, Encoder] = {}
+        self.encoder = cache(Encoder)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -72,10 +73,8 @@ class SenseFinder:
     def use_embedder(self) -> UseEmbedder:
         sizes, rng, by_period = self.corpus.documents["size"].to_numpy(), np.random.default_rng(0), []
         for at in np.unique(self.snapshot.document_periods):
-            own, count = (
-                np.flatnonzero(self.snapshot.document_periods == at),
-                _BACKGROUND_USES // len(self.snapshot.periods),
-            )
+            own = np.flatnonzero(self.snapshot.document_periods == at)
+            count = _BACKGROUND_USES // len(self.snapshot.periods)
             documents = rng.choice(own, max(count, 300), p=sizes[own] / sizes[own].sum())
             places = np.sort(self.corpus.document_firsts[documents] + rng.integers(sizes[documents]))
             by_period.append(corpus_uses(self.corpus, places[self.corpus.tokens[places] != END]))
@@ -93,10 +92,8 @@ class SenseFinder:
         documents = Documents.of(self.corpus, snapshot.document_periods)
         return by_period(documents, snapshot.grouping, snapshot.periods, snapshot.settings.seed).units
 
-    def encoder(self, name: str) -> Encoder:
-        if name not in self._encoders:
-            self._encoders[name] = Encoder(name)
-        return self._encoders[name]
+    def places(self, word: str) -> np.ndarray:
+        return find(self.corpus, word).places
 
     def period_at(self, places: np.ndarray) -> np.ndarray:
         return self.snapshot.document_periods[self.corpus.document_at(places)].astype(np.int64)
@@ -109,14 +106,10 @@ class SenseFinder:
 
     def context_words(self, places: np.ndarray, probabilities: np.ndarray) -> list[list[str]]:
         """For each sense, the words that set its uses apart from the others."""
-        chosen = probabilities.argmax(axis=1)
-        return [
-            [
-                each["word"]
-                for each in typical_words(self.snapshot.use_filter, places[chosen == sense], places[chosen != sense])
-            ]
-            for sense in range(probabilities.shape[1])
-        ]
+        found, chosen = Matches.at(self.corpus, places), probabilities.argmax(axis=1)
+        of_senses = (chosen == sense for sense in range(probabilities.shape[1]))
+        typical = (typical_words(self.snapshot.use_filter, found[own], found[~own]) for own in of_senses)
+        return [[each["word"] for each in words] for words in typical]
 
     def word_of(self, labels: pd.DataFrame) -> str | None:
         """The study's word for these labels: the one they name, or else their commonest form that it has."""

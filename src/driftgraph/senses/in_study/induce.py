@@ -12,6 +12,7 @@ from driftgraph.senses.history import life
 from driftgraph.senses.in_study.finder import SenseFinder, SenseTables, even_sample, share_table, use_table
 from driftgraph.senses.shares import induced_shares
 from driftgraph.senses.uses import corpus_uses
+from driftgraph.storage.records import load_record
 from driftgraph.storage.second_look import ROLE, encoder_sample_file, summary_of
 from driftgraph.storage.snapshot import Snapshot
 
@@ -28,7 +29,7 @@ def _distinct(corpus: Corpus, places: np.ndarray) -> np.ndarray:
 
 
 def has_enough_uses(finder: SenseFinder, word: str) -> bool:
-    return len(_distinct(finder.corpus, spread_out(finder.snapshot.places(word)[0], 1000))) >= LEAST_USES
+    return len(_distinct(finder.corpus, spread_out(finder.places(word), 1000))) >= LEAST_USES
 
 
 def _use_embeddings(finder: SenseFinder, places: np.ndarray) -> np.ndarray:
@@ -38,7 +39,7 @@ def _use_embeddings(finder: SenseFinder, places: np.ndarray) -> np.ndarray:
 def _encoder_sample_of(snapshot: Snapshot, word: str) -> EncoderSample | None:
     """Only the words that were read at some length have one."""
     file = encoder_sample_file(snapshot.stage(ROLE), snapshot.row(word)) if ROLE in snapshot.stages else None
-    return EncoderSample.load(file) if file and file.exists() else None
+    return load_record(EncoderSample, file) if file and file.exists() else None
 
 
 def _fit(finder: SenseFinder, places: np.ndarray, encoder_sample: EncoderSample | None) -> induction.Inventory:
@@ -57,7 +58,7 @@ def _oldest_first(probabilities: np.ndarray, period: np.ndarray) -> np.ndarray:
 
 def induce(finder: SenseFinder, word: str) -> SenseTables:
     """Uses that are names, formulae or misreadings get no sense, and are counted in `set_aside`."""
-    snapshot, filtered = finder.snapshot, finder.snapshot.use_filter.filter(finder.snapshot.places(word)[0])
+    snapshot, filtered = finder.snapshot, finder.snapshot.use_filter.filter(finder.places(word))
     is_ordinary = filtered.kept.sum() >= max(_LEAST_KEPT * len(filtered.places), LEAST_USES)
     places = filtered.places[filtered.kept] if is_ordinary else filtered.places
     inventory = _fit(finder, places, encoder_sample := _encoder_sample_of(snapshot, word))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from driftgraph.analytics.change.estimation.sampling import varied
 from driftgraph.analytics.change.filtering.use_filter import FilteredUses
-from driftgraph.analytics.change.showing import typical_words
+from driftgraph.analytics.change.showing import old_and_new_use
 from driftgraph.analytics.design.thinning import every_nth
 from driftgraph.senses.encoder_sample import EncoderSample
 from driftgraph.senses.encoding.encoder import Encoder
@@ -17,7 +17,7 @@ from driftgraph.senses.in_study.finder import SenseFinder
 from driftgraph.storage.measuring import load_estimates
 from driftgraph.storage.snapshot import Snapshot
 
-_SIFTED_USES, _LEAST_UNITS, _CONTEXT_WORDS = 1500, 3, 3
+_FILTERED_USES, _LEAST_UNITS = 1500, 3
 
 
 class WordReader:
@@ -36,9 +36,9 @@ class WordReader:
     def _sides(self, row: int) -> list[FilteredUses]:
         """The uses before and after the word's change, without lookalikes."""
         if row not in self._kept:
-            places, period = self.finder.snapshot.places(self.texts[row])
-            sides = [places[(period >= self.split[row]) == later] for later in (False, True)]
-            filtered = self.finder.snapshot.use_filter.filter_each([every_nth(side, _SIFTED_USES) for side in sides])
+            places = self.finder.places(self.texts[row])
+            sides = [places[(self.finder.period_at(places) >= self.split[row]) == later] for later in (False, True)]
+            filtered = self.finder.snapshot.use_filter.filter_each([every_nth(side, _FILTERED_USES) for side in sides])
             self._kept[row] = [each[each.kept] for each in filtered]
         return self._kept[row]
 
@@ -78,11 +78,5 @@ class WordReader:
         places = self.draw({row: count})["place"]
         return EncoderSample.of(places.to_numpy(), self.directions(places), sense_excess)
 
-    def context_summary(self, row: int) -> list[str | None]:
-        """A few context words of the old use, and of the new."""
-        sides = [side.places for side in self._sides(row)]
-        typical = (
-            typical_words(self.finder.snapshot.use_filter, own, other)[:_CONTEXT_WORDS]
-            for own, other in (sides, sides[::-1])
-        )
-        return [", ".join(each["word"] for each in words) or None for words in typical]
+    def context_summary(self, row: int) -> tuple[str | None, str | None]:
+        return old_and_new_use(self.finder.snapshot.use_filter, *self._sides(row))

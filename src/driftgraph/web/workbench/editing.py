@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from driftgraph.questions.queries import match
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.answers import Source, router
-from driftgraph.web.workbench import orders
+from driftgraph.web.workbench.orders import Edit
 from driftgraph.web.workbench.routes import job_answer
 from driftgraph.web.workbench.state import AtWorkbench
 
@@ -26,37 +26,43 @@ class Exclusion(BaseModel):
     undo: bool = False
 
 
+def _start(workbench: AtWorkbench, source: Source, edit: Edit) -> Response:
+    return job_answer(workbench.jobs.submit(source.study.folder.path, edit))
+
+
 @api.post("/kinds", response_model=None)
 def overrule(workbench: AtWorkbench, source: Source, asked: GivenKind) -> Response:
-    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Overrule(asked.word, asked.kind)))
+    title = f"Classing “{asked.word}” as {asked.kind or 'it was found'}"
+    return _start(workbench, source, Edit(title, "corrections.overrule", ({asked.word: asked.kind},)))
 
 
 @api.post("/exclusions", response_model=None)
 def exclude(workbench: AtWorkbench, source: Source, asked: Exclusion) -> Response:
     if not asked.undo:
         source.ask(match, asked.query)  # a slip is told at once
-    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Exclude(asked.query, asked.undo)))
+    title = f"Taking “{asked.query}” in again" if asked.undo else f"Excluding “{asked.query}”"
+    return _start(workbench, source, Edit(title, "corrections.exclude", (asked.query,), {"undo": asked.undo}))
 
 
 @api.post("/analyze", response_model=None)
 def analyze(workbench: AtWorkbench, source: Source) -> Response:
-    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Analyze()))
+    return _start(workbench, source, Edit("Analyzing the study", "analyze"))
 
 
 @api.post("/undo", response_model=None)
 def undo(workbench: AtWorkbench, source: Source) -> Response:
     """Return to the version before the last change, which `info` names."""
-    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Undo()))
+    return _start(workbench, source, Edit("Undoing the last change", "undo"))
 
 
 @api.post("/senses/induce", response_model=None)
 def induce(workbench: AtWorkbench, source: Source, asked: OfWord) -> Response:
     word = source.ask(Snapshot.text, asked.word)
-    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Induce(word)))
+    return _start(workbench, source, Edit(f"Finding the senses of “{word}”", "senses.induce", ([word],)))
 
 
 @api.post("/senses/tag", response_model=None)
 def tag(workbench: AtWorkbench, source: Source, asked: OfWord) -> Response:
     """Tag every use of the word from its labels, and write the senses to the study."""
     word = source.ask(Snapshot.text, asked.word)
-    return job_answer(workbench.jobs.submit(source.study.folder.path, orders.Tag(word)))
+    return _start(workbench, source, Edit(f"Tagging every use of “{word}”", "senses.tag", ([word],)))

@@ -1,6 +1,7 @@
 """The long changes that the app can make to a study. Each is one call of the Python API, made in a worker process."""
 
 import os
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -42,82 +43,23 @@ class Build(_Order, frozen=True):
 
 
 class Demo(_Order, frozen=True):
-    @property
-    def title(self) -> str:
-        return "Building the demo"
+    title = "Building the demo"
 
     def carry_out(self, path: Path) -> None:
         demo(path).close()
 
 
-class Analyze(_Order, frozen=True):
-    @property
-    def title(self) -> str:
-        return "Analyzing the study"
+class Edit(_Order, frozen=True):
+    """A call of one of a Study's methods, such as "senses.tag"."""
+
+    title: str
+    method: str
+    arguments: tuple[Any, ...] = ()
+    named: dict[str, Any] = {}
 
     def carry_out(self, path: Path) -> None:
         with Study(path) as study:
-            study.analyze()
+            attrgetter(self.method)(study)(*self.arguments, **self.named)
 
 
-class Induce(_Order, frozen=True):
-    word: str
-
-    @property
-    def title(self) -> str:
-        return f"Finding the senses of “{self.word}”"
-
-    def carry_out(self, path: Path) -> None:
-        with Study(path) as study:
-            study.senses.induce([self.word])
-
-
-class Tag(_Order, frozen=True):
-    word: str
-
-    @property
-    def title(self) -> str:
-        return f"Tagging every use of “{self.word}”"
-
-    def carry_out(self, path: Path) -> None:
-        with Study(path) as study:
-            study.senses.tag([self.word])
-
-
-class Overrule(_Order, frozen=True):
-    word: str
-    kind: str | None
-
-    @property
-    def title(self) -> str:
-        return f"Classing “{self.word}” as {self.kind or 'it was found'}"
-
-    def carry_out(self, path: Path) -> None:
-        with Study(path) as study:
-            study.corrections.overrule({self.word: self.kind})
-
-
-class Exclude(_Order, frozen=True):
-    query: str
-    undo: bool
-
-    @property
-    def title(self) -> str:
-        return f"Taking “{self.query}” in again" if self.undo else f"Excluding “{self.query}”"
-
-    def carry_out(self, path: Path) -> None:
-        with Study(path) as study:
-            study.corrections.exclude(self.query, undo=self.undo)
-
-
-class Undo(_Order, frozen=True):
-    @property
-    def title(self) -> str:
-        return "Undoing the last change"
-
-    def carry_out(self, path: Path) -> None:
-        with Study(path) as study:
-            study.undo()
-
-
-Order = Build | Demo | Analyze | Induce | Tag | Overrule | Exclude | Undo
+Order = Build | Demo | Edit

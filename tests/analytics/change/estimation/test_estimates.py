@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import simulation
 
-from driftgraph.analytics.change.estimation.estimates import estimate
+from driftgraph.analytics.change.estimation.estimates import Block, estimate, estimate_block
 from driftgraph.analytics.change.estimation.first_use import first_uses
 from driftgraph.analytics.change.estimation.verdict import Reference, distance_interval, judge
 
@@ -66,7 +66,8 @@ def test_estimates_depend_on_no_other_list_and_on_no_use_without_weight(world, p
     one, other, empty = world.word(rng, 0.5 * (world.year >= 1920)), world.word(rng), np.empty(0, np.int64)
     kept = rng.random(len(one)) < 0.7
     alone = estimate(prepared, [one[kept]])
-    among = estimate(prepared, [other, empty, one, one[:1]], [np.ones(len(other)), empty, kept * 1.0, np.ones(1)])
+    block = Block(np.arange(4), [other, empty, one, one[:1]], [np.ones(len(other)), empty, kept * 1.0, np.ones(1)])
+    among = estimate_block(prepared, block).estimates
     np.testing.assert_array_equal(among.change.null[2], alone.change.null[0])
     assert among.change.distance[2] == alone.change.distance[0]
     assert among.counts[2].sum() == kept.sum()

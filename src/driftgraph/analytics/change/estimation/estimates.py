@@ -20,8 +20,7 @@ from driftgraph.analytics.change.estimation.timing import Timing, time_changes
 from driftgraph.analytics.change.estimation.trajectory import Trajectory, trace
 from driftgraph.analytics.design.partition import Partition
 from driftgraph.analytics.stats.table import Table
-from driftgraph.parallel import Spread, thread_map
-from driftgraph.progress import Advance
+from driftgraph.parallel import thread_map
 
 _WORTH_EXPLAINING = 3  # z
 _USES_A_BLOCK = 40_000
@@ -81,7 +80,7 @@ class Block:
 
     rows: np.ndarray
     uses: list[np.ndarray]
-    weights: list[np.ndarray] | None
+    weights: list[np.ndarray] | None = None  # from 0 to 1, for each place
 
 
 @dataclass
@@ -101,14 +100,12 @@ def prepare(partition: Partition, contexts: ContextModel) -> PreparedPartition:
     )
 
 
-def blocks(
-    prepared: PreparedPartition, uses: Sequence[np.ndarray], weights: Sequence[np.ndarray] | None
-) -> Iterator[Block]:
+def blocks(prepared: PreparedPartition, uses: Sequence[np.ndarray]) -> Iterator[Block]:
     periods, strata = prepared.units.periods, prepared.units.strata
     least = _USES_A_BLOCK * periods * (strata + periods + FLIPS) // _FLOATS_A_BLOCK
     cost = np.maximum(np.minimum([len(places) for places in uses], 4 * MOST_USES * periods), max(least, 40))
     for rows in np.split(np.arange(len(uses)), np.flatnonzero(np.diff(np.cumsum(cost) // _USES_A_BLOCK)) + 1):
-        yield Block(rows, [uses[row] for row in rows], None if weights is None else [weights[row] for row in rows])
+        yield Block(rows, [uses[row] for row in rows])
 
 
 def estimate_block(prepared: PreparedPartition, block: Block) -> BlockEstimates:
@@ -147,22 +144,12 @@ def estimate_block(prepared: PreparedPartition, block: Block) -> BlockEstimates:
     return BlockEstimates(estimates, cells, direction.cosine_squared)
 
 
-def estimate(
-    prepared: PreparedPartition,
-    uses: Sequence[np.ndarray],
-    weights: Sequence[np.ndarray] | None = None,
-    advance: Advance = lambda _: None,
-    spread: Spread = thread_map,
-) -> Estimates:
+def estimate(prepared: PreparedPartition, uses: Sequence[np.ndarray]) -> Estimates:
     """Measure each list of sorted places: a word's uses, a phrase's, or any part of those. A list may be empty.
 
-    `weights` has a number from 0 to 1 for each place. Places outside the units' periods are passed over.
-    A list's estimates do not depend on which others are measured with it.
+    Places outside the units' periods are passed over. A list's estimates do not depend on the other lists.
     """
     if not len(uses):
         return estimate(prepared, [np.empty(0, np.int64)])[:0]
-    parts = []
-    for part in spread(lambda block: estimate_block(prepared, block).estimates, blocks(prepared, uses, weights)):
-        parts.append(part)
-        advance(len(part))
-    return Estimates.concatenate(parts)
+    parts = thread_map(lambda block: estimate_block(prepared, block).estimates, blocks(prepared, uses))
+    return Estimates.concatenate(list(parts))

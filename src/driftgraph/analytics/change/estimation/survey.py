@@ -21,13 +21,6 @@ class Survey:
     control: pd.DataFrame
 
 
-@dataclass
-class _Part:
-    estimates: Estimates
-    links: Links
-    control: Links
-
-
 def survey(
     prepared: PreparedPartition,
     uses: Sequence[np.ndarray],
@@ -37,20 +30,17 @@ def survey(
 ) -> Survey:
     """`estimate`, and also links between the periods where `present` [word, period] is true."""
 
-    def work(block: Block) -> _Part:
+    def work(block: Block) -> tuple[Estimates, Links, Links]:
         found, there = estimate_block(prepared, block), present[block.rows]
         cells, core = found.cells, there & there.all(axis=1, keepdims=True)
         links = measure_links(cells, cells.period, found.cosine_squared, there, block.rows)
         control = measure_links(cells, prepared.units.shuffled[cells.cell], found.cosine_squared, core, block.rows)
-        return _Part(found.estimates, links, control)
+        return found.estimates, links, control
 
     parts = []
-    for part in spread(work, blocks(prepared, uses, None)):
+    for part in spread(work, blocks(prepared, uses)):
         parts.append(part)
-        advance(len(part.estimates))
-    steps = prepared.calendar.steps
-    return Survey(
-        Estimates.concatenate([part.estimates for part in parts]),
-        Links.concatenate([part.links for part in parts]).corrected(steps),
-        Links.concatenate([part.control for part in parts]).corrected(steps),
-    )
+        advance(len(part[0]))
+    estimates, *of_links = zip(*parts, strict=True)
+    links, control = (Links.concatenate(each).corrected(prepared.calendar.steps) for each in of_links)
+    return Survey(Estimates.concatenate(estimates), links, control)

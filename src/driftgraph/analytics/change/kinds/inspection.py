@@ -8,7 +8,7 @@ import numpy as np
 
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
 from driftgraph.analytics.change.estimation.estimates import Block, Estimates, PreparedPartition, estimate_block
-from driftgraph.analytics.change.estimation.sampling import draw, even_rates, hash_uniform, side_rates
+from driftgraph.analytics.change.estimation.sampling import Drawn, draw, even_rates, hash_uniform, side_rates
 from driftgraph.analytics.change.filtering.use_batch import UseBatch
 from driftgraph.analytics.change.filtering.use_filter import FilteredUses, Reason, UseFilter
 from driftgraph.analytics.change.kinds.constants import CANDIDATE_USES, ENOUGH_Z, SCREENED_USES
@@ -78,32 +78,29 @@ class Inspector:
         is_piece = self.passages.is_among_letters(words, self.use_filter.ocr_noise.is_letter)
         return is_piece | np.fromiter(map(self.confusions.is_variant, words.tolist()), bool)
 
+    def _sample(
+        self, prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates, rates: np.ndarray
+    ) -> tuple[Drawn, UseBatch, np.ndarray]:
+        """Uses drawn at these rates, and whether each comes after its word's break."""
+        drawn = draw(uses, estimates.counts, rates, prepared.units, prepared.seed)
+        read = UseBatch.read(self.use_filter.corpus, drawn.places)
+        return drawn, read, drawn.period >= estimates.change.split[read.owner]
+
     def screen(self, prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates) -> Inspection:
         """Filter a few uses on each side of each word's break."""
-        drawn = draw(
-            uses,
-            estimates.counts,
-            side_rates(estimates.counts, estimates.change.split, SCREENED_USES),
-            prepared.units,
-            prepared.seed,
-        )
-        read = UseBatch.read(self.use_filter.corpus, drawn.places)
-        side = drawn.period >= estimates.change.split[read.owner]
-        tallied = tally_lookalikes(
-            read, self.use_filter.judge(read, side), side, drawn.stands_for, np.zeros(len(side)), len(uses)
-        )
-        features = _features(
-            tallied, _rates(prepared.calendar, estimates), [Confusion()] * len(uses), np.full(len(uses), np.nan)
-        )
+        rates = side_rates(estimates.counts, estimates.change.split, SCREENED_USES)
+        drawn, read, side = self._sample(prepared, uses, estimates, rates)
+        filtered = self.use_filter.judge(read, side)
+        tallied = tally_lookalikes(read, filtered, side, drawn.stands_for, np.zeros(len(side)), len(uses))
+        unmeasured = np.full(len(uses), np.nan)
+        features = _features(tallied, _rates(prepared.calendar, estimates), [Confusion()] * len(uses), unmeasured)
         return Inspection(features, estimates)
 
     def read(self, prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates) -> Inspection:
         """Filter as many uses of each word as it takes, and measure them again with their weights."""
-        drawn = draw(
-            uses, estimates.counts, even_rates(estimates.counts, wanted_uses(estimates)), prepared.units, prepared.seed
+        drawn, read, side = self._sample(
+            prepared, uses, estimates, even_rates(estimates.counts, wanted_uses(estimates))
         )
-        read = UseBatch.read(self.use_filter.corpus, drawn.places)
-        side = drawn.period >= estimates.change.split[read.owner]
         filtered = self.use_filter.judge(read, side)
         lists = filtered.split(drawn.places)
 
