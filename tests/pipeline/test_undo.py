@@ -146,3 +146,18 @@ def test_what_cannot_be_undone_is_said_and_changes_nothing(small):
         with pytest.raises(StudyError, match=r"cannot be undone.*documents\.arrow is missing"):
             study.undo()
     assert version(small) == replaced
+
+
+def test_comparisons_that_the_change_left_alone_stay(small):
+    with driftgraph.Study(small) as study:
+        study.groups("genre")
+        study.corrections.overrule({"mouse": "topic"})
+        study.undo()
+        assert len(study.cypher("group_differences", {"top": 1})) == 1
+
+
+def test_overruling_before_the_analysis_is_refused_and_leaves_nothing_to_undo(tmp_path):
+    with driftgraph.Study(build(tmp_path / "study", small_texts(), analyze=False)) as study:
+        with pytest.raises(StudyError, match="not analyzed"):
+            study.corrections.overrule({"river": "name"})
+        assert study.corrections.table().empty and study.info()["last_change"] is None

@@ -100,7 +100,7 @@ def test_the_vocabulary_of_random_groups_has_no_gap(grouped):
     [
         (("side",), "no field"),
         (("party", "Whigs"), "Did you mean: Whig"),
-        (("party", "Whig", "WHIG"), "twice"),
+        (("party", "Whig", "WHIG"), "the same texts"),
         (("third",), "Name one or two"),
     ],
 )

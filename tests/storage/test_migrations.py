@@ -1,5 +1,6 @@
 """Studies that a release stored open whole. None of their inputs exists any more."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from studies import answers, build, small_texts
 import driftgraph
 from driftgraph.errors import StudyError
 from driftgraph.present.methods import methods
-from driftgraph.storage import labels
+from driftgraph.storage import labels, migrations
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 WITH_LABELS = ["format-1", "format-2"]
@@ -172,3 +173,19 @@ def test_a_damaged_study_of_an_earlier_format_is_named_and_mended(stored, monkey
         with pytest.raises(StudyError, match="driftgraph analyze"):
             study.word("mous?")
         assert study.analyze().changes(words="mous?")["kind"][0] == "sense"
+
+
+def test_studies_that_differ_in_settings_or_corrections_share_no_converted_stage(stored):
+    path = stored / "format-2"
+    old = json.loads((path / "driftgraph.json").read_text())
+    other = old | {"settings": old["settings"] | {"cluster": "genre"}}
+    names = {migrations.converted(each, 2, path / "stages")["stages"]["filter"] for each in (old, other)}
+    shutil.rmtree(next(path.glob("stages/meaning-*")))
+    (path / "labels/corrections.json").write_text('{"excluded": ["the mouse"]}')
+    assert len(names | {migrations.converted(old, 2, path / "stages")["stages"]["filter"]}) == 3
+
+
+def test_the_scores_of_two_methods_never_stand_in_one_table(stored):
+    with driftgraph.Study(stored / "format-1") as study:
+        word, pattern = study.changes(words=["mouse", "mous?"])["score"]
+        assert word == pytest.approx(pattern) and study.robustness("mouse", runs=2)["same_kind"][0] == 2

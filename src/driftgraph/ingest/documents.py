@@ -17,7 +17,6 @@ from driftgraph.ingest.metadata import MetadataTable
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Document, Record, Report
 from driftgraph.ingest.refusals import NoDatesError
-from driftgraph.ingest.selection import select
 from driftgraph.ingest.sources import collect, single_source
 from driftgraph.ingest.strays import without_strays
 
@@ -105,7 +104,7 @@ def _check(inputs: Sequence[Input], options: Reading) -> None:
 
 
 def read_documents(inputs: Sequence[Input], options: Reading, report: Report) -> Iterator[Document]:
-    """Every dated, non-empty text of the inputs that meets `options.where`, in an order that depends only on them."""
+    """Every dated, non-empty text of the inputs, in an order that depends only on them."""
     _check(inputs, options)
     documents = _all_documents(inputs, options, report)
-    return select(documents if options.dates or options.all_dates else without_strays(documents, report), options.where)
+    return documents if options.dates or options.all_dates else without_strays(documents, report)

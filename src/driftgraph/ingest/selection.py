@@ -1,11 +1,11 @@
 """`--where`: choosing documents by their fields."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.dates.parsing import parse_date
+from driftgraph.ingest.dates import NO_DATE, parse_date
 from driftgraph.ingest.formats.table import plain_name
 from driftgraph.ingest.records import Document
 
@@ -23,10 +23,8 @@ def range_of(wanted: str) -> tuple[float, float] | None:
 
 
 @lru_cache(1 << 16)
-def meets(value: str, wanted: str) -> bool:
-    """Whether a field's value is the wanted one, or else a number in that range, or a date wholly in those years."""
-    if value.casefold() == wanted:
-        return True
+def is_in_range(value: str, wanted: str) -> bool:
+    """Whether a field's value is a number in the wanted range, or a date wholly in those years."""
     if not (bounds := range_of(wanted)) or not any(map(str.isdigit, value)):
         return False
     if re.fullmatch(_NUMBER, value):
@@ -49,13 +47,34 @@ def conditions_of(where: Sequence[str]) -> dict[str, set[str]]:
     return conditions
 
 
-def _matching(documents: Iterable[Document], conditions: dict[str, set[str]]) -> Iterator[Document]:
+def _fields(document: Document) -> dict[str, str]:
+    fields = (
+        {} if document.date == NO_DATE else {"year": str(int(document.date.start // 1)), "date": document.date.label}
+    )
+    return fields | {plain_name(name): value for name, value in document.record.metadata.items()}
+
+
+def ranges_in(where: Sequence[str], documents: Iterable[Document]) -> set[tuple[str, str]]:
+    """The conditions that are ranges, as field and value. "1-2" is none if some text has that very value."""
+    ranges = {(name, each) for name, values in conditions_of(where).items() for each in values if range_of(each)}
+    for document in documents if ranges else ():
+        ranges -= {(name, value.casefold()) for name, value in _fields(document).items()}
+    return ranges
+
+
+def _matching(
+    documents: Iterable[Document], conditions: dict[str, set[str]], ranges: Collection[tuple[str, str]]
+) -> Iterator[Document]:
+    def meets(name: str, value: str) -> bool:
+        return value.casefold() in conditions[name] or any(
+            is_in_range(value, each) for of, each in ranges if of == name
+        )
+
     seen: dict[str, dict[str, None]] = {}
     kept = False
     for document in documents:
-        fields = {"year": str(int(document.date.start // 1)), "date": document.date.label}
-        fields |= {plain_name(name): value for name, value in document.record.metadata.items()}
-        if all(any(meets(fields.get(name, ""), each) for each in values) for name, values in conditions.items()):
+        fields = _fields(document)
+        if all(meets(name, fields.get(name, "")) for name in conditions):
             kept = True
             yield document
         elif not kept:
@@ -70,6 +89,8 @@ def _matching(documents: Iterable[Document], conditions: dict[str, set[str]]) ->
     raise InputError(f"No text meets --where. For example, {values}.")
 
 
-def select(documents: Iterable[Document], where: Sequence[str]) -> Iterator[Document]:
+def select(
+    documents: Iterable[Document], where: Sequence[str], ranges: Collection[tuple[str, str]] = ()
+) -> Iterator[Document]:
     """The documents that have one of the given values in each given field. It is an error if none has."""
-    return _matching(documents, conditions_of(where)) if where else iter(documents)
+    return _matching(documents, conditions_of(where), ranges) if where else iter(documents)

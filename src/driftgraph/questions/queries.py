@@ -8,8 +8,7 @@ import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.analytics.counts.queries import Matches, find, text_of
-from driftgraph.analytics.design.grouping import DOCUMENT
-from driftgraph.analytics.design.unit_choice import BLOCK
+from driftgraph.analytics.design.grouping import BLOCK, DOCUMENT
 from driftgraph.columns import About, as_table
 from driftgraph.errors import UnknownWordError
 from driftgraph.ingest.corpus import END

@@ -11,9 +11,9 @@ from typing_extensions import TypedDict
 from driftgraph.columns import About, as_table
 from driftgraph.declare import listed
 from driftgraph.errors import InputError
-from driftgraph.ingest.dates import month_name
+from driftgraph.ingest.dates import NO_DATE, month_name
 from driftgraph.ingest.formats.table import find_columns, plain_name
-from driftgraph.ingest.selection import conditions_of, meets, range_of
+from driftgraph.ingest.selection import conditions_of, is_in_range, range_of
 from driftgraph.questions.arguments import When, Words
 from driftgraph.settings import checked
 from driftgraph.storage.snapshot import Snapshot
@@ -36,7 +36,8 @@ class Values:
 
     def numbers(self, wanted: str) -> list[int]:
         """Of the values that meet a condition."""
-        within = [at for at, name in enumerate(self.names) if meets(name, wanted)] if range_of(wanted) else []
+        is_range = range_of(wanted) and wanted not in map(str.casefold, self.names)
+        within = [at for at, name in enumerate(self.names) if is_in_range(name, wanted)] if is_range else []
         return within or [self.number(wanted)]
 
     def number(self, value: str) -> int:
@@ -56,11 +57,13 @@ def _column(snapshot: Snapshot, field: str) -> tuple[str, pd.Series]:
         return found[0], corpus.field(field)
     if plain == "period":
         return plain, pd.Series(pd.array(snapshot.period_names, "str")[snapshot.document_periods])
-    if plain == "year":
-        return plain, (corpus.documents["start"] // 1).astype(int).astype("str")
-    if plain == "date":
-        return plain, corpus.documents["date"]
-    raise InputError(f"The texts have no field {field!r}. They have: {', '.join([*corpus.fields, 'year', 'period'])}.")
+    is_dated = corpus.documents["date"] != NO_DATE.label
+    if plain == "year" and is_dated.any():
+        return plain, (corpus.documents["start"] // 1).astype(int).astype("str").where(is_dated)
+    if plain == "date" and is_dated.any():
+        return plain, corpus.documents["date"].where(is_dated)
+    known = [*corpus.fields, *(["year"] if is_dated.any() else []), "period"]
+    raise InputError(f"The texts have no field {field!r}. They have: {', '.join(known)}.")
 
 
 def values_of(snapshot: Snapshot, field: str) -> Values:
@@ -139,7 +142,9 @@ def _times(snapshot: Snapshot, unit: str) -> tuple[np.ndarray, pd.DataFrame]:
     a_year = 12 if unit == "month" else 1
     steps, number = np.unique(np.floor(snapshot.corpus.dates * a_year).astype(int), return_inverse=True)
     names = [month_name(step * 12 // a_year, whole_years=a_year == 1) for step in steps.tolist()]
-    return number, pd.DataFrame({"period": names, "start": steps / a_year})
+    labels = pd.DataFrame({"period": names, "start": steps / a_year})
+    labels.iloc[np.unique(number[snapshot.corpus.documents["date"] == NO_DATE.label])] = NO_DATE.label, np.nan
+    return number, labels
 
 
 def cut(snapshot: Snapshot, by: Words, chosen: np.ndarray) -> Parts:

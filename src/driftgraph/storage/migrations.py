@@ -98,10 +98,10 @@ def _from_format_1(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
     if "usage" in stages:
         stages |= {"design": stages["usage"], "changes": stages["usage"]}
     # It kept its texts in the corpus alone, and its vectors in the layers.
-    holding = {"stage": stages.get("corpus", stages["layers"]), "origins": old["inputs"], "parsing": old["settings"]}
+    source = {"stage": stages.get("corpus", stages["layers"]), "origins": old["inputs"], "parsing": old["settings"]}
     return {
         "id": digest(old["database"], stages),
-        "holdings": [holding | {"max_words": None if "corpus" in stages else old["settings"]["max_words"]}],
+        "holdings": [source | {"max_words": None if "corpus" in stages else old["settings"]["max_words"]}],
         **{name: old[name] for name in ("database", "settings", "analysis", "pooled", "format_version") if name in old},
         "given": _given(old["settings"]),
         "stages": stages,
@@ -126,9 +126,11 @@ def _corrections(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
 
 def _from_format_2(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
     stages, outline = dict(old["stages"]), dict(old["outline"])
+    corrections = _corrections(old, stages_folder)
+    made_from = digest([stages.get(role) for role in ("corpus", "layers", "meaning")], old["settings"], corrections)
 
     def converted_stage(kind: str) -> str:
-        return f"{kind}{_CONVERTED}{digest([old['stages'].get(role) for role in ('corpus', 'layers', 'meaning')])}"
+        return f"{kind}{_CONVERTED}{made_from}"
 
     # Format 2 could still hold the stages of format 1.
     has_first_method = "usage" in stages and "meaning" not in stages
@@ -143,8 +145,7 @@ def _from_format_2(old: dict[str, Any], stages_folder: Path) -> dict[str, Any]:
         else each
         for each in old["holdings"]
     ]
-    new = {"stages": stages, "outline": outline, "sources": sources, "corrections": _corrections(old, stages_folder)}
-    return old | new
+    return old | {"stages": stages, "outline": outline, "sources": sources, "corrections": corrections}
 
 
 def converted(stored: dict[str, Any], version: int, stages_folder: Path) -> dict[str, Any]:

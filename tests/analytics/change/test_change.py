@@ -133,5 +133,7 @@ def test_names_are_marked_and_can_be_left_out(tmp_path, texts):
 def test_one_of_four_successive_writers_makes_no_change_whatever_their_field_is_called(tmp_path):
     texts = with_new_use("year >= 1945", times=5).drop(columns="writer")
     writers = (texts["year"] - 1900).floordiv(15).map(dict(enumerate(["Ames", "Bell", "Cole", "Dunn"])))
-    first, second = (river(tmp_path / name, texts.assign(**{name: writers})) for name in ("author", "Autor"))
-    assert first["q"] == second["q"] > 0.05 and second["info"]["unit"] == "Autor"
+    first, second, third = (
+        river(tmp_path / name, texts.assign(**{name: writers})) for name in ("author", "Autor", "document")
+    )
+    assert first["q"] == second["q"] == third["q"] > 0.05 and second["info"]["unit"] == "Autor"

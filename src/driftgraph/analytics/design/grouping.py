@@ -13,7 +13,7 @@ from driftgraph.analytics.design.fields import Field, codes_of
 from driftgraph.analytics.design.relabeling import relabeled
 from driftgraph.ingest.corpus import Corpus
 
-DOCUMENT = "document"
+DOCUMENT, BLOCK = "document", "block of text"  # the levels below all fields
 _MOST_EXAMINED = 200_000  # documents
 BUILT_IN_FIELDS = {"date": "date", "file": "source"}  # the parts of one text may share nothing else
 
@@ -83,6 +83,6 @@ def choose_grouping(
     else:
         chosen, stratum = within, codes_of(columns[within[0]]) + 1 if within else np.zeros(len(text), np.int64)
     eras = [field.name for field in fields if labels_eras(field) and not field.counts_time]
-    return Grouping(
-        text, [*levels, DOCUMENT], clusters, stratum, chosen, resorted, unit is not None, within is not None, eras
-    )
+    # A field may have the name of a lower level, and must not be taken for it.
+    levels = [*(name.capitalize() if name in (DOCUMENT, BLOCK) else name for name in levels), DOCUMENT]
+    return Grouping(text, levels, clusters, stratum, chosen, resorted, unit is not None, within is not None, eras)

@@ -12,10 +12,9 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.design.documents import Documents
-from driftgraph.analytics.design.grouping import DOCUMENT, Grouping, choose_grouping
+from driftgraph.analytics.design.grouping import BLOCK, DOCUMENT, Grouping, choose_grouping
 from driftgraph.arrays import ranges
 
-BLOCK = "block of text"
 # The clusters that a ranking needs. Among few, z levels off near their number, and frequency decides the order.
 _RANKING_A_PART, _RANKING_DOCUMENTS_A_SIDE, _RANKING_GROUPS_A_SIDE = 5, 8, 25
 _CONTEXT_BLOCKS_A_PART, _CONTEXT_BLOCK_LENGTHS = 40, (50, 2000)

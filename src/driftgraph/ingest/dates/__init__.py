@@ -2,6 +2,6 @@
 
 from driftgraph.ingest.dates.parsing import parse_date
 from driftgraph.ingest.dates.paths import date_in_name
-from driftgraph.ingest.dates.spans import Date, Parsed, middle, month_name, year_name, years
+from driftgraph.ingest.dates.spans import NO_DATE, Date, Parsed, middle, month_name, year_name, years
 
-__all__ = ["Date", "Parsed", "date_in_name", "middle", "month_name", "parse_date", "year_name", "years"]
+__all__ = ["NO_DATE", "Date", "Parsed", "date_in_name", "middle", "month_name", "parse_date", "year_name", "years"]

@@ -38,6 +38,9 @@ def middle(start: Any, end: Any) -> Any:
     return (start + end) / 2 - 1e-7
 
 
+NO_DATE = Date(0.0, 1.0, "undated")
+
+
 def year_name(year: int) -> str:
     return f"{-year} BC" if year < 0 else str(year)
 

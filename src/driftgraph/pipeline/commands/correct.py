@@ -32,6 +32,7 @@ def overrule(folder: Folder, kinds: Mapping[str, str | None]) -> None:
         check_choice("kind", kind, KINDS)
 
     def change(snapshot: Snapshot, kept: Corrections) -> Corrections:
+        snapshot.stage("findings")  # the answer is their rows of the ranking
         given = {word if word in kept.kinds else snapshot.text(word): kind for word, kind in kinds.items()}
         if unset := [word for word, kind in given.items() if kind is None and word not in kept.kinds]:
             raise InputError(f"The kind of {unset[0]!r} is not overruled, so there is nothing to undo.")

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import takewhile, tee
 from typing import NotRequired
 
 import pandas as pd
@@ -16,7 +17,7 @@ from driftgraph.ingest.languages import segmented_documents
 from driftgraph.ingest.peek import words_of
 from driftgraph.ingest.periods import PeriodRow, period_rows
 from driftgraph.ingest.records import Report
-from driftgraph.ingest.selection import select
+from driftgraph.ingest.selection import ranges_in, select
 from driftgraph.ingest.vocabulary import Normalizer
 from driftgraph.pipeline.stages.design import timeline_of
 from driftgraph.pipeline.stages.undated import dated_or_grouped
@@ -59,7 +60,10 @@ class _Reading:
 
 def _read_a_while(inputs: Sequence[Input], settings: Settings, report: Report) -> _Reading:
     normalizer, deadline = Normalizer(settings), time.monotonic() + _SECONDS
-    documents = select(dated_or_grouped(inputs, replace(settings, where=()), report), settings.where)
+    ahead, read = tee(dated_or_grouped(inputs, settings, report))
+    ranges = ranges_in(settings.where, takewhile(lambda _: time.monotonic() < deadline - 0.75 * _SECONDS, ahead))
+    documents = select(read, settings.where, ranges)
+    del ahead  # or it would keep every document
     rows, fields, notes = [], [], []
     samples: list[Sample] = []
     sampled_size = sampled_words = 0

@@ -57,7 +57,8 @@ def undo(folder: Folder) -> Manifest:
         databases.check(folder, earlier)
         is_whole = all(map(folder.is_whole, earlier.stage_names))
         manifest, analyze = (earlier, None) if is_whole else _made_again(folder, earlier)
-        databases.publish(
-            folder, manifest.with_stages(groups=still_valid_groups(folder, current.stages, manifest)), analyze
-        )
+        # Comparisons that both versions have are as good as they were then.
+        before, now = (current.earlier or current).stages, current.stages
+        groups = still_valid_groups(folder, before if before.get("groups") == now.get("groups") else now, manifest)
+        databases.publish(folder, manifest.with_stages(groups=groups), analyze)
     return current

@@ -8,7 +8,7 @@ from typing import ClassVar
 from driftgraph.ingest.encode import encode_corpus
 from driftgraph.ingest.options import Reading, Wording
 from driftgraph.ingest.records import Document, Report
-from driftgraph.ingest.selection import select
+from driftgraph.ingest.selection import ranges_in, select
 from driftgraph.parallel import Spread
 from driftgraph.pipeline.stages.texts import TextsStage, held_documents, held_report
 from driftgraph.progress import task
@@ -41,7 +41,8 @@ class CorpusStage(Stage):
 
     def _documents(self, folder: Folder, report: Report) -> Iterator[Document]:
         for addition, name in enumerate(self.texts):
-            for document in self.unread.documents(folder) if self.unread else held_documents(folder, [name]):
+            unread = self.unread and not folder.is_whole(name) and self.unread.documents(folder)
+            for document in unread or held_documents(folder, [name]):
                 # Row 7 of a new download is not row 7 of the old one, and must not be taken for the same source.
                 yield replace(document, source=f"{document.source} (addition {addition})") if addition else document
             _merge(report, held_report(folder, name))
@@ -50,5 +51,6 @@ class CorpusStage(Stage):
         spelling, terms = (name and list_file(folder, name) for name in (self.wording.spelling, self.wording.terms))
         options, report = Reading(**asdict(replace(self.wording, spelling=spelling, terms=terms))), Report()
         with task("Reading texts") as advance:
-            documents = select(self._documents(folder, report), self.where)
+            ranges = ranges_in(self.where, self._documents(folder, Report()))
+            documents = select(self._documents(folder, report), self.where, ranges)
             encode_corpus(documents, options, report, into, advance, self.spread)

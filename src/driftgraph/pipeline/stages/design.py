@@ -10,11 +10,12 @@ import pandas as pd
 from driftgraph.embeddings.space import Sentences
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import Corpus
+from driftgraph.ingest.dates import NO_DATE
 from driftgraph.ingest.periods import Period, Timeline, choose_period, divide, is_under_a_year
 from driftgraph.ingest.records import Report
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.pipeline.stages.limits import MAX_PERIODS, check_size
-from driftgraph.pipeline.stages.undated import NO_DATE, ONE_PERIOD, has_groups, one_period
+from driftgraph.pipeline.stages.undated import ONE_PERIOD, has_groups, one_period
 from driftgraph.settings import Dating, Selection
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.stage import Stage

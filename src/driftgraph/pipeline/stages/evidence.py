@@ -9,10 +9,9 @@ import numpy as np
 
 from driftgraph.analytics.design.copies import originals
 from driftgraph.analytics.design.documents import Documents
-from driftgraph.analytics.design.grouping import BUILT_IN_FIELDS, DOCUMENT, Grouping, choose_grouping, fields_of
+from driftgraph.analytics.design.grouping import BLOCK, BUILT_IN_FIELDS, DOCUMENT, Grouping, choose_grouping, fields_of
 from driftgraph.analytics.design.partition import Partition, by_period
 from driftgraph.analytics.design.relabeling import short_lived
-from driftgraph.analytics.design.unit_choice import BLOCK
 from driftgraph.analytics.design.units import Units
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.formats.table import find_columns
@@ -60,7 +59,9 @@ def _reasons(grouping: Grouping, partition: Partition) -> list[str]:
     if unit not in (DOCUMENT, BLOCK) and not grouping.unit_given:
         reasons.append(
             f"Chose --cluster {unit}: texts that share a value are no independent evidence, so each of the "
-            f"{_count(partition.units.deciding):,} counts as one source. --cluster document counts every text."
+            f"{_count(partition.units.deciding):,} counts as one source."
+            + " --cluster document counts every text."
+            * (unit.casefold() != DOCUMENT)
         )
     if grouping.within and not grouping.within_given:
         reasons.append(

@@ -10,14 +10,13 @@ import pandas as pd
 
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import FIELD_PREFIX
-from driftgraph.ingest.dates import Date
+from driftgraph.ingest.dates import NO_DATE
 from driftgraph.ingest.documents import Input, read_documents
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.periods import Period, Timeline
 from driftgraph.ingest.records import Document, Report
 from driftgraph.ingest.refusals import NoDatesError
 
-NO_DATE = Date(0.0, 1.0, "undated")
 ONE_PERIOD = "none"  # as --period
 _LEAST_A_GROUP = 5
 _HAS_YEAR = re.compile(r"(?<!\d)(1[0-9]|20)\d\d(?!\d)|\d+[/.]\d+[/.]\d+")

@@ -12,6 +12,7 @@ from driftgraph.analytics.change.categories import KINDS, LOOKALIKES, VERDICTS
 from driftgraph.columns import About, as_table
 from driftgraph.declare import check_choice, listed
 from driftgraph.errors import InputError
+from driftgraph.progress import note
 from driftgraph.questions.arguments import When, Words, row_limit, word_list
 from driftgraph.questions.measuring import as_rows, queries_in, vocabulary_in
 from driftgraph.questions.queries import as_shown
@@ -124,6 +125,17 @@ def ranking(snapshot: Snapshot, between: Sequence[When] | None = None, where: Wh
     return _ranked(as_rows(snapshot, vocabulary_in(snapshot, chosen)).query("count > 0"))
 
 
+def by_this_method(snapshot: Snapshot, stored: pd.DataFrame) -> pd.DataFrame:
+    """Rows of the study's ranking that can stand beside new measurements. Those of an earlier method cannot."""
+    if not snapshot.manifest.outline.earlier_method:
+        return stored
+    note(
+        f"These words are measured anew, by today's method. To renew all: driftgraph run {snapshot.folder.quoted} --add"
+    )
+    table = as_rows(snapshot, vocabulary_in(snapshot, snapshot.document_periods >= 0))
+    return _ranked(pd.concat([table[table["word"].isin(stored["word"])], stored[~stored["word"].isin(table["word"])]]))
+
+
 def _only_words(snapshot: Snapshot, table: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
     """The rows of a user's words. One that the texts lack is listed last, as having too little data."""
     texts = {as_shown(snapshot, word) for word in words}
@@ -173,7 +185,8 @@ def changes(
         snapshot.require_kinds()
     if (wanted := word_list(words)) is not None:
         if queries := WordRows.of(snapshot, wanted).queries:
-            measured = queries_in(snapshot, queries, _chosen(snapshot, _ordinals(snapshot, between), where))
-            table = _ranked(pd.concat([table, as_rows(snapshot, measured)]))
+            chosen = _chosen(snapshot, _ordinals(snapshot, between), where)
+            table = table if chosen is not None else by_this_method(snapshot, table)
+            table = _ranked(pd.concat([table, as_rows(snapshot, queries_in(snapshot, queries, chosen))]))
         table = _only_words(snapshot, table, wanted)
     return wanted_rows(table)

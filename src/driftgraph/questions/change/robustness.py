@@ -16,7 +16,7 @@ from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.periods import Period
 from driftgraph.progress import task
 from driftgraph.questions.arguments import Words, row_limit, word_list
-from driftgraph.questions.change.changes import changes
+from driftgraph.questions.change.changes import by_this_method, changes
 from driftgraph.questions.measuring import measurer_of, vocabulary_in
 from driftgraph.questions.queries import with_notes
 from driftgraph.questions.subset import Where, conditions, subset_of
@@ -107,6 +107,7 @@ def robustness(
     snapshot.stage("corpus")
     wanted = word_list(words)
     own = changes(snapshot, row_limit(most) if wanted is None else None, words=wanted, where=where)
+    own = own if conditions(where) else by_this_method(snapshot, own)
     if len(own) > _MOST_WORDS:
         raise InputError(f"That is {len(own):,} words, and {_MOST_WORDS} can be repeated. Give --top or fewer --words.")
 
