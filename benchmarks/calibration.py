@@ -1,4 +1,4 @@
-"""Whether q-values and intervals mean what they say, on a finished study's texts with their dates dealt at random.
+"""Whether q-values and intervals mean what they say, on a finished study's texts with their dates permuted at random.
 
 Nothing is trained again: the pooled space knows no dates. A planted word is given some of the places of another.
 """
@@ -32,7 +32,7 @@ class Plant:
     share: float
 
 
-class Dealt:
+class Permuted:
     """The study with each document, or each whole cluster, on the date of a random document."""
 
     def __init__(self, snapshot, seed, whole_clusters=False):
@@ -67,7 +67,7 @@ def nothing_changed(snapshot, seeds, whole_clusters):
     uses, lexical = snapshot.corpus.places_of_each(snapshot.words["id"]), measurer_of(snapshot).lexical
     significant, listed, slopes, small_p = [], [], [], []
     for seed in seeds:
-        prepared = Dealt(snapshot, seed, whole_clusters).prepared
+        prepared = Permuted(snapshot, seed, whole_clusters).prepared
         counts = np.array([prepared.units.count(places) for places in uses])
         core = np.repeat((counts >= snapshot.settings.min_count).all(axis=1, keepdims=True), counts.shape[1], axis=1)
         found = survey(prepared, uses, core)
@@ -76,7 +76,7 @@ def nothing_changed(snapshot, seeds, whole_clusters):
         small_p.append(np.mean(judged.p[np.isfinite(judged.p)] <= 0.01))
         listed.append(len(turnover(uses, counts, prepared.units)))
         slopes.append(100 * decay(found.links, "corrected")["slope"])
-    name = "whole clusters dealt" if whole_clusters else "documents dealt"
+    name = "whole clusters permuted" if whole_clusters else "documents permuted"
     report(
         name,
         significant=significant,
@@ -96,28 +96,30 @@ def choose_plants(snapshot, rng):
 
 
 def coverage(snapshot, seeds):
-    """The true effect is the mean, over all dealings, of the unbiased estimate at the known break."""
+    """The true effect is the mean, over all permutations, of the unbiased estimate at the known break."""
     rng, lexical, periods = np.random.default_rng(seeds[0]), np.ones(WORDS_AN_ONSET), snapshot.periods
-    dealings, covered = [Dealt(snapshot, seed) for seed in seeds], {"changed_at": [], "onset": [], "effect": []}
+    permutations, covered = [Permuted(snapshot, seed) for seed in seeds], {"changed_at": [], "onset": [], "effect": []}
     some = snapshot.corpus.places_of_each(snapshot.words["id"][::10])
-    unchanged = estimate(dealings[0].prepared, some)
+    unchanged = estimate(permutations[0].prepared, some)
     reference, shapes = Reference.of(unchanged, np.ones(len(some))), []
     for period in periods[2:-1:2]:
         plants, inside = choose_plants(snapshot, rng), np.floor((period.start + period.end) / 2)
-        lists = [dealt.mixed(plants, period.start, rng) for dealt in dealings]
-        known = [dealt.at_known_break(each, period.start) for dealt, each in zip(dealings, lists, strict=True)]
+        lists = [permuted.mixed(plants, period.start, rng) for permuted in permutations]
+        known = [
+            permuted.at_known_break(each, period.start) for permuted, each in zip(permutations, lists, strict=True)
+        ]
         distance = np.mean([each.change.distance for each in known], axis=0)
         effect = np.mean([effect_of(distance, each) for each in known], axis=0)
-        for dealt, each in zip(dealings, lists, strict=True):
-            found = estimate(dealt.prepared, each)
+        for permuted, each in zip(permutations, lists, strict=True):
+            found = estimate(permuted.prepared, each)
             judged, timing = judge(found, lexical, reference), found.timing
             covered["effect"] += list(((judged.effect_low <= effect) & (effect <= judged.effect_high))[found.tested])
             holds = (timing.earliest <= period.ordinal) & (period.ordinal <= timing.latest)
             covered["changed_at"] += list(holds[judged.dated])
             shapes += list(timing.shape[judged.moved])
 
-            found = estimate(dealt.prepared, dealt.mixed(plants, inside, rng))
-            calendar, timing = dealt.prepared.calendar, found.timing
+            found = estimate(permuted.prepared, permuted.mixed(plants, inside, rng))
+            calendar, timing = permuted.prepared.calendar, found.timing
             first = calendar.starts[calendar.starts >= inside].min()
             holds = (timing.onset_low <= first) & (inside <= timing.onset_high)
             covered["onset"] += list(holds[judge(found, lexical, reference).dated])

@@ -70,7 +70,7 @@ def test_lookalikes_are_listed_by_kind(built, cli):
         built.changes(kind="slogan")
 
 
-def test_turnover_and_neighbors_have_no_debris_and_no_lost_hyphen(built):
+def test_turnover_and_neighbors_have_no_ocr_noise_and_no_lost_hyphen(built):
     moved = set(built.turnover(None)["word"])
     assert "radar" in moved and not moved & {"q", "police-station"}
     assert not len(built.cypher("MATCH (:State {study: $study})-[:NEIGHBOR]->(n:State {word: 'q'}) RETURN n.word"))

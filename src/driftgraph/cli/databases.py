@@ -4,11 +4,7 @@ import click
 
 import driftgraph
 from driftgraph.cli import views
-from driftgraph.cli.common import (
-    emit,
-    example,
-    format_option,
-)
+from driftgraph.cli.common import emit, example, format_option
 from driftgraph.progress import printable
 
 _server = click.option(

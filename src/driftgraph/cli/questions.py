@@ -96,18 +96,13 @@ def collocates(
     of_lists = {name: options.pop(name) for name in ("other", "by", "min_count", "sort", "period")}
     of_lists = {name: value for name, value in of_lists.items() if value is not None}
     if not shifts and split is None:
-        emit(
-            style, study.collocates(query, **of_lists, **options), lambda table: views.counts.collocates(table), out=out
-        )
+        table = study.collocates(query, **of_lists, **options)
+        emit(style, table, lambda _: views.counts.collocates(table), out=out)
     elif of_lists:
         raise click.UsageError("--shifts takes one query, and no --by, --min-count, --sort or --period.")
     else:
-        emit(
-            style,
-            study.collocate_shifts(query, split, **options),
-            lambda table: views.counts.collocate_shifts(table),
-            out=out,
-        )
+        table = study.collocate_shifts(query, split, **options)
+        emit(style, table, lambda _: views.counts.collocate_shifts(table), out=out)
 
 
 @click.command(epilog=example("frequency my-study poverty 'human rights' --by period"))

@@ -108,11 +108,8 @@ def similarity(study: Study, word: str, other: str, style: str, out: str | None)
 @format_option
 def weak_links(study: Study, weight: str | None, top: int | None, style: str) -> None:
     """Rank the core words by their weakest TISS link."""
-    emit(
-        style,
-        study.weak_links(top, weight),
-        lambda table: views.general.weak_links(table, study.snapshot.weight(weight)),
-    )
+    table = study.weak_links(top, weight)
+    emit(style, table, lambda _: views.general.weak_links(table, study.snapshot.weight(weight)))
 
 
 @click.command(epilog=example("decay my-study"))
@@ -145,12 +142,8 @@ def dynamics(study: Study, style: str, **options: Any) -> None:
 def forecast(study: Study, word: str | None, method: str | None, style: str) -> None:
     """Foresee a word's neighbors in the next period."""
     found = study.forecast(word, method)
-    emit(
-        style,
-        found,
-        lambda _: views.general.forecast(found),
-        {"neighbor": found["neighbors"]} if word else found["scores"],
-    )
+    rows = {"neighbor": found["neighbors"]} if word else found["scores"]
+    emit(style, found, lambda _: views.general.forecast(found), rows)
 
 
 @click.command(

@@ -10,11 +10,7 @@ from urllib.parse import urlencode
 import click
 from click import option
 
-from driftgraph.cli.common import (
-    Study,
-    example,
-    study_argument,
-)
+from driftgraph.cli.common import Study, example, study_argument
 
 _PORT = click.IntRange(0, 65535)
 

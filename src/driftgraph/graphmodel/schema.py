@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+IS_OCR_NOISE = "is_debris"  # a column of the stored words, and no property in the graph
 VECTOR = "FLOAT[]"
 WORD_RESULTS = {
     **dict.fromkeys(("ratio", "min_link", "max_link", "slope", "adj_r2", "var_adj_r2"), "DOUBLE"),

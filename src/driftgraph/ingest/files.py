@@ -27,7 +27,7 @@ _RANKS = {
 _MOST_DAMAGED = 0.05
 
 
-def _twin_key(source: Source) -> object:
+def _copy_key(source: Source) -> object:
     """What copies of one text in several formats share. ParlaMint keeps each format in a folder of its own."""
     stem = source.plain_path.stem
     if source.suffix not in _RANKS:
@@ -58,9 +58,9 @@ class Files:
             report.count(f"Bytes that are not {source.encoding}, read as \ufffd", source.name, source.stray_bytes)
 
     def _wanted(self, collection: Collection) -> list[list[Source]]:
-        """The files that may hold texts, each with its twins, the best format first."""
+        """The files that may hold texts, each with its copies, the best format first."""
         named = self.options.metadata and Path(self.options.metadata)
-        twins: dict[object, list[Source]] = defaultdict(list)
+        copies: dict[object, list[Source]] = defaultdict(list)
         for source in collection.sources.values():
             is_named = named and source.path.name == named.name and Path(source.name).resolve() == named.resolve()
             if is_named or (not named and is_metadata_table(source)) or parlamint.is_speech_table(source):
@@ -68,8 +68,8 @@ class Files:
             if _ABOUT_THE_CORPUS.fullmatch(source.plain_path.stem):
                 self.report.count(SIDE_FILES, source.name)
             else:
-                twins[_twin_key(source)].append(source)
-        return [sorted(group, key=self._rank) if group[1:] else group for group in twins.values()]
+                copies[_copy_key(source)].append(source)
+        return [sorted(group, key=self._rank) if group[1:] else group for group in copies.values()]
 
     def _rank(self, source: Source) -> int:
         name = format_of(replace(source), self.options) if source.suffix == ".xml" else None
@@ -78,9 +78,9 @@ class Files:
     def _of_collection(self, collection: Collection) -> Iterator[tuple[Source, Record]]:
         groups, damaged = self._wanted(collection), []
         files_read = bytes_read = bytes_lost = 0
-        for twins in groups:
+        for copies in groups:
             has_text = False
-            for source in twins:
+            for source in copies:
                 if has_text:
                     self.report.count("Files that repeat another in a second format, left out", source.name)
                     continue

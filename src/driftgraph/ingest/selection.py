@@ -48,9 +48,8 @@ def conditions_of(where: Sequence[str]) -> dict[str, set[str]]:
 
 
 def _fields(document: Document) -> dict[str, str]:
-    fields = (
-        {} if document.date == NO_DATE else {"year": str(int(document.date.start // 1)), "date": document.date.label}
-    )
+    dated = {"year": str(int(document.date.start // 1)), "date": document.date.label}
+    fields = {} if document.date == NO_DATE else dated
     return fields | {plain_name(name): value for name, value in document.record.metadata.items()}
 
 
@@ -66,9 +65,8 @@ def _matching(
     documents: Iterable[Document], conditions: dict[str, set[str]], ranges: Collection[tuple[str, str]]
 ) -> Iterator[Document]:
     def meets(name: str, value: str) -> bool:
-        return value.casefold() in conditions[name] or any(
-            is_in_range(value, each) for of, each in ranges if of == name
-        )
+        is_within = any(is_in_range(value, each) for field, each in ranges if field == name)
+        return is_within or value.casefold() in conditions[name]
 
     seen: dict[str, dict[str, None]] = {}
     kept = False

@@ -17,7 +17,6 @@ from driftgraph.pipeline.stages.texts import TextsStage
 from driftgraph.pipeline.stages.usage import UsageStage
 from driftgraph.pipeline.stages.use_filter import FilterStage
 from driftgraph.progress import note
-from driftgraph.settings import Dating, Selection
 from driftgraph.storage import databases
 from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
@@ -37,13 +36,6 @@ def _with_corpus(folder: Folder, manifest: Manifest, unread: TextsStage | None, 
     if unread:  # only if a finished corpus was found
         unread.build(folder)
     return manifest.with_stages(corpus=corpus)
-
-
-def _with_design(folder: Folder, manifest: Manifest) -> Manifest:
-    settings, corpus = manifest.settings, manifest.stages["corpus"]
-    return manifest.with_stages(
-        design=DesignStage(corpus, settings.part(Dating), settings.part(Selection)).build(folder)
-    )
 
 
 def _with_evidence(folder: Folder, manifest: Manifest, corpus: Corpus, design: Design) -> Manifest:
@@ -89,15 +81,14 @@ def _with_changes(
     spaces.train_all([planner.pooled] if planner.pooled.name == pooled else [], folder, spread)
     background.add(partial(train, [space for space in of_periods if space.start]))
     if manifest.settings.control:
-        units = partition_of(
-            folder.stage(manifest.stages["evidence"]), planner.corpus, design.timeline, manifest.settings.seed
-        ).units
+        evidence = folder.stage(manifest.stages["evidence"])
+        units = partition_of(evidence, planner.corpus, design.timeline, manifest.settings.seed).units
         roles["control"] = planner.control(design.timeline, units, pooled)
         background.add(partial(train, roles["control"]))
     manifest = replace(manifest, spaces={role: tuple(space.name for space in each) for role, each in roles.items()})
 
-    usage = UsageStage.of(manifest, spread).build(folder)
-    layers = LayersStage(manifest.stages["corpus"], manifest.stages["design"], usage, manifest.spaces["periods"])
+    usage = UsageStage.of(manifest, spread=spread).build(folder)
+    layers = LayersStage.of(manifest, usage=usage, spaces=manifest.spaces["periods"])
     manifest = manifest.with_stages(usage=usage, estimates=usage, layers=layers.name)
     wait_for_layers = background.add(partial(layers.build, folder))
     background.add(partial(databases.load_early, folder, manifest))
@@ -113,7 +104,7 @@ def _with_one_period(
     manifest = _with_evidence(folder, manifest, planner.corpus, design)
     spaces.train_all([planner.pooled], folder, spread)
     pooled, use_filter = planner.pooled.name, FilterStage.of(manifest).build(folder)
-    layers = LayersStage(manifest.stages["corpus"], manifest.stages["design"], None, (pooled,)).build(folder)
+    layers = LayersStage.of(manifest, usage=None, spaces=(pooled,)).build(folder)
     return manifest.with_stages(pooled=pooled, layers=layers, filter=use_filter)
 
 
@@ -145,8 +136,9 @@ def build_from_texts(
     spread: Spread,
     background: Background,
 ) -> Manifest:
-    """Fill in a manifest that has its settings and holdings. `grown` is the study that is being added to."""
-    manifest = _with_design(folder, _with_corpus(folder, manifest, unread, spread))
+    """Fill in a manifest that has its settings and sources. `grown` is the study that is being added to."""
+    manifest = _with_corpus(folder, manifest, unread, spread)
+    manifest = manifest.with_stages(design=DesignStage.of(manifest).build(folder))
     corpus = Corpus(folder.stage(manifest.stages["corpus"]))
     design = Design.load(folder.stage(manifest.stages["design"]))
     if len(design.timeline.periods) == 1:

@@ -67,7 +67,7 @@ class ImportedLayersStage(Stage):
 
 
 def build_from_vectors(folder: Folder, manifest: Manifest) -> Manifest:
-    """Fill in a manifest that has its settings and holdings."""
+    """Fill in a manifest that has its settings and sources."""
     settings = manifest.settings
     if settings.control or settings.period or settings.breaks:
         raise InputError("--control, --period and --breaks need texts. Each file of vectors is one period already.")

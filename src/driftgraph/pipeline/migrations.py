@@ -43,7 +43,7 @@ _MAKERS: dict[str, Callable[[Folder, Manifest, Path], None]] = {
     "filter": lambda folder, manifest, into: FilterStage.of(manifest).make(folder, into),
     "design": _design_from_layers,
     "evidence": lambda folder, manifest, into: EvidenceStage.of(manifest).make(folder, into),
-    "estimates": lambda folder, manifest, into: UsageStage.of(manifest, thread_map).make(folder, into),
+    "estimates": lambda folder, manifest, into: UsageStage.of(manifest, spread=thread_map).make(folder, into),
     "baseline": lambda folder, manifest, into: MeaningStage.of(manifest).make(folder, into),
 }
 

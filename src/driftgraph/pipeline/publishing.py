@@ -13,7 +13,7 @@ def with_results(folder: Folder, manifest: Manifest, analyze: bool) -> tuple[Man
     """Bring up to date the results that it had, or is now to get. Those that need the graph are left as a step."""
     if not analyze and "findings" not in manifest.stages:
         return with_senses(folder, manifest, of_most_changed=False), None
-    manifest = with_second_look(folder, manifest, afresh=analyze)
+    manifest = with_second_look(folder, manifest, renew=analyze)
     return with_findings(folder, with_senses(folder, manifest, of_most_changed=True))
 
 

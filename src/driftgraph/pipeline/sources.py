@@ -26,7 +26,7 @@ from driftgraph.storage.manifest import Manifest, Origin, StoredSource
 
 @dataclass(frozen=True)
 class Intake:
-    """`unread` is the one holding of a new study, which is made while its corpus is."""
+    """`unread` is the one source of a new study, which is made while its corpus is."""
 
     sources: tuple[StoredSource, ...]
     unread: TextsStage | None = None
@@ -107,7 +107,7 @@ def _no_smaller(folder: Folder, old: StoredSource, new: StoredSource) -> StoredS
 def brought_up_to_date(
     folder: Folder, previous: Manifest, source: StoredSource, settings: Settings, changes: Mapping[str, Any]
 ) -> StoredSource:
-    """The holding as it is, or read again if its settings change, or mended."""
+    """The source as it is, or read again if its settings change, or mended."""
     as_read = replace(settings, **vars(source.parsing), max_words=source.max_words or settings.max_words)
     deciding = ("dates", "max_words") if source.has_vectors else [each.name for each in fields(Parsing)]
     changed = {name: getattr(settings, name) for name in deciding if name in changes}
@@ -144,7 +144,7 @@ def _losses(folder: Folder, previous: Manifest, sources: Sequence[StoredSource])
     # An input that was given again, unchanged, is a copy that the user still has.
     given_again = {origin.checksum for source in sources for origin in source.origins} - {None}
     kept = {source.stage for source in sources}
-    gone = [h for h in previous.sources if h.stage not in kept and not given_again >= set(_checksums(h.origins))]
+    gone = [s for s in previous.sources if s.stage not in kept and not given_again >= set(_checksums(s.origins))]
     if not gone:
         return 0, 0
     if gone[0].has_vectors:

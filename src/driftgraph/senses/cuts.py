@@ -105,7 +105,7 @@ class Group:
         return float(products[0, 1] / np.sqrt(squares.prod())) if (squares > 0).all() else 1.0
 
     def refine(self, guess: np.ndarray) -> Cut:
-        """From a guess at which uses lie inside to a cut, by turns of scoring the uses and sorting them by score."""
+        """From a guess at which uses lie inside to a cut, in rounds of scoring the uses and sorting them by score."""
         inside = guess.astype(float)
         for _ in range(_ROUNDS):
             taught, scores = inside, self.held_out_scores(inside)

@@ -81,25 +81,23 @@ def _filling_region(group: Group, dated: Dated, onset: int) -> np.ndarray | None
     return region
 
 
-def _following(group: Group, encoder_sample: EncoderSample, halves: np.ndarray) -> np.ndarray:
+def _following(group: Group, encoded: EncoderSample, halves: np.ndarray) -> np.ndarray:
     """The uses whose contexts are like those of one of the encoder's halves."""
     centered = group.x - group.x.mean(axis=0)
-    scores = centered @ (
-        centered[encoder_sample.at[halves]].mean(axis=0) - centered[encoder_sample.at[~halves]].mean(axis=0)
-    )
+    scores = centered @ (centered[encoded.at[halves]].mean(axis=0) - centered[encoded.at[~halves]].mean(axis=0))
     return scores > np.quantile(scores, 1 - halves.mean())
 
 
-def _guesses(group: Group, dated: Dated, encoder_sample: EncoderSample | None) -> Iterator[np.ndarray]:
+def _guesses(group: Group, dated: Dated, encoded: EncoderSample | None) -> Iterator[np.ndarray]:
     yield group.along_main_axis > 0
     for dates in (dated, dated.backwards()) if np.ptp(dated.period) else ():
         if (region := _filling_region(group, dates, _likeliest_break(group, dates.period))) is not None:
             yield region
-    if encoder_sample and (halves := encoder_sample.halves()) is not None and 0 < halves.mean() < 1:
-        yield _following(group, encoder_sample, halves)
+    if encoded and (halves := encoded.halves()) is not None and 0 < halves.mean() < 1:
+        yield _following(group, encoded, halves)
 
 
-def _merit(cut: Cut, group: Group, dated: Dated, is_first: bool, encoder_sample: EncoderSample | None) -> float:
+def _merit(cut: Cut, group: Group, dated: Dated, is_first: bool, encoded: EncoderSample | None) -> float:
     """0 for a cut that does not convince. Otherwise the share of the scores' variance that lies between its sides,
     times how unlike they are.
     """
@@ -116,7 +114,7 @@ def _merit(cut: Cut, group: Group, dated: Dated, is_first: bool, encoder_sample:
     convinces = (is_clear or is_timed) and cut.likeness < unlike
     between = cut.gap**2 * cut.inside.mean() * (1 - cut.inside.mean())
     merit = float(between / (1 + between) * (1 - cut.likeness))
-    if not encoder_sample or (parting := encoder_sample.parting(sides[0], group.document)) is None:
+    if not encoded or (parting := encoded.parting(sides[0], group.document)) is None:
         return merit * convinces
     if is_first:
         needed = _SECONDED if convinces else 1 if is_clear or is_timed else _ALONE
@@ -126,27 +124,25 @@ def _merit(cut: Cut, group: Group, dated: Dated, is_first: bool, encoder_sample:
 
 
 def _best_cut(
-    x: np.ndarray, period: np.ndarray, document: np.ndarray, is_first: bool, encoder_sample: EncoderSample | None
+    x: np.ndarray, period: np.ndarray, document: np.ndarray, is_first: bool, encoded: EncoderSample | None
 ) -> Cut | None:
     if len(np.unique(document)) < 2 * LEAST_DOCUMENTS:
         return None
     group = Group(x, document)
     dated = Dated(period, group.document)
-    cuts = [group.refine(guess) for guess in _guesses(group, dated, encoder_sample)]
-    worths = [_merit(cut, group, dated, is_first, encoder_sample) for cut in cuts]
-    return cuts[int(np.argmax(worths))] if max(worths) > 0 else None
+    cuts = [group.refine(guess) for guess in _guesses(group, dated, encoded)]
+    merits = [_merit(cut, group, dated, is_first, encoded) for cut in cuts]
+    return cuts[int(np.argmax(merits))] if max(merits) > 0 else None
 
 
-def induce(
-    x: np.ndarray, period: np.ndarray, document: np.ndarray, encoder_sample: EncoderSample | None = None
-) -> Inventory:
+def induce(x: np.ndarray, period: np.ndarray, document: np.ndarray, encoded: EncoderSample | None = None) -> Inventory:
     """The senses of one word, from a vector for each use. The origin of `x` is the mean context of any word."""
     axes = np.linalg.eigh((x.T @ x).astype(float))[1][:, -_AXES:]
     x, splits, held_out, waiting = x @ axes, list[Split](), np.ones((len(x), 1)), [0]
     while waiting and len(splits) + 1 < MOST_SENSES:
         sense = waiting.pop(0)
         own = held_out.argmax(axis=1) == sense
-        of_own = encoder_sample and encoder_sample.among(np.flatnonzero(own))
+        of_own = encoded and encoded.among(np.flatnonzero(own))
         if cut := _best_cut(x[own], period[own], document[own], not splits, of_own):
             inside = cut.plane.inside(x)
             inside[own] = cut.inside

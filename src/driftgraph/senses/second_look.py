@@ -61,7 +61,7 @@ def _reassigned(scores: pd.Series, order: pd.Series) -> pd.Series:
 
 
 def strength(grades: pd.DataFrame, prefilter_scores: pd.Series, ordinary: Ordinary, caution: float) -> pd.Series:
-    """(excess - caution × its error) × distance² × promise^0.3, with a floor under the excess."""
+    """(excess - caution × its error) × distance² × prefilter score^0.3, with a floor under the excess."""
     excess = (grades["excess"] - caution * grades["excess_error"]).clip(lower=0) + _LEAST_EXCESS * ordinary.distance
     return excess * grades["distance"] ** 2 * prefilter_scores[grades.index].clip(lower=1e-3) ** _SCORE_POWER
 
@@ -103,7 +103,7 @@ def _with_degrees(changes: pd.DataFrame, grades: pd.DataFrame) -> pd.DataFrame:
 
 
 def refined(changes: pd.DataFrame, grades: pd.DataFrame, ordinary: Ordinary) -> pd.DataFrame:
-    """`grades` has the fields of a Grade for some rows of `changes`. Their scores are dealt again in the new order."""
+    """`grades` has the fields of a Grade for some rows of `changes`. Their scores are reassigned in the new order."""
     judged = grades[is_open(changes)[grades.index]]
     found = _with_degrees(_with_kinds(changes, judged, ordinary), grades)
     order = strength(judged, prefilter_score(changes), ordinary, caution=0.5)

@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
+from driftgraph.settings import Settings
 from driftgraph.storage.digests import digest
 from driftgraph.storage.folder import Folder
+from driftgraph.storage.manifest import Manifest
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,14 @@ class Stage(ABC):
 
     KIND: ClassVar[str]
     VERSION: ClassVar[int]
+
+    @classmethod
+    def of(cls, manifest: Manifest, **others: object) -> Self:
+        """Each field that is not given is a group of settings, or has the name of a role, setting or correction."""
+        settings = manifest.settings
+        known = vars(manifest) | vars(settings) | vars(manifest.corrections) | manifest.stages | others
+        groups = {each.name: settings.part(each.type) for each in fields(cls) if each.type in Settings.__mro__}
+        return cls(**{each.name: known.get(each.name) for each in fields(cls)} | groups)
 
     @property
     def name(self) -> str:

@@ -138,12 +138,12 @@ def test_excluded_places_are_set_aside(repairs):
     assert np.array_equal(found.reason == Reason.EXCLUDED, np.arange(100) < 40) and not found.kept[:40].any()
 
 
-def test_the_census_knows_names_debris_and_compounds(tmp_path):
+def test_the_census_knows_names_ocr_noise_and_compounds(tmp_path):
     lines = ["The Paris of q police-station. HOST: The river."] * 6 + ["The police station of the."] * 3
     corpus = amid_prose(tmp_path, [*lines, *[""] * 30])
     words = np.array([corpus.word_id(word) for word in ("paris", "q", "host", "river", "police-station")])
     found = census(UseFilter(corpus), words)
     assert found.is_name.tolist() == [True, False, False, False, False]
-    assert found.is_debris.tolist() == [False, True, True, False, False]
+    assert found.is_ocr_noise.tolist() == [False, True, True, False, False]
     apart = written_apart(corpus, words[3:])
     assert not len(apart[0]) and np.array_equal(apart[1], corpus.places_of(corpus.word_id("police")))

@@ -90,9 +90,8 @@ class Measurer:
         by_id = np.ones(len(found.corpus.words))
         by_id[self.words["id"]] = self.lexical
         some = every_nth(found, _LEXICAL_SAMPLE)
-        ids = found.corpus.tokens[
-            np.minimum(some.places[:, None] + np.arange(some.lengths.max(initial=1)), some.lasts[:, None])
-        ]
+        places = np.minimum(some.places[:, None] + np.arange(some.lengths.max(initial=1)), some.lasts[:, None])
+        ids = found.corpus.tokens[places]
         lexical = float(by_id[ids].max(axis=1).mean()) if len(ids) else 1.0
         if found.has_phrases:
             return Query(found.text, found.places, lexical, phrase=found)

@@ -90,9 +90,8 @@ def turnover(uses: Sequence[np.ndarray], counts: np.ndarray, units: Units) -> Tu
     by_text = users.all_present * users.absent_share / (1 - users.absent_share).clip(1e-9)
     probability = users.probability(np.maximum(np.minimum(users.all_absent, by_text).astype(int), users.stray))
     p = np.ones(len(counts))
-    p[found.row] = np.minimum(
-        probability * 2 * (units.periods - 1), 1
-    )  # either side of any break might have been chosen
+    # Either side of any break might have been chosen (Bonferroni).
+    p[found.row] = np.minimum(probability * 2 * (units.periods - 1), 1)
     found.q = q_values(p)[found.row]
 
     listed = (found.q <= LEVEL) & (users.present >= _LEAST_CLUSTERS)

@@ -5,13 +5,16 @@ an author must count as one source. Texts of one genre are alike too, but a genr
 A field's name plays no part, only its values and their texts. The thresholds are conventions.
 """
 
+from functools import reduce
+
 import numpy as np
 
 from driftgraph.analytics.design.documents import Documents
 from driftgraph.analytics.design.fields import Field, overlap, resemblance, shift
+from driftgraph.analytics.stats.grouped import group_of
 
 _LEAST_COVERAGE = 0.3  # of all text, that must have a value
-_LEAST_COMPANY = 0.2  # of a document's length, that must share its value on average
+_LEAST_SHARED_TEXT = 0.2  # of a document's length, that must share its value on average
 _MOST_STRATA = 30  # values
 _LEAST_UNITS = 4  # a test needs two on each side of a break
 _LASTING, _BARELY_LASTING = 0.5, 0.05  # the overlap that makes strata of many values, and of a handful
@@ -28,7 +31,7 @@ def usable(fields: list[Field]) -> list[Field]:
         for field in fields
         if field.codes.max(initial=-1) > 0
         and field.coverage >= _LEAST_COVERAGE
-        and field.company >= _LEAST_COMPANY * field.texts.sizes.mean()
+        and field.shared_text >= _LEAST_SHARED_TEXT * field.texts.sizes.mean()
     ]
 
 
@@ -62,16 +65,14 @@ def unit_fields(fields: list[Field], text: np.ndarray, seed: int) -> list[Field]
             # Even a resemblance too faint to measure adds up over a long run of texts from one time.
             dependent = confined or alike.z >= _SURE
         if dependent:
-            weight = field.company * max(alike.excess, _LEAST_EXCESS)
+            weight = field.shared_text * max(alike.excess, _LEAST_EXCESS)
             ranked.append(((not field.counts_time, weight), field))
     return [field for _, field in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
 
 
 def strata_codes(columns: list[np.ndarray], sizes: np.ndarray) -> np.ndarray:
     """A stratum for each combination of the columns' codes. The smallest, with a fiftieth of all text, become one."""
-    stratum = np.zeros(len(sizes), np.int64)
-    for codes in columns:
-        stratum = np.unique(stratum * (codes.max() + 2) + codes + 1, return_inverse=True)[1]
+    stratum = reduce(group_of, columns, np.zeros(len(sizes), np.int64))
     totals = np.bincount(stratum, sizes)
     order = np.argsort(totals, kind="stable")
     small = order[totals[order].cumsum() <= sizes.sum() / 50]

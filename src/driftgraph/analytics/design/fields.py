@@ -75,7 +75,7 @@ class Field:
         return overlap(self.codes[known], self.texts.subset(known))
 
     @cached_property
-    def company(self) -> float:
+    def shared_text(self) -> float:
         """How many tokens of other documents share the typical token's value."""
         sizes = self._known["size"].astype(float)
         return float(((self._totals**2).sum() - (sizes**2).sum()) / self.texts.sizes.sum())

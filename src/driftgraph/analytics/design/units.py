@@ -58,9 +58,8 @@ class Units:
         cells, of_segment[used] = np.unique(np.ravel_multi_index(columns, shape), return_inverse=True)
         cluster, period, stratum = map(np.ascontiguousarray, np.unravel_index(cells, shape))
         sizes = np.bincount(of_segment[used], np.diff(firsts, append=end)[used])
-        return cls(
-            firsts, end, of_segment, copies, cluster, period, stratum, permute_parts(period, sizes, seed), authors
-        )
+        shuffled = permute_parts(period, sizes, seed)
+        return cls(firsts, end, of_segment, copies, cluster, period, stratum, shuffled, authors)
 
     @cached_property
     def periods(self) -> int:

@@ -117,16 +117,14 @@ class _Names:
             if len(numbers) > 1:
                 alike[_shape(pattern.replace("#", "0")), slot] -= numbers
         self._exact = {key: _are_years(numbers) for key, numbers in exact.items() if len(numbers) > 1}
-        self._mean_squared_cosines = {key: len(numbers) < 3 or _are_years(numbers) for key, numbers in alike.items()}
+        self._alike = {key: len(numbers) < 3 or _are_years(numbers) for key, numbers in alike.items()}
 
     def _is_year(self, name: str, found: _Found) -> bool:
         if found.date.start < 0:
             return True
         verdict = self._exact.get((_DIGITS.sub("#", name), found.slot))
         is_padded = found.whole and name.startswith("0" * max(1, len(name) - 2))
-        return not is_padded and (
-            self._mean_squared_cosines.get((_shape(name), found.slot), True) if verdict is None else verdict
-        )
+        return not is_padded and (self._alike.get((_shape(name), found.slot), True) if verdict is None else verdict)
 
     def date(self, name: str) -> _Found | None:
         """A full date outranks a bare year: "1984_review_1949-06-08"."""

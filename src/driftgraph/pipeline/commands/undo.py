@@ -43,7 +43,7 @@ def _made_again(folder: Folder, earlier: Manifest) -> tuple[Manifest, Analyze | 
             manifest = build_from_texts(folder, earlier, None, earlier, thread_map, background)
     manifest = replace(manifest, release=this_release())
     if "findings" in earlier.stages:
-        manifest = with_second_look(folder, manifest, afresh=False)
+        manifest = with_second_look(folder, manifest, renew=False)
     senses = earlier.stages.get("senses")
     if not (senses and folder.is_whole(senses) and manifest.stages == earlier.stages):
         manifest = with_senses(folder, manifest, of_most_changed=False)

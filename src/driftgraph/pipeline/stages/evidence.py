@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from driftgraph.pipeline.stages import health
 from driftgraph.pipeline.stages.design import Design
 from driftgraph.settings import Evidence
 from driftgraph.storage.folder import Folder
-from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.records import load_record, save_record
 from driftgraph.storage.stage import Stage
 
@@ -140,16 +139,11 @@ class EvidenceStage(Stage):
     design: str
     settings: Evidence
 
-    @classmethod
-    def of(cls, manifest: Manifest) -> Self:
-        return cls(manifest.stages["corpus"], manifest.stages["design"], manifest.settings.part(Evidence))
-
     def make(self, folder: Folder, into: Path) -> None:
         corpus, timeline = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design)).timeline
         grouping, choices = _grouping(corpus, Documents.of(corpus, timeline.of_document), self.settings), Choices()
         save_record(grouping, into / "grouping.npz")
         if len(timeline.periods) > 1:
-            choices = _choices(
-                corpus, grouping, partition_of(into, corpus, timeline, self.settings.seed), timeline.periods
-            )
+            partition = partition_of(into, corpus, timeline, self.settings.seed)
+            choices = _choices(corpus, grouping, partition, timeline.periods)
         save_json(choices, into / "choices.json")

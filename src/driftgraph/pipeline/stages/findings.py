@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -64,13 +64,7 @@ class FindingsStage(Stage):
     spaces: dict[str, tuple[str, ...]]
     paper: bool
     analysis: Analysis
-    graph: Graph | None = field(default=None, compare=False)  # it holds the layers
-
-    @classmethod
-    def of(cls, manifest: Manifest) -> Self:
-        corpus, usage, changes = map(manifest.stages.get, ("corpus", "usage", "changes"))
-        paper = manifest.settings.paper
-        return cls(manifest.stages["layers"], corpus, usage, changes, manifest.spaces, paper, manifest.analysis)
+    graph: Graph | None = field(compare=False)  # it holds the layers
 
     def _decays(self, folder: Folder, links: pd.DataFrame, raw_control: DecayFit | None) -> dict[str, object]:
         if links["lag"].nunique() < 2:
@@ -129,7 +123,7 @@ class FindingsStage(Stage):
 
 def with_findings(folder: Folder, manifest: Manifest) -> tuple[Manifest, Analyze]:
     """The manifest with its findings named, and the step that makes them once its layers are in a graph."""
-    stage = FindingsStage.of(manifest)
+    stage = FindingsStage.of(manifest, graph=None)
 
     def analyze(graph: Graph) -> None:
         replace(stage, graph=graph).build(folder)

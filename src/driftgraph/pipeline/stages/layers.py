@@ -13,7 +13,7 @@ from driftgraph.analytics.change.filtering.use_filter import UseFilter
 from driftgraph.analytics.graphs.neighbors import nearest
 from driftgraph.analytics.graphs.tiss import raw_links
 from driftgraph.embeddings.space import Space
-from driftgraph.graphmodel.schema import Layers
+from driftgraph.graphmodel.schema import IS_OCR_NOISE, Layers
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.periods import Period
 from driftgraph.jsontext import save_json
@@ -29,7 +29,7 @@ from driftgraph.storage.stage import Stage
 def studied_words(corpus: Corpus, design: Design) -> pd.DataFrame:
     found = census(UseFilter(corpus), design.words["id"].to_numpy())
     classes = design.words["word_class"].replace("", None)
-    return design.words.assign(likely_name=found.is_name, is_debris=found.is_debris, word_class=classes)
+    return design.words.assign(likely_name=found.is_name, word_class=classes, **{IS_OCR_NOISE: found.is_ocr_noise})
 
 
 def build_layers(
@@ -66,9 +66,9 @@ def build_layers(
         self_similar = self_similar.join(corrected[["corrected", "corrected_high"]])
 
     # Stray letters and the words of letterheads are nobody's neighbors.
-    neighbors, debris = [], np.asarray(words.get("is_debris", np.zeros(len(words), bool)))
+    neighbors, is_noise = [], np.asarray(words.get(IS_OCR_NOISE, np.zeros(len(words), bool)))
     for ordinal, chosen in enumerate(rows):
-        found, cosines = nearest(directions[ordinal], NEIGHBORS, debris[chosen])
+        found, cosines = nearest(directions[ordinal], NEIGHBORS, is_noise[chosen])
         own = state_of[chosen, ordinal]
         ranks = np.tile(np.arange(1, found.shape[1] + 1, dtype=np.int8), len(own))
         edges = {"source": own.repeat(found.shape[1]), "target": own[found].ravel(), "rank": ranks}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -39,10 +39,10 @@ def _real_turnover(table: pd.DataFrame, measurer: Measurer, design: Design, chan
     found = census(measurer.use_filter, ids)
     apart = written_apart(corpus, ids)
     respelled = np.fromiter(map(is_respelled, apart, splits, table["kind"] == "new", table["count"]), bool)
-    plain = np.flatnonzero(~(found.is_name | found.is_debris))
+    plain = np.flatnonzero(~(found.is_name | found.is_ocr_noise))
     respelled[plain] |= measurer.inspector.is_misspelling(ids[plain])
     misread = changes["kind"].iloc[rows].isin(("formula", "misreading")).to_numpy()
-    return table.assign(likely_name=found.is_name)[~(found.is_debris | respelled | misread)]
+    return table.assign(likely_name=found.is_name)[~(found.is_ocr_noise | respelled | misread)]
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,6 @@ class MeaningStage(Stage):
     estimates: str
     filter: str
     kinds: dict[str, str]
-
-    @classmethod
-    def of(cls, manifest: Manifest) -> Self:
-        corpus, design, estimates, use_filter = (
-            manifest.stages[role] for role in ("corpus", "design", "estimates", "filter")
-        )
-        return cls(corpus, design, estimates, use_filter, manifest.corrections.kinds)
 
     def make(self, folder: Folder, into: Path) -> None:
         corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))

@@ -87,18 +87,16 @@ class SecondLookStage(Stage):
         changes["second_look"] = pd.Series(dtype="str")
         reader, graded = WordReader(snapshot, changes, self.encoder), changes.index[changes["degree"].notna()]
         counts, uses = dict.fromkeys(_own_rows(snapshot, reader, snapshot.settings.encoder_words), OWN_USES), 0
-        controls = reader.readable(
-            graded[np.argsort(hash_uniform(graded.to_numpy(), snapshot.settings.seed))], CONTROLS
-        )
+        shuffled = graded[np.argsort(hash_uniform(graded.to_numpy(), snapshot.settings.seed))]
+        controls = reader.readable(shuffled, CONTROLS)
         if controls and (counts or len(prefilter_score(changes))):
             grades, ordinary = _look(reader, prefilter_score(changes), counts, controls)
             changes, uses = refined(changes, grades, ordinary), int(grades["uses"].sum())
             changes.loc[grades.index, "second_look"] = title
             changes = _with_context_summaries(changes, reader)
             for row in (row for row, count in counts.items() if count > ROUNDS[0][1]):
-                save_record(
-                    reader.encoder_sample(row, counts[row], ordinary.sense), stored.encoder_sample_file(into, row)
-                )
+                sample = reader.encoder_sample(row, counts[row], ordinary.sense)
+                save_record(sample, stored.encoder_sample_file(into, row))
         changes.to_parquet(into / "changes.parquet", index=False)
         stored.Summary(title, int(changes["second_look"].count()), uses, self.asked).save(into)
 
@@ -110,24 +108,19 @@ def encoder_for(settings: SecondLook) -> Encoder | None:
     return Encoder(settings.encoder) if settings.encoder else None
 
 
-def with_second_look(folder: Folder, manifest: Manifest, afresh: bool) -> Manifest:
+def with_second_look(folder: Folder, manifest: Manifest, renew: bool) -> Manifest:
     """The manifest whose role `changes` is a second look if its settings ask for one.
 
-    Unless `afresh`, one that fits is kept without a look at the model, which this computer may lack.
+    Unless `renew`, one that fits is kept without a look at the model, which this computer may lack.
     """
     snapshot = Snapshot(folder, manifest)
     settings = manifest.settings.part(SecondLook)
     meaning = manifest.stages.get("meaning")
     asked, earlier = digest(meaning, settings), manifest.stages.get(stored.ROLE)
-    if (
-        not afresh
-        and earlier
-        and folder.is_whole(earlier)
-        and stored.Summary.load(folder.stage(earlier)).asked == asked
-    ):
+    if not renew and earlier and folder.is_whole(earlier) and stored.Summary.load(folder.stage(earlier)).asked == asked:
         return manifest.with_stages(changes=earlier)
     if (encoder := encoder_for(settings)) is None:
-        if afresh and settings.encoder_words and not earlier:
+        if renew and settings.encoder_words and not earlier:
             note("Without --encoder, the words of --encoder-words get no second look.")
         return manifest.with_stages(second_look=None, changes=meaning or manifest.stages.get("changes"))
     snapshot.stage("corpus")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,6 @@ from driftgraph.pipeline.stages.design import Design, counts_by_period
 from driftgraph.pipeline.stages.evidence import partition_of
 from driftgraph.progress import task
 from driftgraph.storage.folder import Folder
-from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.measuring import save_estimates
 from driftgraph.storage.spaces import load_space
 from driftgraph.storage.stage import Stage
@@ -88,13 +87,6 @@ class UsageStage(Stage):
     seed: int
     spread: Spread = field(compare=False)
 
-    @classmethod
-    def of(cls, manifest: Manifest, spread: Spread) -> Self:
-        corpus, design, evidence, pooled = (
-            manifest.stages[role] for role in ("corpus", "design", "evidence", "pooled")
-        )
-        return cls(corpus, design, evidence, pooled, manifest.settings.seed, spread)
-
     def make(self, folder: Folder, into: Path) -> None:
         corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))
         with task("Measuring change", len(design.words)) as advance:
@@ -104,9 +96,8 @@ class UsageStage(Stage):
                 advance(count)
 
             pooled, uses = load_space(folder.stage(self.pooled), corpus), corpus.places_of_each(design.words["id"])
-            ready = _make_ready(
-                corpus, pooled, design, partition_of(folder.stage(self.evidence), corpus, design.timeline, self.seed)
-            )
+            partition = partition_of(folder.stage(self.evidence), corpus, design.timeline, self.seed)
+            ready = _make_ready(corpus, pooled, design, partition)
             found = survey(ready.prepared, uses, design.present, done, self.spread)
             _turnover_table(ready, design, uses).to_parquet(into / "turnover.parquet", index=False)
             save_estimates(ready.prepared, found.estimates, lexical_weights(pooled, design.words), into)

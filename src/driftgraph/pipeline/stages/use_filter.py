@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from driftgraph.arrays import ranges
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.progress import note
 from driftgraph.storage.folder import Folder
-from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.stage import Stage
 from driftgraph.storage.use_filter import save_use_filter
 
@@ -24,10 +23,6 @@ class FilterStage(Stage):
 
     corpus: str
     excluded: tuple[str, ...]  # queries
-
-    @classmethod
-    def of(cls, manifest: Manifest) -> Self:
-        return cls(manifest.stages["corpus"], manifest.corrections.excluded)
 
     def make(self, folder: Folder, into: Path) -> None:
         corpus = Corpus(folder.stage(self.corpus))

@@ -129,9 +129,7 @@ def by_this_method(snapshot: Snapshot, stored: pd.DataFrame) -> pd.DataFrame:
     """Rows of the study's ranking that can stand beside new measurements. Those of an earlier method cannot."""
     if not snapshot.manifest.outline.earlier_method:
         return stored
-    note(
-        f"These words are measured anew, by today's method. To renew all: driftgraph run {snapshot.folder.quoted} --add"
-    )
+    note(f"These words are measured by today's method. To renew all: driftgraph run {snapshot.folder.quoted} --add")
     table = as_rows(snapshot, vocabulary_in(snapshot, snapshot.document_periods >= 0))
     return _ranked(pd.concat([table[table["word"].isin(stored["word"])], stored[~stored["word"].isin(table["word"])]]))
 

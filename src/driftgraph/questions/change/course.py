@@ -87,9 +87,8 @@ def _measured(snapshot: Snapshot, word: str, where: Where) -> Course:
     counts, position, error = np.full((3, len(snapshot.periods)), [[0], [np.nan], [np.nan]])
     counts[ordinals], position[ordinals] = measured.counts[row], measured.trajectory.position[row]
     error[ordinals] = measured.trajectory.error[row]
-    tokens = (
-        None if chosen is None else np.bincount(snapshot.document_periods, snapshot.corpus.documents["tokens"] * chosen)
-    )
+    sizes = snapshot.corpus.documents["tokens"]
+    tokens = None if chosen is None else np.bincount(snapshot.document_periods, sizes * chosen)
     change = records(as_table(Change, as_rows(snapshot, measured).iloc[[row]]))[0]
     return Course(change, _points(snapshot, counts, position, error, tokens))
 

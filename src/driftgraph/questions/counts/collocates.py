@@ -76,7 +76,7 @@ class Window:
 
 
 @dataclass(frozen=True)
-class _Company:
+class _Cooccurrences:
     """`pairs` has the `count` and `documents` of each word in each part, under the key `part * vocabulary + word`."""
 
     pairs: pd.DataFrame
@@ -87,7 +87,7 @@ class _Company:
         return self.pairs[column].reindex(keys, fill_value=0).to_numpy()
 
 
-def _company(found: Matches, part_of_document: np.ndarray, parts: int, window: Window) -> _Company:
+def _cooccurrences(found: Matches, part_of_document: np.ndarray, parts: int, window: Window) -> _Cooccurrences:
     found = found[found.of_documents(part_of_document) >= 0]
     vocabulary, document = len(found.corpus.words), found.of_documents(np.arange(len(part_of_document)))
     # A block ends where a document does, so that none is counted twice.
@@ -104,7 +104,7 @@ def _company(found: Matches, part_of_document: np.ndarray, parts: int, window: W
     tables = list(thread_map(counted, map(slice, edges[:-1], edges[1:]) if len(found) else [slice(0)]))
     pairs = tables[0] if len(tables) == 1 else pd.concat(tables).groupby(level=0).sum()
     slots = np.bincount(pairs.index.to_numpy() // vocabulary, pairs["count"], parts)
-    return _Company(pairs, np.bincount(part_of_document[document], minlength=parts), slots)
+    return _Cooccurrences(pairs, np.bincount(part_of_document[document], minlength=parts), slots)
 
 
 def _frequencies(snapshot: Snapshot, keys: np.ndarray, part_of_document: np.ndarray, parts: int) -> np.ndarray:
@@ -113,7 +113,9 @@ def _frequencies(snapshot: Snapshot, keys: np.ndarray, part_of_document: np.ndar
     return count_by_index(snapshot.corpus, words, part_of_document, parts)[row, part]
 
 
-def _scored(snapshot: Snapshot, own: _Company, other: _Company | None, parts: Parts, least: int) -> pd.DataFrame:
+def _scored(
+    snapshot: Snapshot, own: _Cooccurrences, other: _Cooccurrences | None, parts: Parts, least: int
+) -> pd.DataFrame:
     table = own.pairs[own.pairs["count"] >= least]
     keys, count = table.index.to_numpy(), table["count"].to_numpy()
     part, word = np.divmod(keys, len(snapshot.corpus.words))
@@ -150,9 +152,9 @@ def collocates(
     chosen, reach = documents_where(snapshot, where, period), Window(window, side)
     parts = cut(snapshot, by, chosen)
     found = [match(snapshot, each, chosen) for each in ([query] if other is None else [query, other])]
-    companies, tables = [_company(each, parts.of_document, len(parts), reach) for each in found], []
-    for at, own in enumerate(companies):
-        table = _scored(snapshot, own, None if other is None else companies[1 - at], parts, min_count)
+    counted, tables = [_cooccurrences(each, parts.of_document, len(parts), reach) for each in found], []
+    for at, own in enumerate(counted):
+        table = _scored(snapshot, own, None if other is None else counted[1 - at], parts, min_count)
         table = table.sort_values(sort, ascending=False, kind="stable").groupby("part").head(row_limit(most))
         tables.append(table.assign(query=found[at].text))
     table = pd.concat(tables).sort_values("part", kind="stable", ignore_index=True)
@@ -188,13 +190,13 @@ def collocate_shifts(
     found, vocabulary = match(snapshot, query, chosen), len(snapshot.corpus.words)
     first_later = _split(snapshot, found, split)
     half = np.where(chosen, snapshot.document_periods >= first_later, -1)
-    company = _company(found, half, 2, Window(window, side))
-    words = np.unique(company.pairs.index[company.pairs["documents"] >= _LEAST_DOCUMENTS].to_numpy() % vocabulary)
+    near = _cooccurrences(found, half, 2, Window(window, side))
+    words = np.unique(near.pairs.index[near.pairs["documents"] >= _LEAST_DOCUMENTS].to_numpy() % vocabulary)
     keys = np.r_[words, words + vocabulary]
-    count, documents = (company.counts(keys, column).reshape(2, -1) for column in ("count", "documents"))
+    count, documents = (near.counts(keys, column).reshape(2, -1) for column in ("count", "documents"))
     frequency = _frequencies(snapshot, keys, half, 2).reshape(2, -1)
-    dice = log_dice(count, company.matches[:, None], frequency)
-    evidence = log_likelihood(count[1], company.slots[1], count[0], company.slots[0])
+    dice = log_dice(count, near.matches[:, None], frequency)
+    evidence = log_likelihood(count[1], near.slots[1], count[0], near.slots[0])
 
     typical, every = (evidence > 0).astype(int), np.arange(len(words))
     gain = dice[typical, every] - np.nan_to_num(dice[1 - typical, every], nan=-np.inf)

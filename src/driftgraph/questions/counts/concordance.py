@@ -1,4 +1,4 @@
-"""The uses of a query, narrowed by period, field, company or sense."""
+"""The uses of a query, narrowed by period, field, another query or sense."""
 
 from numbers import Integral
 from typing import Literal, get_args

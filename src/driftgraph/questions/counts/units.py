@@ -13,6 +13,5 @@ def units_for(snapshot: Snapshot, part: np.ndarray, least: int = 3, in_every_par
     enough = Enough(least, in_every_part)
     documents = Documents.of(snapshot.corpus, part)
     fields = fields_of(snapshot.corpus) if len(snapshot.periods) == 1 else {}
-    return for_counting(
-        for_parts(snapshot.grouping, documents, enough, fields, snapshot.settings.seed), documents, enough
-    )
+    grouping = for_parts(snapshot.grouping, documents, enough, fields, snapshot.settings.seed)
+    return for_counting(grouping, documents, enough)

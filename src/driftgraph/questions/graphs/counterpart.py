@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from driftgraph.analytics.graphs.counterparts import counterparts
 from driftgraph.columns import About, as_table
+from driftgraph.graphmodel.schema import IS_OCR_NOISE
 from driftgraph.progress import note
 from driftgraph.questions.arguments import When, row_limit
 from driftgraph.questions.graphs.states import state
@@ -30,12 +31,12 @@ def _counts(snapshot: Snapshot, period: int) -> np.ndarray:
 
 
 def _is_plausible(snapshot: Snapshot, own: int, rows: np.ndarray, period: int) -> np.ndarray:
-    """No name unless the word is one, no debris or stray letters, and none of the rarest words."""
+    """No name unless the word is one, no OCR noise or stray letters, and none of the rarest words."""
     words, counts = snapshot.words, _counts(snapshot, period)[rows]
-    names, debris = words.reindex(columns=["likely_name", "is_debris"], fill_value=False).to_numpy(bool).T
+    names, noise = words.reindex(columns=["likely_name", IS_OCR_NOISE], fill_value=False).to_numpy(bool).T
     letters = ((words["text"].str.len() <= 2) & (words["text"] != words["text"].str.upper())).to_numpy()
     common = counts >= min(np.quantile(counts, _RAREST_SHARE, method="lower"), _COMMON_ENOUGH)
-    return (rows == own) | (common & ~debris[rows] & (names[own] | ~names[rows]) & (letters[own] | ~letters[rows]))
+    return (rows == own) | (common & ~noise[rows] & (names[own] | ~names[rows]) & (letters[own] | ~letters[rows]))
 
 
 def counterpart(snapshot: Snapshot, word: str, source: When, target: When, top: int | None = 10) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.analytics.graphs.var_summary import VarSummary
-from driftgraph.columns import About, as_table
+from driftgraph.columns import About, OfWord, as_table
 from driftgraph.parallel import single_threaded_blas
 from driftgraph.questions.arguments import row_limit
 from driftgraph.questions.study import summary
@@ -23,11 +23,7 @@ class Dependency(TypedDict):
     q: Annotated[float | None, About("The false discovery rate against shuffled dates, with --control.")]
 
 
-class _Dependent(TypedDict):
-    word: Annotated[str, About("The word that is modelled.")]
-
-
-class Negative(_Dependent, Dependency):
+class Negative(OfWord, Dependency):
     """Pairs of words that move apart: the negative coefficients of the VAR model."""
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from typing_extensions import TypedDict
 
-from driftgraph.columns import About, OfWord, records
+from driftgraph.columns import About, OfWord, names_of, records
 from driftgraph.questions.arguments import row_limit
 from driftgraph.questions.senses.inventory import PeriodShare
 from driftgraph.questions.sentences import Sentence, sentences
@@ -42,13 +42,11 @@ class Labelling(OfWord):
     labelled: Annotated[list[Labelled], About("The latest labels, the last first.")]
 
 
-def _next(labelled_word: LabelledWord, snapshot: Snapshot, tagged: Tagged | None, top: int) -> list[ToLabel]:
-    every, rows, names = labelled_word.sample.every, labelled_word.sample.rows, labelled_word.taught.names
+def _next(known: LabelledWord, snapshot: Snapshot, tagged: Tagged | None, top: int) -> list[ToLabel]:
+    every, rows, names = known.sample.every, known.sample.rows, known.taught.names
     probabilities = tagged.probabilities if tagged and len(names) > 1 else None
-    order = labelling_order(
-        len(rows), None if probabilities is None else probabilities.max(axis=1), len(labelled_word.labels)
-    )
-    order = order[labelled_word.taught.label_of[rows[order]] < 0][:top]
+    order = labelling_order(len(rows), None if probabilities is None else probabilities.max(axis=1), len(known.labels))
+    order = order[known.taught.label_of[rows[order]] < 0][:top]
     table = sentences(snapshot, every.places[rows[order]]).assign(suggested=None, certainty=None)
     if probabilities is not None:
         table = table.assign(
@@ -57,40 +55,36 @@ def _next(labelled_word: LabelledWord, snapshot: Snapshot, tagged: Tagged | None
     return records(table)
 
 
-def _senses(labelled_word: LabelledWord, snapshot: Snapshot, tagged: Tagged) -> list[SenseSoFar]:
-    taught = labelled_word.taught
-    table = share_table(tagged.shares, taught.names, labelled_word.sample.every.period)
-    shares = records(table.assign(period=np.array(snapshot.period_names)[table["period"]]))
-    first_used = labelled_word.labels.groupby("sense")["named_at"].min()
+def _senses(known: LabelledWord, snapshot: Snapshot, tagged: Tagged) -> list[SenseSoFar]:
+    taught = known.taught
+    table = share_table(tagged.shares, taught.names, known.sample.every.period)
+    table = table.assign(period=np.array(snapshot.period_names)[table["period"]])
+    first_used = known.labels.groupby("sense")["named_at"].min()
     senses: list[SenseSoFar] = [
         {
             "name": name,
             "labels": int((taught.sense == at).sum()),
             "recall": float(recall(taught, tagged)[at]) if len(taught.names) > 1 else None,
-            "shares": [_period_share(row) for row in shares if row["sense"] == name],
+            "shares": records(table.loc[table["sense"] == name, names_of(PeriodShare)]),
         }
         for at, name in enumerate(taught.names)
     ]
     return sorted(senses, key=lambda sense: first_used[sense["name"]])
 
 
-def _period_share(row: PeriodShare) -> PeriodShare:
-    return PeriodShare(period=row["period"], count=row["count"], share=row["share"], low=row["low"], high=row["high"])
-
-
 def progress(snapshot: Snapshot, word: str, top: int = 5) -> Labelling:
     """From the labels that are on disk now, whether or not the word has been tagged since."""
-    labelled_word = LabelledWord.of(snapshot, word)
-    taught, sample = labelled_word.taught, labelled_word.sample
+    known = LabelledWord.of(snapshot, word)
+    taught, sample = known.taught, known.sample
     tagged = sample.every.tag(taught, sample.rows, sample.batches) if taught.names else None
     latest = np.flatnonzero(taught.row >= 0)[::-1][:_LATEST]
     labelled = sentences(snapshot, sample.every.places[taught.row[latest]])
     is_test = tagged is not None and len(taught.names) > 1
     return {
-        "word": labelled_word.word,
-        "next": _next(labelled_word, snapshot, tagged, row_limit(top)),
-        "senses": _senses(labelled_word, snapshot, tagged) if tagged else [],
+        "word": known.word,
+        "next": _next(known, snapshot, tagged, row_limit(top)),
+        "senses": _senses(known, snapshot, tagged) if tagged else [],
         "accuracy": float(tagged.right.mean()) if tagged and is_test else None,
         "baseline": float(np.bincount(taught.sense).max() / len(taught.sense)) if is_test else None,
-        "labelled": records(labelled.assign(sense=labelled_word.labels["sense"].to_numpy()[latest])),
+        "labelled": records(labelled.assign(sense=known.labels["sense"].to_numpy()[latest])),
     }

@@ -61,16 +61,14 @@ def label(snapshot: Snapshot, word: str, place: int, sense: str | None) -> None:
     name = " ".join((sense or "").split())
     if sense is not None and not 0 < len(name) <= _LONGEST_NAME:
         raise InputError(f"A sense needs a name of 1 to {_LONGEST_NAME} characters.")
-    labelled_word = LabelledWord.of(snapshot, word)
-    rows = np.flatnonzero(labelled_word.sample.every.places == place)
+    known = LabelledWord.of(snapshot, word)
+    rows = np.flatnonzero(known.sample.every.places == place)
     if not len(rows):
         raise InputError(
-            f"{labelled_word.word!r} does not stand at place {place}. If the study was rebuilt, ask for its uses again."
+            f"{known.word!r} does not stand at place {place}. If the study was rebuilt, ask for its uses again."
         )
     row = rows[0]
     # An imported label of the same use may quote it otherwise.
-    earlier = labelled_word.labels[
-        (labelled_word.taught.row == row) | (np.arange(len(labelled_word.labels)) == labelled_word.taught.label_of[row])
-    ]
-    new = [_as_label(labelled_word.sample.every, row, labelled_word.word, name)] if name else []
+    earlier = known.labels[(known.taught.row == row) | (np.arange(len(known.labels)) == known.taught.label_of[row])]
+    new = [_as_label(known.sample.every, row, known.word, name)] if name else []
     stored_labels.append(snapshot.folder, pd.concat([earlier.assign(sense=""), *new]))

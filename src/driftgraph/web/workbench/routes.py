@@ -16,7 +16,7 @@ from driftgraph.ingest.peek import peek
 from driftgraph.settings import Settings
 from driftgraph.web.answers import as_json, router
 from driftgraph.web.workbench import form
-from driftgraph.web.workbench.drafts import Entry, Limits
+from driftgraph.web.workbench.drafts import Entry
 from driftgraph.web.workbench.jobs import Job
 from driftgraph.web.workbench.orders import Build, Demo
 from driftgraph.web.workbench.shelf import Shelved
@@ -46,12 +46,6 @@ class Contents:
     studies: list[Shelved]
 
 
-@dataclass(frozen=True)
-class Blank:
-    sections: list[form.Section]
-    limits: Limits
-
-
 def job_answer(jobs: Job | list[Job]) -> Response:
     return Response(msgspec.json.encode(jobs), media_type="application/json")
 
@@ -68,7 +62,7 @@ def studies(workbench: AtWorkbench) -> Response:
 @api.get("/form", response_model=None)
 def blank_form(workbench: AtWorkbench) -> Response:
     """Every setting with its help, default and range, and the limits on uploads."""
-    return as_json(Blank(form.sections(), workbench.drafts.limits))
+    return as_json({"sections": form.sections(), "limits": workbench.drafts.limits})
 
 
 @api.post("/drafts")

@@ -55,7 +55,7 @@ def test_the_sums_run_over_pairs_of_different_clusters(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_sturdy_distance_is_the_lowest_with_one_cluster_left_out(seed):
+def test_min_leave_one_out_is_the_lowest_with_one_cluster_left_out(seed):
     cells, units = random_cells(seed)
     change, direction = find_change(cells, units, STEPS, 3, np.ones((1, 3), bool), 0)
     factor = direction.factor

@@ -26,7 +26,7 @@ def corpus(tmp_path_factory):
         lines += uses(rng, "tire", [4], 2) + uses(rng, "tire", [1, 5], 1 * later)
         lines += uses(rng, "anid", [0], 1)
         rows.append({"year": year, "text": " ".join(lines)})
-    return encode(tmp_path_factory.mktemp("twins"), pd.DataFrame(rows))
+    return encode(tmp_path_factory.mktemp("originals"), pd.DataFrame(rows))
 
 
 def sides(corpus, word):
@@ -35,19 +35,19 @@ def sides(corpus, word):
     return places[~later], places[later]
 
 
-def test_a_twin_is_one_slip_away_and_much_commoner(corpus):
+def test_an_original_is_one_slip_away_and_much_commoner(corpus):
     def spelled_like(word):
         return corpus.words["text"].iloc[OcrConfusions(corpus).spelled_like(corpus.word_id(word))].tolist()
 
     assert (spelled_like("arid"), spelled_like("tire"), spelled_like("and")) == (["and"], ["the"], [])
 
 
-def test_a_word_with_another_syllable_is_no_twin(tmp_path):
+def test_a_word_with_another_syllable_is_no_original(tmp_path):
     corpus = encode(tmp_path, pd.DataFrame({"year": [1900], "text": ["소녀 그녀 그녀 그녀 wc we we we"]}))
     assert [len(OcrConfusions(corpus).spelled_like(corpus.word_id(word))) for word in ("소녀", "wc")] == [0, 1]
 
 
-def test_a_misreading_has_exactly_its_twins_neighbors(corpus):
+def test_a_misreading_has_exactly_its_originals_neighbors(corpus):
     confusions = OcrConfusions(corpus)
     arid, tire = (confusions.best(corpus.word_id(word), sides(corpus, word)) for word in ("arid", "tire"))
     assert (arid.word, arid.side, arid.related) == (corpus.word_id("and"), 1, False)
@@ -55,7 +55,7 @@ def test_a_misreading_has_exactly_its_twins_neighbors(corpus):
     assert tire.fit < 0.65
 
 
-def test_a_variant_has_nothing_but_its_twins_neighbors(corpus):
+def test_a_variant_has_nothing_but_its_originals_neighbors(corpus):
     confusions = OcrConfusions(corpus)
     assert [confusions.is_variant(corpus.word_id(word)) for word in ("anid", "arid", "tire")] == [True, False, False]
 

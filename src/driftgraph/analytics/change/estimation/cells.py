@@ -50,8 +50,8 @@ class Cells:
     residuals: np.ndarray  # weight * (the cell's mean use - its style - the word's mean in that stratum)
     length: np.ndarray  # [word]: the squared length of the word's mean
     means: np.ndarray  # [word, stratum], flattened
-    of_segment_sum: np.ndarray  # [mention]: its row here
-    share: np.ndarray  # [mention]: its share of that row's mean
+    of_segment_sum: np.ndarray  # [row of SegmentSums]: its row here
+    share: np.ndarray  # [row of SegmentSums]: its share of that row's mean
 
     @property
     def bounds(self) -> np.ndarray:

@@ -39,7 +39,7 @@ class Change(Table):
 
 @dataclass
 class Direction:
-    """Where the best contrast points. No cluster has a say in the direction that it is measured along."""
+    """Where the best contrast points. Each cluster is measured along a direction fitted without it (leave-one-out)."""
 
     factor: np.ndarray  # [cell]: f
     trend: np.ndarray  # [cell]: f before it was centered

@@ -95,9 +95,8 @@ class BlockEstimates:
 def prepare(partition: Partition, contexts: ContextModel) -> PreparedPartition:
     parts = (Partition, partition), (ContextModel, contexts)
     given = {each.name: getattr(part, each.name) for kind, part in parts for each in fields(kind)}
-    return PreparedPartition(
-        **given, styles=styles(contexts.tokens, contexts.space, partition.units.deciding, partition.seed)
-    )
+    found = styles(contexts.tokens, contexts.space, partition.units.deciding, partition.seed)
+    return PreparedPartition(**given, styles=found)
 
 
 def blocks(prepared: PreparedPartition, uses: Sequence[np.ndarray]) -> Iterator[Block]:

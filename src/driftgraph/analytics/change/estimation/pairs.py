@@ -29,9 +29,8 @@ _MOST_LEVERAGE = 0.95
 class PairSums:
     statistic: np.ndarray  # [word, contrast]: U
     flipped: np.ndarray  # [word, contrast, draw]: U with random signs
-    deviation: (
-        np.ndarray
-    )  # [word, contrast]: of U when nothing changed, sqrt(2 alike Σ over c ≠ c' of |d[c]|² |d[c']|²)
+    # Of U when nothing changed: sqrt(2 cos² Σ over c ≠ c' of |d[c]|² |d[c']|²).
+    deviation: np.ndarray  # [word, contrast]
     scale: np.ndarray  # [word, contrast]: the mean of U when the word moves by 1, Σ over c ≠ c' of q[c] q[c']
 
 

@@ -1,4 +1,4 @@
-"""Random samples of uses. Each use's fate depends on a hash of its own place, never on what else is sampled.
+"""Random samples of uses. Whether a use is drawn depends on a hash of its own place, never on what else is sampled.
 
 `sample_uses` serves the estimates, `draw` the close reading of lookalikes, and `varied` an encoder.
 """

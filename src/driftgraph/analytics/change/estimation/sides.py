@@ -41,9 +41,8 @@ def compare_sides(cells: Cells, split: np.ndarray) -> Sides:
     column, shape = FOLDS * (cells.period >= split[cells.word]) + fold, (cells.words, 2 * FOLDS)
     sums = weighted_sums(vectors, np.ones(len(column)), cells.word * shape[1] + column, cells.words * shape[1])
     # A set is one fold on one side.
-    same_cell = Pairs.within_sets(
-        *(tally(cells.word, column, each, shape) for each in (dots(vectors, vectors), cells.weight**2))
-    )
+    squares = (tally(cells.word, column, each, shape) for each in (dots(vectors, vectors), cells.weight**2))
+    same_cell = Pairs.within_sets(*squares)
     pairs = Pairs.among(sums.reshape(*shape, -1), tally(cells.word, column, cells.weight, shape)).without(same_cell)
     kept, before, after = leave_one_out(FOLDS), slice(FOLDS), slice(FOLDS, None)
 

@@ -107,10 +107,8 @@ def _beyond_partner(estimates: Estimates) -> np.ndarray:
 
 def _shared_distance(estimates: Estimates) -> np.ndarray:
     """The lowest with any one cluster left out. Where authors are few, it is cut to what different ones agree on."""
-    min_leave_one_out, test = estimates.change.min_leave_one_out, estimates.test
-    return np.minimum(
-        min_leave_one_out, np.maximum(np.where(test.testable, test.distance, 0), UNSHARED_SHARE * min_leave_one_out)
-    )
+    lowest, test = estimates.change.min_leave_one_out, estimates.test
+    return np.minimum(lowest, np.maximum(np.where(test.testable, test.distance, 0), UNSHARED_SHARE * lowest))
 
 
 def score(estimates: Estimates, lexical: np.ndarray, drift: Drift) -> np.ndarray:

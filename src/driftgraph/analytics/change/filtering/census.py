@@ -1,4 +1,4 @@
-"""Words that are lookalikes whatever their date: names, debris, and compounds that are also written apart."""
+"""Words that are lookalikes whatever their date: names, OCR noise, and compounds that are also written apart."""
 
 from dataclasses import dataclass
 
@@ -30,7 +30,7 @@ class Census:
         return (named > 0) & (named >= _NEARLY_ALWAYS * (1 - in_formulae))
 
     @property
-    def is_debris(self) -> np.ndarray:
+    def is_ocr_noise(self) -> np.ndarray:
         """Whether it is hardly a word of the running text at all."""
         misread = self.share[:, Reason.MISREADING]
         return self.is_letter | (misread >= _OFTEN) | (misread + self.share[:, Reason.FORMULA] >= _MOSTLY)

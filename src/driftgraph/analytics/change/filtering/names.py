@@ -18,7 +18,7 @@ _LEAST_CAPITALS = 0.005  # with fewer, the text was lower-cased, or its script h
 _SAMPLED_PAIRS = 1_000_000
 _BARE = 0.3  # a German noun follows an article or adjective in well over this share of its uses, a name in less
 _NEARBY, _BURST, _RECURRING = 1000, 10, 0.4  # so many of a name's uses have, within so many words, a burst of others
-_BORROWED_USES = 2  # the weight of a word's habit in other documents, beside its uses in one
+_BORROWED_USES = 2  # the weight of a word's casing in other documents, beside its uses in one
 
 
 def _stretch(corpus: Corpus, uses: UseBatch) -> np.ndarray:

@@ -85,9 +85,8 @@ class UseFilter:
         }
         reason = np.select(list(tests.values()), list(tests), Reason.NONE).astype(np.uint8)
         kept = reason == Reason.NONE
-        found = collocations(
-            uses, kept, [kept] if side is None else [~side, side], self.corpus.frequency, wholes != END
-        )
+        sides = [kept] if side is None else [~side, side]
+        found = collocations(uses, kept, sides, self.corpus.frequency, wholes != END)
         reason[found.share > _PHRASE_SHARE] = Reason.PHRASE
         weight = kept * _PHRASE_SHARE / found.share.clip(_PHRASE_SHARE)
         partner = np.select([reason == Reason.PHRASE, reason == Reason.MISREADING], [found.collocate, whole], END)

@@ -50,9 +50,8 @@ def degree(sides: Sides) -> Degree:
     # A side with one unit of evidence has no pair of its own. It is taken to be as varied as the other.
     old, new = (np.where(np.isnan(one), other, one) for one, other in ((sides.old, sides.new), (sides.new, sides.old)))
     sides = Sides(old, new, sides.across)
-    values = (_cosine_distances(sides) + (1 - sides.across) + WIDENING_WEIGHT * (sides.old - sides.new)).astype(
-        float
-    ) / 2
+    terms = _cosine_distances(sides) + (1 - sides.across) + WIDENING_WEIGHT * (sides.old - sides.new)
+    values = terms.astype(float) / 2
     value, left_out = values[:, 0], values[:, 1:]
     half = margin(jackknife_error(left_out, np.ones(left_out.shape, bool)), FOLDS - 1)
     half[np.isnan(half)] = np.inf  # one fold holds nearly all of a side

@@ -22,9 +22,8 @@ class Passages:
         self._tokens, self._row_of = tokens, space.row_of
         self._directions = padded_rows(*space.vectors.shape)
         self._directions[1:] = unit_rows(space.vectors[1:])
-        low, high = np.quantile(
-            self.mean_cosine_around(np.linspace(0, len(tokens) - 1, _SAMPLED).astype(int)), [0.25, 0.75]
-        )
+        sample = np.linspace(0, len(tokens) - 1, _SAMPLED).astype(int)
+        low, high = np.quantile(self.mean_cosine_around(sample), [0.25, 0.75])
         self._limit = high + _FAR_OUT * (high - low)
 
     def mean_cosine_around(self, places: np.ndarray) -> np.ndarray:

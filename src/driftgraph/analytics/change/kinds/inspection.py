@@ -55,9 +55,8 @@ def _features(tallied: Tally, rate: np.ndarray, confusions: Sequence[Confusion],
 def uninspected(estimates: Estimates) -> Inspection:
     """For uses that are taken as they are."""
     ones = np.ones(len(estimates))
-    return Inspection(
-        _features(Tally.blank(len(ones)), np.ones((len(ones), 2)), [Confusion()] * len(ones), ones), estimates
-    )
+    features = _features(Tally.blank(len(ones)), np.ones((len(ones), 2)), [Confusion()] * len(ones), ones)
+    return Inspection(features, estimates)
 
 
 def _rates(calendar: Calendar, estimates: Estimates) -> np.ndarray:
@@ -98,9 +97,8 @@ class Inspector:
 
     def read(self, prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates) -> Inspection:
         """Filter as many uses of each word as it takes, and measure them again with their weights."""
-        drawn, read, side = self._sample(
-            prepared, uses, estimates, even_rates(estimates.counts, wanted_uses(estimates))
-        )
+        rates = even_rates(estimates.counts, wanted_uses(estimates))
+        drawn, read, side = self._sample(prepared, uses, estimates, rates)
         filtered = self.use_filter.judge(read, side)
         lists = filtered.split(drawn.places)
 

@@ -1,7 +1,7 @@
 """A word that stands for a much commoner one, spelled almost alike: "arid" for "and", "kan" for "kann".
 
-Its neighbors on one side are then a mixture of its own and exactly its twin's. A related form, such as "works" beside
-"work", has neighbors that are only like the twin's.
+Its neighbors on one side are then a mixture of its own and exactly that original's. A related form, such as "works"
+beside "work", has neighbors that are only like the original's.
 """
 
 from collections import defaultdict
@@ -18,7 +18,7 @@ from driftgraph.ingest.corpus import END, Corpus
 
 _COMMONEST, _COMMONER, _MOST_ORIGINALS = 4000, 2, 6
 _ORIGINAL_USES, _ANY_USES = 800, 1500
-_OWN_USES, _VARIANT_FITS = 100, (0.7, 0.9)  # the second is for a twin that may be a related form
+_OWN_USES, _VARIANT_FITS = 100, (0.7, 0.9)  # the second is for an original that may be a related form
 _LEAST_USES, _LEAST_SHARE = 8, 0.1
 _REACH, _SLOTS, _NEARNESS = 2, np.array([-2, -1, 1, 2]), np.array([0.7, 1, 1, 0.7])
 _COMMON = 0.02  # a neighbor with this share of all tokens counts half
@@ -30,7 +30,7 @@ class Confusion:
     side: int = 0  # whose uses hold the misreadings
     share: float = 0.0  # of that side's uses
     related: bool = False  # one only has a letter more at its start or end, as an inflected form may
-    fit: float = 0.0  # from 0 to about 1, where the twin's neighbors are all that sets that side apart
+    fit: float = 0.0  # from 0 to about 1, where the original's neighbors are all that sets that side apart
 
 
 def _holes(key: str) -> Iterator[tuple[tuple[str, str], int]]:
@@ -84,30 +84,30 @@ class OcrConfusions:
         return np.nan_to_num(Pairs.among(sums, np.bincount(owner)).without(same_document).mean)
 
     def is_variant(self, word: int) -> bool:
-        """Whether all of a word's uses are those of a twin, as with "thc" for "the" or "favor" for "favour"."""
+        """Whether all of a word's uses are a commoner word's, as with "thc" for "the" or "favor" for "favour"."""
         own = even_places(self._corpus, np.array([word]), _OWN_USES)[0]
         confusion = self.best(word, (own, self._others), suspects=(0,))
         return confusion.fit >= _VARIANT_FITS[confusion.related]
 
     def best(self, word: int, sides: tuple[np.ndarray, np.ndarray], suspects: tuple[int, ...] = (0, 1)) -> Confusion:
-        """The twin that best accounts for what one of the sides `suspects` has and the other lacks. Places are sorted.
+        """The original that best accounts for what one of the sides `suspects` has and the other lacks.
 
-        The fit is the partial correlation of that side's neighbors with the twin's, given the other side's and those
-        of words at large. The share is the twin's coefficient in that regression.
+        The fit is the partial correlation of that side's neighbors with the original's, given the other side's and
+        those of words at large. The share is the original's coefficient in that regression. Places are sorted.
         """
-        confusions = self.spelled_like(word) if min(map(len, sides)) >= _LEAST_USES else []
-        if not confusions:
+        originals = self.spelled_like(word) if min(map(len, sides)) >= _LEAST_USES else []
+        if not originals:
             return Confusion()
-        samples = [even_places(self._corpus, np.array([confusion]), _ORIGINAL_USES)[0] for confusion in confusions]
+        samples = [even_places(self._corpus, np.array([other]), _ORIGINAL_USES)[0] for other in originals]
         products, found = self._products([*sides, self._any, *samples]), [Confusion()]
         for side in suspects:
             given = [1 - side, 2]
             partial = products - products[:, given] @ np.linalg.pinv(products[np.ix_(given, given)]) @ products[given]
-            for row, confusion in enumerate(confusions, 3):
+            for row, other in enumerate(originals, 3):
                 if min(partial[side, side], partial[row, row]) > 0:
                     share = partial[side, row] / partial[row, row]
                     fit = partial[side, row] / np.sqrt(partial[side, side] * partial[row, row])
-                    short, long = sorted((self._keys[word], self._keys[confusion]), key=len)
+                    short, long = sorted((self._keys[word], self._keys[other]), key=len)
                     related = long.startswith(short) or long.endswith(short)
-                    found += [Confusion(confusion, side, min(share, 1), related, fit)] if share >= _LEAST_SHARE else []
+                    found += [Confusion(other, side, min(share, 1), related, fit)] if share >= _LEAST_SHARE else []
         return max(found, key=lambda confusion: confusion.fit)

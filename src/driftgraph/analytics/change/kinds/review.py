@@ -120,9 +120,8 @@ def _filtered_change(
     # All the uses date a change better than a sample does, unless the lookalikes took part in it.
     redates = holds & ((inspection.features.retained < RETAINED) | (cleaned.change.split != estimates.change.split))
     passing = np.where(redates, cleaned.timing.shape, estimates.timing.shape) == "episode"
-    return _FilteredChange(
-        cleaned, judgement, close, void, holds, redates, passing, net_cosine_distance(cleaned, estimates), content
-    )
+    distance = net_cosine_distance(cleaned, estimates)
+    return _FilteredChange(cleaned, judgement, close, void, holds, redates, passing, distance, content)
 
 
 def _tested(described: Judgement, raw: Judgement, left: _FilteredChange, kind: np.ndarray) -> Judgement:
@@ -183,13 +182,11 @@ def review(
         content = lexical.copy()
         content[close] = np.minimum(lexical[close], inspector.content_weights(words[close]))
     # If a user calls a change a sense, and it goes with the lookalikes, then those were none.
-    overruled = np.flatnonzero(
-        (imposed == "sense") & (is_void(inspection.features) | (inspection.features.retained < RETAINED))
-    )
+    goes_with_them = is_void(inspection.features) | (inspection.features.retained < RETAINED)
+    overruled = np.flatnonzero((imposed == "sense") & goes_with_them)
     inspection = inspection.replaced(overruled, uninspected(estimates[overruled]))
-    left = _filtered_change(
-        inspection, estimates, raw, judge(inspection.cleaned, lexical, baseline.reference), close, content
-    )
+    judged = judge(inspection.cleaned, lexical, baseline.reference)
+    left = _filtered_change(inspection, estimates, raw, judged, close, content)
 
     # A word that may have moved by chance has no kind, unless it is nothing but a name or OCR noise.
     is_sense = left.holds & scale.is_sense(left.net_distance, left.estimates, left.content)

@@ -51,9 +51,8 @@ def _is_outgrown(features: Features) -> np.ndarray:
 
 def has_confusion(features: Features) -> np.ndarray:
     fit = features.confusion_fit
-    hinted = (
-        (fit >= HINTED_FIT) & (np.ptp(features.tally.ocr_noise, axis=1) >= HINT_OF_GARBLE) & ~_is_outgrown(features)
-    )
+    is_garbled = np.ptp(features.tally.ocr_noise, axis=1) >= HINT_OF_GARBLE
+    hinted = (fit >= HINTED_FIT) & is_garbled & ~_is_outgrown(features)
     fits = (fit >= CONFUSION_FIT) | ((fit >= LOOSE_FIT) & (features.confusion_share <= SMALL_SHARE))
     return (fits & ~features.confusion_related) | hinted
 

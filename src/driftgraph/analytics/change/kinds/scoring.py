@@ -1,6 +1,6 @@
 """From how surely a word's contexts moved to how likely that is a change of sense.
 
-Every word moves with the subjects of its time, but keeps most of its company: an old and a new use still have much
+Every word moves with the subjects of its time, but keeps most of its contexts: an old and a new use still have much
 in common. A new sense keeps none of it.
 """
 
@@ -23,27 +23,27 @@ from driftgraph.analytics.change.kinds.degree import cosine_distance, widening
 
 
 def _noise(estimates: Estimates) -> np.ndarray:
-    """The standard deviation of the turn if nothing changed."""
+    """The standard deviation of the cosine distance if nothing changed."""
     sides = estimates.sides
     return estimates.change.noise / (sides.old[:, 0].clip(0) + sides.new[:, 0].clip(0) + 2 * SHARED_PRODUCT)
 
 
 def net_cosine_distance(cleaned: Estimates, raw: Estimates) -> np.ndarray:
-    """The turn that is left without lookalikes, less its noise and what they may have left behind."""
+    """The cosine distance that is left without lookalikes, less its noise and what they may have left behind."""
     left = cosine_distance(cleaned.sides)
     return np.nan_to_num(left - _noise(cleaned) - LEAK * (cosine_distance(raw.sides) - left).clip(0))
 
 
 @dataclass(frozen=True)
 class Scale:
-    """What a corpus's words say of any one's turn."""
+    """What a corpus's words say of any one's cosine distance."""
 
-    topical: float  # how far a change of subject may turn a word's contexts
+    topical: float  # how far a change of subject may move a word's contexts
     ordered: bool = True  # whether one side comes after the other, as periods do and groups do not
 
     @classmethod
     def of(cls, estimates: Estimates, ordered: bool = True) -> Self:
-        # The best of several breaks shows some turn by chance.
+        # The best of several breaks shows some distance by chance.
         distances, clusters = cosine_distance(estimates.sides) - 3 * _noise(estimates), estimates.change.clusters
         known = estimates.change.testable & np.isfinite(distances)
         usual = np.median(distances[known & (clusters >= np.quantile(clusters[known], 0.75))]) if known.any() else 0
@@ -53,17 +53,16 @@ class Scale:
         return np.nan_to_num(widening(estimates.sides), nan=1) ** self.ordered
 
     def departure(self, net_distance: np.ndarray, estimates: Estimates) -> np.ndarray:
-        """The mean of the turn and of the share of its old company that a word lost, 1 - across / old.
+        """The mean of the distance and of the share of its old contexts that a word lost, 1 - across / old.
 
-        A word that only came to be used in one setting turns, but loses nothing.
+        A word that only came to be used in one setting moves, but loses nothing.
         """
         cosine = np.nan_to_num(1 - cosine_distance(estimates.sides), nan=1)
         return net_distance + cosine * (1 - self._widening(estimates) ** -0.5) / 2
 
     def is_sense(self, net_distance: np.ndarray, estimates: Estimates, lexical: np.ndarray) -> np.ndarray:
-        return np.maximum(net_distance, self.departure(net_distance, estimates)) * lexical >= min(
-            self.topical, SENSE_DISTANCE
-        )
+        distance = np.maximum(net_distance, self.departure(net_distance, estimates))
+        return distance * lexical >= min(self.topical, SENSE_DISTANCE)
 
     def score(
         self, shift: np.ndarray, net_distance: np.ndarray, estimates: Estimates, lexical: np.ndarray
