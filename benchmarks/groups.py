@@ -2,7 +2,7 @@
 
   groups.py CORPUS.jsonl OUT [--seed N] [--period 7] [--deal-by country]
 
-The texts keep their dates, and so their real changes. They are assigned to two groups at random, and 100 words take 15-50%
+The texts keep their dates, and so their real changes. They go to two groups at random, and 100 words take 15-50%
 of their uses from another word in one group or the other. Thirty more fields deal the same texts again: one by one,
 in whole values of --deal-by, and with a chance that rises from 0.1 to 0.9 over time. Every discovery there is false.
 OUT keeps the study, so a second run only measures.

@@ -2,7 +2,7 @@
 
   nulls.py OUT [--seed N] [--column NAME] [--corpus SPEECHES --other OTHER_GENRE]
 
-Each OUT/SHAPE.csv has about 0.9M tokens of SPEECHES (by default, the demo's), assigned at random to the years 2001-2004.
+Each OUT/SHAPE.csv has about 0.9M tokens of SPEECHES (by default, the demo's), spread at random over 2001-2004.
 Run the product on it with default settings: every word called `changed` is a false discovery.
 """
 
