@@ -40,8 +40,8 @@ def _design_from_layers(folder: Folder, manifest: Manifest, into: Path) -> None:
 
 # Each needs only those before it.
 _MAKERS: dict[str, Callable[[Folder, Manifest, Path], None]] = {
-    "filter": lambda folder, manifest, into: FilterStage.of(manifest).make(folder, into),
     "design": _design_from_layers,
+    "filter": lambda folder, manifest, into: FilterStage.of(manifest).make(folder, into),
     "evidence": lambda folder, manifest, into: EvidenceStage.of(manifest).make(folder, into),
     "estimates": lambda folder, manifest, into: UsageStage.of(manifest, spread=thread_map).make(folder, into),
     "baseline": lambda folder, manifest, into: MeaningStage.of(manifest).make(folder, into),

@@ -1,7 +1,7 @@
 """A stage: one stored step of a study, named by all that it depends on."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from functools import partial
 from pathlib import Path
 from typing import ClassVar, Self
@@ -27,7 +27,7 @@ class Stage(ABC):
     def of(cls, manifest: Manifest, **others: object) -> Self:
         """Each field that is not given is a group of settings, or has the name of a role, setting or correction."""
         settings = manifest.settings
-        known = vars(manifest) | vars(settings) | vars(manifest.corrections) | manifest.stages | others
+        known = asdict(settings) | asdict(manifest.corrections) | manifest.stages | others
         groups = {each.name: settings.part(each.type) for each in fields(cls) if each.type in Settings.__mro__}
         return cls(**{each.name: known.get(each.name) for each in fields(cls)} | groups)
 

@@ -123,7 +123,7 @@ class FindingsStage(Stage):
 
 def with_findings(folder: Folder, manifest: Manifest) -> tuple[Manifest, Analyze]:
     """The manifest with its findings named, and the step that makes them once its layers are in a graph."""
-    stage = FindingsStage.of(manifest, graph=None)
+    stage = FindingsStage.of(manifest, spaces=manifest.spaces, analysis=manifest.analysis, graph=None)
 
     def analyze(graph: Graph) -> None:
         replace(stage, graph=graph).build(folder)
