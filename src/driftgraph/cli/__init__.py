@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from driftgraph.cli import building, correcting, databases, reading, senses, serving, sharing
+from driftgraph.cli import building, correcting, databases, groups, questions, reading, senses, serving, sharing
 from driftgraph.errors import DriftgraphError
 from driftgraph.memory import is_out_of_memory, out_of_memory, reserve_little
 from driftgraph.progress import printable, show_progress
@@ -48,13 +48,9 @@ def main() -> None:
     """
 
 
-for command in (
-    *building.COMMANDS,
-    *reading.COMMANDS,
-    *correcting.COMMANDS,
-    senses.senses,
-    *serving.COMMANDS,
-    *sharing.COMMANDS,
-    databases.neo4j,
-):
-    main.add_command(command)
+for module in (building, reading, questions, groups, correcting, serving, sharing):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            main.add_command(command)
+main.add_command(senses.senses)
+main.add_command(databases.neo4j)

@@ -114,6 +114,3 @@ def share(study: Study, out: str, include: tuple[str, ...]) -> None:
     """Copy a study without its texts, to pass on, and list what it holds."""
     contents = study.share(out, include)
     click.echo(printable("\n".join([f"{out} can be read and served like any study.", *contents])))
-
-
-COMMANDS = (demo, run, ingest, analyze, undo, push, share)

@@ -32,6 +32,3 @@ def exclude(study: Study, phrase: tuple[str, ...], undo: bool, style: str) -> No
     """Leave the uses inside phrases or patterns out of the ranking. With none, list the study's corrections."""
     table = study.corrections.exclude(*phrase, undo=undo) if phrase else study.corrections.table()
     emit(style, table, lambda _: views.general.table(table, if_empty="Nothing is overruled or excluded."))
-
-
-COMMANDS = (overrule, exclude)

@@ -58,6 +58,3 @@ def gap(study: Study, style: str, **options: Any) -> None:
     """Show how far apart two groups are in each period."""
     found = study.gap(**options)
     emit(style, found, lambda _: views.groups.gap(found), found["periods"])
-
-
-COMMANDS = (groups, gap)

@@ -157,6 +157,3 @@ def keywords(study: Study, field: str, value: str, style: str, out: str | None, 
 def axis(study: Study, query: str, style: str, out: str | None, **options: Any) -> None:
     """Place a query between two lists of words."""
     emit(style, study.axis(query, **options), lambda table: views.counts.axis(table), out=out)
-
-
-COMMANDS = (concordance, matches, collocates, frequency, trends, keywords, axis, fields)

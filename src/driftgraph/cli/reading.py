@@ -6,7 +6,7 @@ from typing import Any
 import click
 from click import option
 
-from driftgraph.cli import groups, questions, views
+from driftgraph.cli import views
 from driftgraph.cli.common import (
     Study,
     emit,
@@ -170,21 +170,3 @@ def cypher(study: Study, query: str, parameters: tuple[str, ...], max_rows: int,
     emit(style, table, lambda _: views.general.table(table))
     if table.attrs["more"]:
         click.echo(f"Only the first {max_rows:,} rows are shown. Raise --max-rows for more.", err=True)
-
-
-COMMANDS = (
-    info,
-    changes,
-    turnover,
-    word,
-    *questions.COMMANDS,
-    *groups.COMMANDS,
-    robustness,
-    counterpart,
-    similarity,
-    weak_links,
-    decay,
-    dynamics,
-    forecast,
-    cypher,
-)

@@ -64,6 +64,3 @@ def serve(study: Study, host: str, port: int, token: str | None, browse: bool) -
             _browse(f"{address}?{urlencode({'token': token})}" if token else address)
 
     serve_study(study, host, port, token, announce)
-
-
-COMMANDS = (app, serve)

@@ -76,6 +76,3 @@ def report(study: Study, out: str, words: list[str] | None, top: int) -> None:
     """Write one HTML file with the findings, evidence and methods."""
     study.report(out, words, top)
     click.echo(out)
-
-
-COMMANDS = (figure, report, export)

@@ -12,7 +12,6 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -37,12 +36,6 @@ READ_ERRORS = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile
 _ZIP_ERRORS = (*READ_ERRORS, NotImplementedError, ValueError)
 _PACKED_TARS = {".tgz": ".gz", ".tbz2": ".bz2", ".txz": ".xz"} | {f".tar{end}": end for end in DECOMPRESSORS}
 _ENDINGS = (".zip", ".tar", *_PACKED_TARS)
-
-
-@dataclass(frozen=True)
-class Member:
-    path: PurePosixPath
-    opener: Callable[[], Any]
 
 
 def archive_ending(name: str) -> str | None:
@@ -123,8 +116,8 @@ class Archives(ExitStack):
             if not member.filename.endswith("/"):
                 yield _zip_name(member), member
 
-    def members(self, file: Path, allowance: Allowance) -> list[Member]:
-        """The archive's files that are not hidden, in the order of their names."""
+    def members(self, file: Path, allowance: Allowance) -> list[tuple[PurePosixPath, Callable[[], Any]]]:
+        """The archive's files that are not hidden, in the order of their names, each with a way to open it."""
         try:
             listed = [
                 (PurePosixPath(name.replace("\\", "/").lstrip("/")), each)
@@ -134,7 +127,7 @@ class Archives(ExitStack):
             kind = "zip" if archive_ending(file.name) == ".zip" else "tar"
             raise DamagedError(f"{file} is not a whole {kind} archive ({error}). Copy or download it again.") from error
         return [
-            Member(path, partial(self._open_member, file, allowance, member))
+            (path, partial(self._open_member, file, allowance, member))
             for path, member in sorted(listed, key=lambda pair: pair[0].parts)
             if path.name and not any(map(is_hidden, path.parts))
         ]

@@ -234,9 +234,9 @@ def collect(path: Path, encoding: str | None, archives: Archives, left_out: Left
         relative, allowance = PurePath(top, *file.parts[depth:]), Allowance(file)
         if ending := archive_ending(file.name):
             inside = relative.parent / file.name[: -len(ending)]
-            for member in archives.members(file, allowance):
-                below = inside.parent if member.path.parts[0] == inside.name != member.path.name else inside
-                add(f"{file}/{member.path}", below / member.path, member.opener, allowance)
+            for inner, opener in archives.members(file, allowance):
+                below = inside.parent if inner.parts[0] == inside.name != inner.name else inside
+                add(f"{file}/{inner}", below / inner, opener, allowance)
         else:
             add(str(file), relative, partial(file.open, "rb", _SMALL), allowance)
     return collection

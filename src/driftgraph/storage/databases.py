@@ -32,7 +32,7 @@ def current_manifest(folder: Folder) -> Manifest | None:
 def check(folder: Folder, manifest: Manifest) -> None:
     """Fail before any long work if the study's database cannot be used."""
     if manifest.database.uri:
-        _side("neo4j").check(folder, manifest)
+        _side("neo4j").holds(folder, manifest)
     else:
         narrow_path(folder.path / PENDING)
 

@@ -32,14 +32,8 @@ def _holding(server: Neo4jServer, manifest: Manifest) -> Record | None:
     return record if record and record.version == manifest.version else None
 
 
-def check(folder: Folder, manifest: Manifest) -> None:
-    """Fail now if the study's server cannot be used."""
-    with closing(_server(manifest)) as server:
-        server.records()
-
-
 def holds(folder: Folder, manifest: Manifest) -> bool:
-    """Whether the study's server has this version of it."""
+    """Whether the study's server has this version of it. It is an error if the server cannot be used."""
     with closing(_server(manifest)) as server:
         return _holding(server, manifest) is not None
 

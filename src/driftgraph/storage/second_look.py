@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
-from driftgraph.jsontext import load_json, save_json
+from driftgraph.jsontext import load_json
 from driftgraph.storage.snapshot import Snapshot
 
 ROLE = "second_look"
@@ -19,16 +18,13 @@ class Summary:
     uses: int
     asked: str  # a digest of all that it was made from, but for the model's version
 
-    def save(self, stage: Path) -> None:
-        save_json(self, stage / "summary.json")
 
-    @classmethod
-    def load(cls, stage: Path) -> Self:
-        return cls(**load_json(stage / "summary.json"))
+def load_summary(stage: Path) -> Summary:
+    return Summary(**load_json(stage / "summary.json"))
 
 
 def summary_of(snapshot: Snapshot) -> Summary | None:
-    return Summary.load(snapshot.stage(ROLE)) if ROLE in snapshot.stages else None
+    return load_summary(snapshot.stage(ROLE)) if ROLE in snapshot.stages else None
 
 
 def encoder_sample_file(stage: Path, row: int) -> Path:

@@ -30,16 +30,11 @@ def _edition() -> str:
 class _Files(StaticFiles):
     """Python asks Windows' registry for a file's type, which may call a script plain text. No browser runs that."""
 
-    def file_response(self, full_path: Any, *arguments: Any, **named: Any) -> Response:
-        response = super().file_response(full_path, *arguments, **named)
+    def file_response(self, full_path: Any, stat_result: Any, scope: Any, status_code: int = 200) -> Response:
+        response = super().file_response(full_path, stat_result, scope, status_code)
+        if _edition() in scope["path"]:
+            response.headers["Cache-Control"] = "private, max-age=31536000, immutable"
         response.headers["Content-Type"] = MEDIA.get(Path(full_path).suffix, "application/octet-stream")
-        return response
-
-
-class _KeptFiles(_Files):
-    def file_response(self, full_path: Any, *arguments: Any, **named: Any) -> Response:
-        response = super().file_response(full_path, *arguments, **named)
-        response.headers["Cache-Control"] = "private, max-age=31536000, immutable"
         return response
 
 
@@ -53,5 +48,5 @@ def add_pages(app: FastAPI, addresses: Iterable[str], is_app: bool) -> None:
 def add_files(app: FastAPI) -> None:
     shared = Path(present.__file__).with_name("page.css").read_bytes()
     app.get("/page.css", include_in_schema=False)(lambda: Response(shared, media_type=MEDIA[".css"]))
-    app.mount(_edition(), _KeptFiles(directory=_STATIC))
+    app.mount(_edition(), _Files(directory=_STATIC))
     app.mount("/static", _Files(directory=_STATIC))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from driftgraph.analytics.change.estimation.sampling import hash_uniform
 from driftgraph.errors import InputError
+from driftgraph.jsontext import save_json
 from driftgraph.progress import note
 from driftgraph.senses.encoding.encoder import Encoder
 from driftgraph.senses.in_study.second_reading import WordReader
@@ -98,7 +99,7 @@ class SecondLookStage(Stage):
                 sample = reader.encoder_sample(row, counts[row], ordinary.sense)
                 save_record(sample, stored.encoder_sample_file(into, row))
         changes.to_parquet(into / "changes.parquet", index=False)
-        stored.Summary(title, int(changes["second_look"].count()), uses, self.asked).save(into)
+        save_json(stored.Summary(title, int(changes["second_look"].count()), uses, self.asked), into / "summary.json")
 
 
 def encoder_for(settings: SecondLook) -> Encoder | None:
@@ -117,7 +118,7 @@ def with_second_look(folder: Folder, manifest: Manifest, renew: bool) -> Manifes
     settings = manifest.settings.part(SecondLook)
     meaning = manifest.stages.get("meaning")
     asked, earlier = digest(meaning, settings), manifest.stages.get(stored.ROLE)
-    if not renew and earlier and folder.is_whole(earlier) and stored.Summary.load(folder.stage(earlier)).asked == asked:
+    if not renew and earlier and folder.is_whole(earlier) and stored.load_summary(folder.stage(earlier)).asked == asked:
         return manifest.with_stages(changes=earlier)
     if (encoder := encoder_for(settings)) is None:
         if renew and settings.encoder_words and not earlier:

@@ -9,9 +9,8 @@ from driftgraph.storage.snapshot import Snapshot
 
 
 def tiss(snapshot: Snapshot, word: str, weight: str | None = None) -> nx.Graph:
-    require_vectors(snapshot, word)
-    links = snapshot.graph.shipped("word_tiss", word=snapshot.text(word))
-    return networks.tiss_graph(periods_with(snapshot, word), links, snapshot.weight(weight))
+    periods, links = periods_with(snapshot, word), snapshot.graph.shipped("word_tiss", word=snapshot.text(word))
+    return networks.tiss_graph(periods, links, snapshot.weight(weight))
 
 
 def neighborhood(snapshot: Snapshot, word: str, period: When) -> nx.Graph:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from driftgraph import settings
-from driftgraph.declare import Setting, declared
+from driftgraph.declare import declared
 from driftgraph.errors import InputError
 from driftgraph.ingest import options
 from driftgraph.web.workbench.drafts import Draft
@@ -25,18 +25,12 @@ _TITLES: dict[type, str] = {
 
 
 @dataclass(frozen=True)
-class Field:
-    setting: Setting
-    option: str
-
-
-@dataclass(frozen=True)
 class Section:
     """One that `needs_files` says how inputs are read, and so cannot be changed afterwards."""
 
     title: str
     needs_files: bool
-    fields: list[Field]
+    fields: list[dict[str, object]]  # each `setting`, with its `option`
 
 
 def sections() -> list[Section]:
@@ -46,7 +40,7 @@ def sections() -> list[Section]:
     groups["More"] = [each for each in declared(settings.Settings) if each.name not in placed]
     of_files = (_TITLES[options.Parsing], _TITLES[settings.Importing])
     return [
-        Section(title, title in of_files, [Field(each, each.option) for each in own])
+        Section(title, title in of_files, [{"setting": each, "option": each.option} for each in own])
         for title, own in groups.items()
         if own
     ]
