@@ -20,13 +20,12 @@ def address_limit() -> int | None:
 def reserve_little() -> None:
     """Under a limit, keep libraries from reserving addresses that they would not use. Call it before they load.
 
-    Arrow's allocator takes a gigabyte at once, and OpenBLAS and glibc take tens of megabytes for each core.
+    Arrow's allocator takes a gigabyte at once, and glibc takes tens of megabytes for each core.
     """
     if address_limit() and sys.platform == "linux":
         import ctypes
 
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
             mallopt(_M_ARENA_MAX, 2)
 

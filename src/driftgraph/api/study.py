@@ -19,7 +19,7 @@ from driftgraph.questions.graphs import counterpart, decay, dynamics, forecast, 
 from driftgraph.questions.graphs.decay import Decay
 from driftgraph.questions.graphs.dynamics import Dynamics
 from driftgraph.questions.graphs.forecast import Forecast
-from driftgraph.questions.study import cypher, info
+from driftgraph.questions.study import info
 from driftgraph.questions.study.info import Info
 from driftgraph.questions.study.last_change import last_change
 from driftgraph.questions.subset import Where
@@ -265,4 +265,6 @@ class Study(Questions, Groups):
                core
             0  True
         """
-        return self.ask(cypher.cypher, query, parameters, max_rows, seconds)
+        from driftgraph.questions.study.cypher import cypher
+
+        return self.ask(cypher, query, parameters, max_rows, seconds)

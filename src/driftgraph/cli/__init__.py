@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -22,6 +23,8 @@ class _Commands(click.Group):
         # Collecting while libraries load, and once more at exit, would be a fifth of a short command's time.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        # Work is shared out by `thread_map`. OpenBLAS's own threads would only take time to start, and memory.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         reserve_little()
         # A file or pipe gets UTF-8 on Windows too, and a console that lacks a letter must not stop the command.
         if isinstance(sys.stdout, io.TextIOWrapper):

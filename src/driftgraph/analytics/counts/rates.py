@@ -105,7 +105,8 @@ class _Null:
     def scores_at(self, x: np.ndarray, words: np.ndarray, slope: np.ndarray) -> np.ndarray:
         """The same for some words, each of which is taken to have its `slope`."""
         table, by_stratum = self._table, _sums(self._table.stratum, self._scale)
-        counts, sizes = table.counts.take(words, axis=1), table.size[:, None] * np.exp(np.outer(x, slope).clip(-60, 60))
+        x, slope, size = (each.astype(np.float32) for each in (x, slope, table.size))
+        counts, sizes = table.counts.take(words, axis=1), size[:, None] * np.exp(np.outer(x, slope).clip(-50, 50))
         text = by_stratum @ sizes
         residuals = counts - sizes * (by_stratum @ counts / text)[table.stratum]
         apart = x[:, None] - (by_stratum @ (x[:, None] * sizes) / text)[table.stratum]

@@ -13,6 +13,7 @@ from driftgraph.columns import About, OfWord, as_table
 from driftgraph.declare import check_choice
 from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.dates import month_name
+from driftgraph.parallel import Background
 from driftgraph.questions.arguments import Words, row_limit, word_list
 from driftgraph.questions.counts.rate_tables import cells_of, counts_of, prominence
 from driftgraph.questions.counts.units import units_for
@@ -78,7 +79,9 @@ def _measured(snapshot: Snapshot, where: Where, rows: WordRows) -> pd.DataFrame:
     table = counts_of(snapshot, units, steps.of_document, stratum, rows)
     if not table.centered(table.x).any():
         raise TooLittleDataError(f"No value of {within} has texts of two dates. Use --within none.")
-    line, burst, count = slopes(table), bursts(table, _BURST_RATIO), table.by_stratum.sum(axis=0)
+    with Background() as background:
+        find_bursts = background.add(lambda: bursts(table, _BURST_RATIO))
+        line, burst, count = slopes(table), find_bursts(), table.by_stratum.sum(axis=0)
     q, burst_q = (q_values(np.where(count > 0, p, np.nan)) for p in (line.p, burst.p))
 
     passes = (burst.first > steps.values[0]) & (burst.last < steps.values[-1])
