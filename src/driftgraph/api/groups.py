@@ -1,5 +1,7 @@
 """The part of `Study` that compares groups of texts. docs/questions.md explains it."""
 
+from typing import Any
+
 import pandas as pd
 
 from driftgraph.api.base import OpenStudy
@@ -9,7 +11,6 @@ from driftgraph.questions.groups import differences, gap
 from driftgraph.questions.groups.gap import Gap
 from driftgraph.questions.queries import with_notes
 from driftgraph.questions.subset import Where
-from driftgraph.storage.snapshot import Snapshot
 
 
 class Groups(OpenStudy):
@@ -18,8 +19,9 @@ class Groups(OpenStudy):
     A comparison is kept in the study and its graph, so that asking again costs nothing.
     """
 
-    def _keep(self, snapshot: Snapshot, compared: differences.Compared) -> list[str]:
+    def _keep(self, *contrast: Any) -> list[str]:
         """Store what the study lacks. The answer stands even if that fails, so this returns notes and never raises."""
+        snapshot, compared = self.ask(lambda snapshot: (snapshot, differences.compare(snapshot, *contrast)))
         known = {each.key for each in differences.stored(snapshot)}
         if not (new := [each for each in compared.comparisons if each.summary.key not in known]):
             return []
@@ -56,13 +58,9 @@ class Groups(OpenStudy):
             >>> len(study.groups("party", "Democratic", "Republican", top=5))
             5
         """
-        asked = field, first, second, within, where
-
-        def answer(snapshot: Snapshot) -> tuple[Snapshot, pd.DataFrame]:
-            return snapshot, differences.groups(snapshot, *asked, words, names, verdict, kind, top)
-
-        snapshot, table = self.ask(answer)
-        return with_notes(table, *table.attrs["notes"], *self._keep(snapshot, differences.compare(snapshot, *asked)))
+        contrast = field, first, second, within, where
+        table = self.ask(differences.groups, *contrast, words, names, verdict, kind, top)
+        return with_notes(table, *table.attrs["notes"], *self._keep(*contrast))
 
     def gap(
         self,
@@ -78,10 +76,5 @@ class Groups(OpenStudy):
 
         It is about their common vocabulary or, with sentences from each, about one `word` or query.
         """
-
-        def answer(snapshot: Snapshot) -> tuple[Snapshot, Gap]:
-            return snapshot, gap.gap(snapshot, field, first, second, word, within, where, examples)
-
-        snapshot, found = self.ask(answer)
-        notes = self._keep(snapshot, differences.compare(snapshot, field, first, second, within, where))
-        return {**found, "notes": [*found["notes"], *notes]}
+        found = self.ask(gap.gap, field, first, second, word, within, where, examples)
+        return {**found, "notes": [*found["notes"], *self._keep(field, first, second, within, where)]}

@@ -8,7 +8,8 @@ from click import option
 
 import driftgraph
 from driftgraph.cli import views
-from driftgraph.cli.common import Study, emit, example, format_option, options_for, stacked, study_argument
+from driftgraph.cli.output import emit, example
+from driftgraph.cli.parameters import Study, format_option, options_for, stacked, study_argument
 from driftgraph.ingest.options import Parsing, Subset, Wording
 from driftgraph.progress import printable
 from driftgraph.settings import SHARED_IF_ASKED, Analysis, Dating, Evidence, Importing, SecondLook, Selection, Training

@@ -4,7 +4,8 @@ import click
 
 from driftgraph.analytics.change.categories import KINDS
 from driftgraph.cli import views
-from driftgraph.cli.common import Study, emit, example, format_option, study_argument
+from driftgraph.cli.output import emit, example
+from driftgraph.cli.parameters import Study, format_option, study_argument
 
 _FOUND = "auto"
 

@@ -4,7 +4,8 @@ import click
 
 import driftgraph
 from driftgraph.cli import views
-from driftgraph.cli.common import emit, example, format_option
+from driftgraph.cli.output import emit, example
+from driftgraph.cli.parameters import format_option
 from driftgraph.progress import printable
 
 _server = click.option(

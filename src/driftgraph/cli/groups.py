@@ -6,10 +6,9 @@ import click
 from click import option
 
 from driftgraph.cli import views
-from driftgraph.cli.common import (
+from driftgraph.cli.output import emit, example
+from driftgraph.cli.parameters import (
     Study,
-    emit,
-    example,
     format_option,
     output_options,
     ranking_filters,

@@ -6,11 +6,10 @@ import click
 from click import option
 
 from driftgraph.cli import views
-from driftgraph.cli.common import (
+from driftgraph.cli.output import emit, example
+from driftgraph.cli.parameters import (
     Study,
     by_option,
-    emit,
-    example,
     list_option,
     output_options,
     period_option,

@@ -8,16 +8,8 @@ from click import option
 
 import driftgraph
 from driftgraph.cli import views
-from driftgraph.cli.common import (
-    Study,
-    emit,
-    example,
-    format_option,
-    options_for,
-    study_argument,
-    top_option,
-    words_option,
-)
+from driftgraph.cli.output import emit, example
+from driftgraph.cli.parameters import Study, format_option, options_for, study_argument, top_option, words_option
 from driftgraph.ingest.options import Parsing, Wording
 
 _boundary = option("--boundary", type=float, required=True, metavar="YEAR", help="Uses before it are historical.")

@@ -10,7 +10,8 @@ from urllib.parse import urlencode
 import click
 from click import option
 
-from driftgraph.cli.common import Study, example, study_argument
+from driftgraph.cli.output import example
+from driftgraph.cli.parameters import Study, study_argument
 
 _PORT = click.IntRange(0, 65535)
 

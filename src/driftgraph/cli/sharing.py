@@ -5,10 +5,10 @@ from typing import Any
 import click
 from click import option
 
-from driftgraph.cli.common import (
+from driftgraph.cli.output import example
+from driftgraph.cli.parameters import (
     Study,
     by_option,
-    example,
     list_option,
     study_argument,
     weight_option,

@@ -3,9 +3,10 @@
 import json
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ from driftgraph.ingest.spelling import key_of
 
 END = -1
 FIELD_PREFIX = "field:"
-_LONGEST_QUOTE = 60
+QUOTED_REACH = 60  # words on each side of a use
 _CITED_FIELDS = ("author", "speaker", "title", "id")
 _SENTENCE_CLOSE = re.compile(r"""[.!?…。！？।؟]+["'’”»«)\]」』）]*|(?=\n)""")
 
@@ -132,16 +133,19 @@ class Corpus:
         # The corpus closes with END, so wrapping around at either edge meets one.
         return within_sentence(self.tokens.take(around, mode="wrap"))
 
-    def _quote(self, place: int, context: np.ndarray, offset: int, size: int, first: int, end: int) -> list[str]:
+    def _quote(self, place: int, last: int, context: np.ndarray, document: Mapping[Any, Any]) -> list[str]:
+        offset, size, first = document["offset"], document["bytes"], document["first"]
+        end = first + document["size"]
+
         def text(start: int, stop: int) -> str:
             return self.text(offset + start, offset + stop).decode(errors="ignore")
 
         def span(at: int) -> tuple[int, int]:
             return int(self._starts[at]), int(self._starts[at]) + int(self._lengths[at])
 
-        inside = np.flatnonzero(context != END) - _LONGEST_QUOTE
+        inside = np.flatnonzero(context != END) - QUOTED_REACH
         opening, closing = place + int(inside[0]), place + int(inside[-1])
-        (begin, _), (start, stop), (_, finish) = span(opening), span(place), span(closing)
+        (begin, _), (start, _), (_, stop), (_, finish) = map(span, (opening, place, last, closing))
         # Punctuation and numbers are not tokens, so the sentence's own edges lie in the gaps around it.
         before = text(span(opening - 2)[1] if opening - 2 >= first else 0, begin)
         after = text(finish, span(closing + 2)[0] if closing + 2 < end else size)
@@ -157,20 +161,17 @@ class Corpus:
         )
         return [re.sub(r"\s+", " ", part) for part in parts]
 
-    def sentences(self, places: np.ndarray, unit: str | None = None) -> pd.DataFrame:
+    def sentences(self, places: np.ndarray, unit: str | None = None, lengths: np.ndarray | int = 1) -> pd.DataFrame:
         """The sentence around each place, in its original spelling, with its date and citation.
 
-        A citation starts with the field `unit`, if the unit of evidence is one.
+        A citation starts with the field `unit`, if the unit of evidence is one. Each target has `lengths` words.
         """
         documents = self.documents.iloc[self.document_at(places)]
         own = [name for name in self.fields if name == unit]
         cited = [FIELD_PREFIX + name for name in dict.fromkeys(own + find_columns(self.fields, None, _CITED_FIELDS))]
-        rows = []
-        for place, context, document in zip(
-            places.tolist(), self.contexts(places, _LONGEST_QUOTE), documents.to_dict("records"), strict=True
-        ):
-            first = document["first"]
-            quote = self._quote(place, context, document["offset"], document["bytes"], first, first + document["size"])
+        rows, lasts, contexts = [], places + lengths - 1, self.contexts(places, QUOTED_REACH)
+        for place, last, context, document in zip(places, lasts, contexts, documents.to_dict("records"), strict=True):
+            quote = self._quote(int(place), int(last), context, document)
             names = [document[name] for name in cited if isinstance(document[name], str)]
             metadata = {
                 str(name).removeprefix(FIELD_PREFIX): value

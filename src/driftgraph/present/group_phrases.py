@@ -23,5 +23,5 @@ def uses_of(row: Mapping[str, Any]) -> str:
 def difference_sentence(row: Mapping[str, Any]) -> str:
     verdict = _VERDICTS[row["verdict"]].format(groups=f"{row['group']} and {row['other']}", word=f"“{row['word']}”")
     kind = f" Kind: {row['kind']} ({row['because']})." if row["kind"] else ""
-    figures = "" if row["q"] is None else f" Score {row['score']:.1f}, q {q_text(row['q'])}."
+    figures = "" if row["q"] is None else f" Score {row['score']:z.1f}, q {q_text(row['q'])}."
     return verdict + figures + kind

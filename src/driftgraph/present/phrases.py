@@ -91,7 +91,7 @@ def verdict_sentence(told: Mapping[str, Any]) -> str:
     if verdict == "uncorrected":
         when = year_text(told["changed_at"])
         return f"{word} is least like itself across {when}, by {told['score']:.2f}. Without texts, that may be noise."
-    figures = "" if told["score"] is None else f" Score {told['score']:.1f}"
+    figures = "" if told["score"] is None else f" Score {told['score']:z.1f}"
     figures += f", q {q_text(told['q'])}." if figures and told["q"] is not None else "." * bool(figures)
     if told.get("kind") in LOOKALIKES and since(told):
         moved = f"{word} {'seems to have moved' if verdict == 'too-little-data' else 'moved'} {_timing(told)}"

@@ -12,7 +12,6 @@ from driftgraph.analytics.change.categories import LOOKALIKES
 from driftgraph.analytics.change.showing import Driver, best_examples, typical_words
 from driftgraph.analytics.counts.queries import Matches
 from driftgraph.columns import About, as_table, records
-from driftgraph.ingest.corpus import Corpus
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -30,21 +29,11 @@ class Sentence(TypedDict):
     place: Annotated[int, About("Where the word stands among the study's tokens.")]
 
 
-def _phrases(corpus: Corpus, firsts: np.ndarray, lasts: np.ndarray) -> list[str]:
-    offsets = corpus.documents["offset"].to_numpy()[corpus.document_at(firsts)]
-    (starts, _), (last_starts, lengths) = corpus.spans(firsts), corpus.spans(lasts)
-    spans = zip((offsets + starts).tolist(), (offsets + last_starts + lengths).tolist(), strict=True)
-    return [" ".join(corpus.text(*span).decode(errors="ignore").split()) for span in spans]
-
-
-def sentences(snapshot: Snapshot, places: np.ndarray, lengths: np.ndarray | None = None) -> pd.DataFrame:
+def sentences(snapshot: Snapshot, places: np.ndarray, lengths: np.ndarray | int = 1) -> pd.DataFrame:
     """With `lengths`, each target is so many words long."""
     corpus = snapshot.corpus
     periods = np.array(snapshot.period_names)[snapshot.document_periods[corpus.document_at(places)]]
-    table = corpus.sentences(places, snapshot.manifest.outline.unit).assign(period=periods, place=places)
-    if lengths is not None and (lengths > 1).any():
-        lasts = places + lengths - 1
-        table = table.assign(target=_phrases(corpus, places, lasts), right=corpus.sentences(lasts)["right"])
+    table = corpus.sentences(places, snapshot.manifest.outline.unit, lengths).assign(period=periods, place=places)
     return as_table(Sentence, without_paths(table) if snapshot.is_for_others else table)
 
 

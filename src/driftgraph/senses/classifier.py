@@ -15,19 +15,6 @@ from driftgraph.senses.features import Block
 _OWN_FEATURES, _SHARED_PRIOR, _OWN_PRIOR, _RIDGE = 0.5, 0.5, 0.1, 0.3
 
 
-def products(blocks: list[Block]) -> np.ndarray:
-    return np.asarray(sum((block @ block.T for block in blocks), np.zeros((blocks[0].shape[0],) * 2)))
-
-
-def kernel(features: np.ndarray, likeness: np.ndarray) -> np.ndarray:
-    return features * (1 + _OWN_FEATURES * likeness) + _SHARED_PRIOR + _OWN_PRIOR * likeness
-
-
-def solve(gram: np.ndarray, senses: np.ndarray, count: int) -> np.ndarray:
-    """Coefficients [labelled use, sense]. A use's scores are its row of the kernel times these."""
-    return np.linalg.solve(gram + np.eye(len(gram)) * _RIDGE, np.eye(count)[senses])
-
-
 @dataclass
 class Tagger:
     """A fitted classifier for one word. `likeness` is [era, era]."""
@@ -39,7 +26,9 @@ class Tagger:
 
     def __post_init__(self) -> None:
         self.count = int(self.senses.max()) + 1
-        gram = kernel(products(self.blocks), self.likeness[np.ix_(self.eras, self.eras)])
+        likeness = self.likeness[np.ix_(self.eras, self.eras)]
+        products = np.asarray(sum((block @ block.T for block in self.blocks), np.zeros(likeness.shape)))
+        gram = products * (1 + _OWN_FEATURES * likeness) + _SHARED_PRIOR + _OWN_PRIOR * likeness
         inverse, truth = np.linalg.inv(gram + _RIDGE * np.eye(len(gram))), np.eye(self.count)[self.senses]
         self.coefficients = inverse @ truth
         # Each label's scores without it, in closed form.

@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 
 from driftgraph.embeddings.space import Space
 from driftgraph.progress import Advance
-from driftgraph.senses import classifier
+from driftgraph.senses.classifier import Tagger
 from driftgraph.senses.features import Lexicon, window_vectors
 from driftgraph.senses.uses import UseWindows
 
@@ -65,12 +65,11 @@ def _svm(vectors: np.ndarray, senses: np.ndarray) -> Classify:
 
 def _default(uses: UseWindows, senses: np.ndarray, old: np.ndarray, lexicon: Lexicon) -> Classify:
     blocks = lexicon.blocks(uses, pd.Index(uses.forms).unique())
-    gram = classifier.kernel(classifier.products(blocks), old[:, None] == old)
 
     def classify(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         seen, own = np.unique(senses[train], return_inverse=True)
-        scores = gram[np.ix_(test, train)] @ classifier.solve(gram[np.ix_(train, train)], own, len(seen))
-        return seen[scores.argmax(axis=1)]
+        tagger = Tagger([block[train] for block in blocks], old[train].astype(int), own, np.eye(2))
+        return seen[tagger.scores([block[test] for block in blocks], era=1).argmax(axis=1)]
 
     return classify
 

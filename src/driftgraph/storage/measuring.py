@@ -49,9 +49,8 @@ class StudyMeasurer(Measurer):
             lexical = load_lexical(snapshot.stage("estimates"))
         else:
             with single_threaded_blas():
-                contexts = ContextModel(
-                    tokens=corpus.tokens, space=ContextSpace.from_pooled(snapshot.pooled, len(corpus.words))
-                )
+                space = ContextSpace.from_pooled(snapshot.pooled, len(corpus.words))
+                contexts = ContextModel(tokens=corpus.tokens, space=space)
                 lexical = lexical_weights(snapshot.pooled, snapshot.words)
         super().__init__(contexts, snapshot.use_filter, snapshot.words, lexical, snapshot.manifest.corrections.kinds)
 

@@ -30,7 +30,8 @@ class ReadingFolder(Folder):
         if is_converted(name) and not super().stage(name).exists() and not self.is_whole(name):
             cache = self.stage(name).parent
             with FileLock(cache / ".lock"):
-                note(f"An earlier driftgraph made {self.path}. What it lacks is made in your cache folder, once.")
+                kind = name.partition("-")[0]
+                note(f"{self.path} is of an earlier format. Its stage `{kind}` is made in your cache folder, once.")
                 keep_newest(cache, _STAGES_KEPT)
                 self._convert(self, name)
         return super().whole_stage(name)

@@ -18,7 +18,7 @@ def groups(found: pd.DataFrame) -> None:
     first, other = ("group", "the rest") if several else found.loc[0, ["group", "other"]]
     columns = {"word": found["word"] + found["likely_name"].map({True: "*", False: ""})}
     columns |= {"group": found["group"]} if several else {}
-    columns |= {"score": numbers(found["score"], ".1f"), "q": list(map(q_text, found["q"]))}
+    columns |= {"score": numbers(found["score"], "z.1f"), "q": list(map(q_text, found["q"]))}
     columns |= {"verdict": found["verdict"], "kind": found["kind"]}
     columns["uses"] = [f"{row['count']:,} | {row['other_count']:,}" for row in records(found)]
     table(columns | {f"{first} | {other}, or why": list(map(uses_of, records(found)))})

@@ -25,7 +25,9 @@ def changes(found: pd.DataFrame) -> None:
     rows = [
         {
             "word": row["word"] + "*" * row["likely_name"] + "†" * pd.notna(row["second_look"]),
-            "score": "" if pd.isna(row["score"]) else f"{row['score']:.{2 if row['verdict'] == 'uncorrected' else 1}f}",
+            "score": ""
+            if pd.isna(row["score"])
+            else f"{row['score']:z.{2 if row['verdict'] == 'uncorrected' else 1}f}",
             "q": q_text(row["q"]),
             "verdict": row["verdict"],
             "from": since(row),

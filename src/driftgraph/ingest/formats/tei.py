@@ -26,8 +26,8 @@ def _fields(document: etree._Element) -> dict[str, str]:
 def _date(source: Source, document: etree._Element, report: Report) -> Dating | None:
     """A text's own date, or else that of the corpus around it."""
     found = [header_date(each) for each in (document, *document.iterancestors("teiCorpus", "teiCorpus.2"))]
-    date = next((each.found for each in found if each.found), None)
-    if not date and (passed_over := found[0].passed_over):
+    date = next((believed for believed, _ in found if believed), None)
+    if not date and (passed_over := found[0][1]):
         what = "Dates of an editor's edition or of a download, not taken for the time of writing"
         report.count(what, f"{source.name}: {passed_over.written}")
     return date

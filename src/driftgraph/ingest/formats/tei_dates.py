@@ -111,18 +111,12 @@ def _stated(document: etree._Element, header: etree._Element) -> Dating | None:
     return next(filter(None, dates), None)
 
 
-@dataclass(frozen=True)
-class HeaderDate:
-    found: Dating | None
-    passed_over: Dating | None = None
-
-
-def header_date(document: etree._Element) -> HeaderDate:
+def header_date(document: etree._Element) -> tuple[Dating | None, Dating | None]:
     """The earliest date from the best kind of evidence, and a date that was not believed, if that is all there is."""
     header = document.find("teiHeader")
     header = etree.Element("teiHeader") if header is None else header
     if stated := _stated(document, header):
-        return HeaderDate(stated)
+        return stated, None
     of_source = [date for source in header.iter("sourceDesc") for date in source.iter("date") if _is_about_text(date)]
     doubted = [date for date in of_source if _is_edition(date) or _is_download(date)]
     source = _earliest([date for date in of_source if date not in doubted], "<sourceDesc>")
@@ -135,7 +129,7 @@ def header_date(document: etree._Element) -> HeaderDate:
     title_page = _earliest(document.findall("text/front//docDate"), "<docDate>")
     if title_page and passed_over and title_page.date.end > passed_over.date.start:
         title_page = None  # the edition's own title page
-    return HeaderDate(source or title_page, passed_over)
+    return source or title_page, passed_over
 
 
 def entry_date(division: etree._Element) -> Dating | None:

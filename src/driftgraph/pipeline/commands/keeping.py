@@ -20,12 +20,8 @@ def keep(folder: Folder, basis: Manifest, new: Sequence[Comparison]) -> list[Com
         if any(manifest.stages.get(role) != basis.stages.get(role) for role in _MADE_FROM):
             raise StudyError(f"{folder.path} was changed meanwhile.")
         before, keys = manifest.stages.get("groups"), [each.summary.key for each in new]
-        stage = folder.stage(before) if before and folder.is_whole(before) else None
-        old = (
-            [comparisons.load(stage, each) for each in comparisons.summaries(stage) if each.key not in keys]
-            if stage
-            else []
-        )
+        stored = comparisons.summaries(folder.stage(before)) if before and folder.is_whole(before) else []
+        old = [comparisons.load(folder.stage(str(before)), each) for each in stored if each.key not in keys]
         kept = [*old, *new][-MOST_KEPT:]
         name = f"groups-{digest(list(map(basis.stages.get, _MADE_FROM)), [each.summary.key for each in kept])}"
         folder.build(name, lambda into: comparisons.save(kept, into))

@@ -125,7 +125,7 @@ def _contents(copy: Snapshot, own: Manifest, include: Collection[str]) -> Iterat
 
 def share(snapshot: Snapshot, out: Folder, include: Collection[str]) -> list[str]:
     for name in include:
-        check_choice("part to include called", name, SHARED_IF_ASKED)
+        check_choice("part to include", name, SHARED_IF_ASKED)
     own = snapshot.manifest
     manifest = _shared_manifest(own, out.path.resolve().name, include)
     is_redacted = manifest.corrections != own.corrections

@@ -29,9 +29,8 @@ def _to_return_to(folder: Folder, current: Manifest) -> Manifest:
             raise StudyError(f"The last change cannot be undone, since {damaged} is missing or damaged. Restore it.")
     since = (name for name in current.label_files.imported if name not in earlier.label_files.imported)
     label_files = replace(earlier.label_files, withdrawn=tuple(sorted({*earlier.label_files.withdrawn, *since})))
-    return with_lists_recovered(folder, replace(earlier, id=current.id, label_files=label_files)).with_stages(
-        graph=None, groups=None
-    )
+    earlier = replace(earlier, id=current.id, label_files=label_files).with_stages(graph=None, groups=None)
+    return with_lists_recovered(folder, earlier)
 
 
 def _made_again(folder: Folder, earlier: Manifest) -> tuple[Manifest, Analyze | None]:

@@ -77,9 +77,8 @@ def counts_by_period(corpus: Corpus, timeline: Timeline) -> np.ndarray:
     """[word id, period]"""
     firsts, sizes = corpus.document_firsts, corpus.documents["size"].to_numpy()
     inside = (timeline.of_document == period.ordinal for period in timeline.periods)
-    return np.column_stack(
-        [Sentences(corpus.tokens, firsts[own], sizes[own], len(corpus.words)).counts for own in inside]
-    )
+    texts = (Sentences(corpus.tokens, firsts[own], sizes[own], len(corpus.words)) for own in inside)
+    return np.column_stack([each.counts for each in texts])
 
 
 def _of_wanted_class(corpus: Corpus, selection: Selection) -> np.ndarray:

@@ -64,9 +64,8 @@ class MeaningStage(Stage):
         with task("Telling meaning from lookalikes", len(design.words)) as advance:
             partition = load_partition(stored, corpus)
             measurer = Measurer(partition, use_filter, design.words, load_lexical(stored), self.kinds)
-            found = measurer.measure(
-                partition, measurer.vocabulary(), estimates=load_estimates(stored), advance=advance
-            )
+            estimates = load_estimates(stored)
+            found = measurer.measure(partition, measurer.vocabulary(), estimates=estimates, advance=advance)
             turnover = _real_turnover(pd.read_parquet(stored / "turnover.parquet"), measurer, design, found.table)
             save_json(condition(use_filter, design.timeline.of_document), into / "condition.json")
         found.table.to_parquet(into / "changes.parquet", index=False)

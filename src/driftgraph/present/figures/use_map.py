@@ -37,7 +37,7 @@ def _by_sense(axes: Axes, link: Link, uses: pd.DataFrame) -> None:
 
 
 def map_of_uses(snapshot: Snapshot, word: str, by: str = "period") -> Chart:
-    check_choice("coloring of the map by", by, ("period", "sense"))
+    check_choice("coloring", by, ("period", "sense"))
     uses = use_map(snapshot, word)
     if by == "sense" and uses["sense"].isna().all():
         raise LackingError(f"“{word}” has no senses yet. Find them first, or color the map by period.")

@@ -10,7 +10,7 @@ from driftgraph.analytics.counts.queries import Matches
 from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.declare import check_choice
 from driftgraph.errors import InputError
-from driftgraph.ingest.corpus import END
+from driftgraph.ingest.corpus import END, QUOTED_REACH
 from driftgraph.parallel import slices
 from driftgraph.questions.arguments import When, row_limit
 from driftgraph.questions.queries import match, what_matched, with_notes
@@ -20,7 +20,6 @@ from driftgraph.questions.subset import Where, documents_where
 from driftgraph.storage.snapshot import Snapshot
 
 Order = Literal["date", "left", "right", "random"]
-_QUOTED = 60  # words on each side
 _SORTED_BY = 4  # words
 
 
@@ -30,11 +29,11 @@ def _near(found: Matches, others: np.ndarray) -> Matches:
     def holds(some: Matches, before: np.ndarray | int, after: np.ndarray | int) -> np.ndarray:
         return np.searchsorted(others, some.places - before) < np.searchsorted(others, some.lasts + after, "right")
 
-    close = found[holds(found, _QUOTED, _QUOTED)]
+    close = found[holds(found, QUOTED_REACH, QUOTED_REACH)]
     kept = np.zeros(len(close), bool)
     for part in slices(len(close), 20_000):
-        inside = close[part].around(_QUOTED) != END
-        kept[part] = holds(close[part], inside[:, :_QUOTED].sum(axis=1), inside[:, _QUOTED + 1 :].sum(axis=1))
+        before, _, after = np.hsplit(close[part].around(QUOTED_REACH) != END, [QUOTED_REACH, QUOTED_REACH + 1])
+        kept[part] = holds(close[part], before.sum(axis=1), after.sum(axis=1))
     return close[kept]
 
 

@@ -7,12 +7,11 @@ import numpy as np
 from driftgraph.arrays import ranges
 from driftgraph.columns import About, records
 from driftgraph.errors import InputError
-from driftgraph.ingest.corpus import END
+from driftgraph.ingest.corpus import END, QUOTED_REACH
 from driftgraph.questions.queries import match
 from driftgraph.questions.sentences import Sentence, sentences
 from driftgraph.storage.snapshot import Snapshot
 
-_QUOTED_REACH = 60
 _MOST_BYTES_A_WORD = 60  # tables of numbers are not words, and can be long
 
 
@@ -50,7 +49,7 @@ def companions(snapshot: Snapshot, places: np.ndarray, other: str | None) -> lis
     written: list[list[str]] = [[] for _ in places]
     if other:
         found = match(snapshot, other)
-        firsts, ends = (np.searchsorted(found.places, places + shift) for shift in (-_QUOTED_REACH, _QUOTED_REACH + 1))
+        firsts, ends = (np.searchsorted(found.places, places + shift) for shift in (-QUOTED_REACH, QUOTED_REACH + 1))
         close = found[ranges(firsts, ends - firsts)]
         rows = np.repeat(np.arange(len(places)), ends - firsts)
         for row, spelling in zip(rows, sentences(snapshot, close.places, close.lengths)["target"], strict=True):

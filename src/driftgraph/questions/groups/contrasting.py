@@ -52,9 +52,8 @@ def _grouping(snapshot: Snapshot, contrast: Contrast, side: np.ndarray) -> Group
     fields = {name: values for name, values in fields_of(corpus).items() if plain_name(name) not in taken}
     if len(snapshot.periods) > 1:  # the study has examined its dates and files already
         fields = {name: values for name, values in fields.items() if name in corpus.fields}
-    return for_parts(
-        snapshot.grouping, Documents.of(corpus, side), Enough(2, in_every_part=True), fields, snapshot.settings.seed
-    )
+    enough = Enough(2, in_every_part=True)
+    return for_parts(snapshot.grouping, Documents.of(corpus, side), enough, fields, snapshot.settings.seed)
 
 
 def _within(snapshot: Snapshot, contrast: Contrast) -> list[str]:

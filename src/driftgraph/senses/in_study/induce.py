@@ -47,9 +47,8 @@ def _fit(finder: SenseFinder, places: np.ndarray, encoder_sample: EncoderSample 
     places = np.union1d(sample, np.intersect1d(places, encoder_sample.at)) if encoder_sample else sample
     places = places[_distinct(finder.corpus, places)]
     period, unit = finder.period_at(places), finder.unit_at(places)
-    return induction.induce(
-        _use_embeddings(finder, places), period, unit, encoder_sample and encoder_sample.among(places)
-    )
+    encoded = encoder_sample and encoder_sample.among(places)
+    return induction.induce(_use_embeddings(finder, places), period, unit, encoded)
 
 
 def _oldest_first(probabilities: np.ndarray, period: np.ndarray) -> np.ndarray:

@@ -26,9 +26,8 @@ class WordReader:
     def __init__(self, snapshot: Snapshot, changes: pd.DataFrame, encoder: Encoder) -> None:
         self.finder, self.encoder, self.texts = SenseFinder(snapshot), encoder, changes["text"]
         dated = np.searchsorted([period.start for period in snapshot.periods], changes["changed_at"])
-        self.split = np.where(
-            changes["changed_at"].notna(), dated, load_estimates(snapshot.stage("estimates")).change.split
-        )
+        likeliest = load_estimates(snapshot.stage("estimates")).change.split
+        self.split = np.where(changes["changed_at"].notna(), dated, likeliest)
         self._kept: dict[int, list[FilteredUses]] = {}
         self._directions: dict[int, np.ndarray] = {}
         self._reference: np.ndarray | None = None

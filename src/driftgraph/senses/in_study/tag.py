@@ -146,9 +146,8 @@ def tag(finder: SenseFinder, word: str, labels: pd.DataFrame, model: str | None)
 
     tagged = every.tag(taught, rows, ((batch, features(batch)) for batch in every.batches(rows)))
     unsampled = np.setdiff1d(np.flatnonzero(taught.label_of >= 0), rows)
-    probabilities = np.vstack(
-        [tagged.probabilities, np.eye(len(taught.names))[taught.sense[taught.label_of[unsampled]]]]
-    )
+    of_unsampled = np.eye(len(taught.names))[taught.sense[taught.label_of[unsampled]]]
+    probabilities = np.vstack([tagged.probabilities, of_unsampled])
     order = np.argsort(rows := np.r_[rows, unsampled])
     places, probabilities = every.places[rows[order]], probabilities[order]
     senses = pd.DataFrame(

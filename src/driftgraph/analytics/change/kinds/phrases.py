@@ -27,9 +27,8 @@ def review_phrase(
     kind = max(shares, key=shares.__getitem__) if sum(shares.values()) >= SWAMPED else ""
     joined, places = as_one_word(prepared, read if kind else read[~np.isin(reason, list(_SET_ASIDE.values()))])
     estimates = replace(estimate(joined, [places]), counts=prepared.units.count(found.places)[None])
-    reviewed = review(
-        prepared, None, [found.places], estimates, np.array([lexical]), np.array([kind], object), baseline
-    )
+    imposed = np.array([kind], object)
+    reviewed = review(prepared, None, [found.places], estimates, np.array([lexical]), imposed, baseline)
     if kind:
         reviewed.because[0] = f"a {kind} in {shares[kind]:.0%} of its uses"
     return reviewed

@@ -1,4 +1,4 @@
-"""The arguments that commands share, and the three output formats."""
+"""The arguments and options that commands share."""
 
 from collections.abc import Callable
 from functools import reduce, wraps
@@ -10,7 +10,6 @@ from click import option
 
 import driftgraph
 from driftgraph.declare import Setting, declared
-from driftgraph.progress import printable
 
 Study: TypeAlias = "driftgraph.Study"  # the package loads it on first use
 Decorator = Callable[[Any], Any]
@@ -61,10 +60,6 @@ def options_for(*groups: type) -> Decorator:
     return stacked(*map(_option, declared(*groups)))
 
 
-def example(*lines: str) -> str:
-    return "\b\nExample:\n" + "\n".join(f"  driftgraph {line}" for line in lines)
-
-
 study_argument = click.argument(
     "study", callback=lambda context, _, path: context.with_resource(driftgraph.Study(path))
 )
@@ -107,27 +102,3 @@ def top_option(function: Callable[..., None]) -> Callable[..., None]:
         function(top=None if everything else top or (None if others.get("words") else 20), **others)
 
     return command
-
-
-def emit(style: str, result: Any, show: Callable[[Any], None], rows: Any = None, out: str | None = None) -> None:
-    """Print `result` as JSON, `rows` (by default `result`) as CSV, or `show` it to a reader. Then print its notes.
-
-    With `out`, the table goes to that file instead.
-    """
-    if out:
-        from driftgraph.present.tables import save_table
-
-        save_table(result, Path(out))
-        click.echo(f"{out}: {len(result):,} rows")
-    elif style == "json":
-        from driftgraph.jsontext import to_json
-
-        click.echo(to_json(result, indent=True).encode())
-    elif style == "csv":
-        from driftgraph.storage.tables import csv_text
-
-        click.echo(csv_text(result if rows is None else rows).encode(), nl=False)
-    else:
-        show(result)
-    for note in getattr(result, "attrs", {}).get("notes", ()):
-        click.secho(printable(note), dim=True, err=style != "table")
