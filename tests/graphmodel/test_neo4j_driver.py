@@ -118,12 +118,9 @@ def test_a_load_outlives_passing_failures_and_keeps_its_own_number_of_transactio
 
 
 def test_edges_that_keep_losing_a_deadlock_are_loaded_once_the_others_are_done(uri, name):
-    class Deadlock(Exception):
-        code = neo4j_writer.DEADLOCK
-
     def run(cypher, **parameters):
         if ":NEIGHBOR" in cypher and threading.current_thread() is not threading.main_thread():
-            raise DatabaseError("The retries ran out.") from Deadlock()
+            raise DatabaseError("The retries ran out.", neo4j_writer.DEADLOCK)
         return server.connection.run(cypher, **parameters)
 
     layers = graph_tables.layers()

@@ -122,6 +122,14 @@ def test_a_failed_build_says_what_to_change_and_texts_can_be_added_later(shelf):
         assert app.get("/studies/toy/api/info").json()["documents"] == 180 + 16
 
 
+def test_a_condition_on_the_texts_can_be_taken_back(small):
+    studies.build(small, add=True, where="genre=news", min_count=5)
+    with app_on(small.parent) as app:
+        order = {"study": small.name, "add": True, "settings": {"where": ["none"]}}
+        assert finished(app, app.post("/api/builds", json=order))["state"] == "done"
+    assert studies.documents(small) == 64
+
+
 def test_no_label_is_lost_and_no_worker_stays_when_the_app_is_killed(shelf):
     route = "/studies/toy/api/labels?word=mouse"
     with app_on(shelf) as app:
