@@ -11,12 +11,13 @@ from driftgraph.ingest.documents import read_documents
 from driftgraph.ingest.encode import encode_corpus
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Report
-from driftgraph.ingest.selection import select
+from driftgraph.ingest.selection import ranges_in, select
 
 
 def encode(tmp_path, *inputs, **options):
     folder, reading, report = Path(tempfile.mkdtemp(dir=tmp_path)), Reading(**options), Report()
-    encode_corpus(select(read_documents(inputs, reading, report), reading.where), reading, report, folder)
+    ranges = ranges_in(reading.where, read_documents(inputs, reading, Report()))
+    encode_corpus(select(read_documents(inputs, reading, report), reading.where, ranges), reading, report, folder)
     return Corpus(folder)
 
 

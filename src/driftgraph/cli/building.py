@@ -34,10 +34,11 @@ _input_options = stacked(
 
 
 def _headline(study: Study, style: str) -> None:
-    if study.info()["analyzed"]:
+    info = study.info()
+    if info["analyzed"]:
         emit(style, study.changes(), lambda table: views.ranking.headline(study, table))
     else:
-        emit(style, study.info(), lambda found: views.general.info(found), study.info()["periods"])
+        emit(style, info, lambda found: views.general.info(found), info["periods"])
 
 
 def _build(path: str, inputs: tuple[str, ...], analyze: bool, dry_run: bool, style: str, **options: Any) -> None:

@@ -1,6 +1,6 @@
 """The commands about queries and frequencies."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click import option
@@ -18,9 +18,6 @@ from driftgraph.cli.parameters import (
     where_option,
     words_option,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command(epilog=example("fields my-study"))

@@ -139,6 +139,8 @@ class Files:
 
 def describe(tables: list[MetadataTable], source: Source | None, record: Record, place: str, report: Report) -> None:
     """Give a record the fields of the nearest table that has a row for it."""
+    if not tables:
+        return
     near = sorted(tables, key=lambda each: source is None or each.folder != source.path.parent)
-    if tables and not any(each.describe(source, record) for each in near):
+    if not any(each.describe(source, record) for each in near):
         report.count("Texts without a row in the metadata table", place)

@@ -58,6 +58,8 @@ def ranges_in(where: Sequence[str], documents: Iterable[Document]) -> set[tuple[
     ranges = {(name, each) for name, values in conditions_of(where).items() for each in values if range_of(each)}
     for document in documents if ranges else ():
         ranges -= {(name, value.casefold()) for name, value in _fields(document).items()}
+        if not ranges:
+            break
     return ranges
 
 
@@ -88,7 +90,7 @@ def _matching(
 
 
 def select(
-    documents: Iterable[Document], where: Sequence[str], ranges: Collection[tuple[str, str]] = ()
+    documents: Iterable[Document], where: Sequence[str], ranges: Collection[tuple[str, str]]
 ) -> Iterator[Document]:
     """The documents that have one of the given values in each given field. It is an error if none has."""
     return _matching(documents, conditions_of(where), ranges) if where else iter(documents)

@@ -9,7 +9,7 @@ import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.analytics.change.categories import LOOKALIKES
-from driftgraph.analytics.change.showing import Driver, best_examples, typical_words
+from driftgraph.analytics.change.showing import Driver, best_examples, typical_words, weighted_sample
 from driftgraph.analytics.counts.queries import Matches
 from driftgraph.columns import About, as_table, records
 from driftgraph.storage.snapshot import Snapshot
@@ -65,10 +65,11 @@ class SideBySide:
 
 def side_by_side(snapshot: Snapshot, sides: dict[str, Matches], examples: int, kind: str | None) -> SideBySide:
     """The context words and sentences that set two sides' uses apart. If that `kind` is a lookalike, they show it."""
-    shown, as_written = SideBySide({}, {}), kind in LOOKALIKES
+    shown, use_filter = SideBySide({}, {}), snapshot.use_filter
+    samples = {side: weighted_sample(use_filter, found, as_written=kind in LOOKALIKES) for side, found in sides.items()}
     for side, other in permutations(sides):
-        shown.drivers[side] = typical_words(snapshot.use_filter, sides[side], sides[other], as_written)
+        shown.drivers[side] = typical_words(use_filter, samples[side], samples[other])
         typical = [each["word"] for each in shown.drivers[side]]
-        best = best_examples(snapshot.use_filter, sides[side], typical, examples, as_written)
+        best = best_examples(use_filter, samples[side], typical, examples)
         shown.examples[side] = records(sentences(snapshot, best.places, best.lengths))
     return shown

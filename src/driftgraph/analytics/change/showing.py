@@ -1,6 +1,6 @@
 """What shows a use of a word to a reader: its context words and its sentences, without the lookalikes."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -27,6 +27,11 @@ class Driver(TypedDict):
     other_share: Annotated[float, About("The same among the other uses.")]
 
 
+class WeightedUses(NamedTuple):
+    found: Matches
+    weights: np.ndarray  # 0 for a use that is set aside
+
+
 def _weights(filtered: FilteredUses, as_written: bool = False) -> np.ndarray:
     """A phrase keeps more weight than in measuring, since "mobile phone" says best what "mobile" came to mean.
 
@@ -37,10 +42,14 @@ def _weights(filtered: FilteredUses, as_written: bool = False) -> np.ndarray:
     return np.sqrt(filtered.weight)
 
 
-def _sample(use_filter: UseFilter, found: Matches, as_written: bool) -> tuple[Matches, np.ndarray]:
-    """Some matches and their weights. A phrase is not filtered, since its own words would make each use a set one."""
+def weighted_sample(use_filter: UseFilter, found: Matches, as_written: bool = False) -> WeightedUses:
+    """Some matches and their weights. `as_written` keeps the lookalikes.
+
+    A phrase is not filtered, since its own words would make each use a set one.
+    """
     found = spread_out(found, _SAMPLED_USES)
-    return found, np.ones(len(found)) if found.has_phrases else _weights(use_filter.filter(found.places), as_written)
+    weights = np.ones(len(found)) if found.has_phrases else _weights(use_filter.filter(found.places), as_written)
+    return WeightedUses(found, weights)
 
 
 def _contexts(use_filter: UseFilter, found: Matches, weights: np.ndarray) -> Group:
@@ -67,18 +76,16 @@ def old_and_new_use(use_filter: UseFilter, earlier: FilteredUses, later: Filtere
     return _gist(use_filter, old, new), _gist(use_filter, new, old)
 
 
-def typical_words(use_filter: UseFilter, own: Matches, other: Matches, as_written: bool = False) -> list[Driver]:
-    """The context words typical of the uses `own` against the `other` ones. `as_written` keeps the lookalikes."""
-    here, there = (_contexts(use_filter, *_sample(use_filter, each, as_written)) for each in (own, other))
-    texts, found = own.corpus.words["text"], drivers.drivers(here, there, own.corpus.frequency)
+def typical_words(use_filter: UseFilter, own: WeightedUses, other: WeightedUses) -> list[Driver]:
+    """The context words typical of the uses `own` against the `other` ones."""
+    here, there = (_contexts(use_filter, each.found, each.weights) for each in (own, other))
+    texts, found = use_filter.corpus.words["text"], drivers.drivers(here, there, use_filter.corpus.frequency)
     return [{"word": texts.iloc[each.word], "share": each.share, "other_share": each.other_share} for each in found]
 
 
-def best_examples(
-    use_filter: UseFilter, found: Matches, words: list[str], count: int, as_written: bool = False
-) -> Matches:
+def best_examples(use_filter: UseFilter, sample: WeightedUses, words: list[str], count: int) -> Matches:
     """A few of the uses, whose sentences between them show these context words, and are whole and free of noise."""
-    found, weights = _sample(use_filter, found, as_written)
+    found, weights = sample
     typical = [word for word in map(found.corpus.word_id, words) if word is not None]
     group = Group(found.around(_SENTENCE_REACH), found.corpus.document_at(found.places), weights)
     flaws = 0.5 * use_filter.ocr_noise.is_stray[group.contexts].sum(axis=1)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from driftgraph.analytics.stats.grouped import group_of
+
 _UNEVEN = 3.0  # z of a chi-squared test
 _SOURCES_A_DATE = 4  # with fewer, a date is no more than its sources, which count as clusters already
 _LEAST_KEPT, _MOSTLY_KEPT = 0.3, 0.8  # of the comparison's weight
@@ -37,7 +39,7 @@ def balancing_weights(side: np.ndarray, stratum: np.ndarray, date: np.ndarray, s
 
     If few dates have both sides, it is that share of its stratum.
     """
-    finer = np.unique(stratum * (date.max() + 1) + date, return_inverse=True)[1]
+    finer = group_of(stratum, date)
     kept = shared_weight(side, finer, sizes).sum() / shared_weight(side, stratum, sizes).sum()
     part = finer if kept >= _MOSTLY_KEPT else stratum
     return 1 - np.bincount(2 * part + side, sizes)[2 * part + side] / np.bincount(part, sizes)[part].clip(1)
@@ -51,7 +53,7 @@ def strata_in_time(
     All arrays have a value for each document that is compared. `date` numbers dates that nest in periods.
     """
     # One count for each source at each date.
-    _, once = np.unique((cluster * (date.max() + 1) + date) * 2 + side, return_index=True)
+    _, once = np.unique(group_of(cluster, date, side), return_index=True)
     sources, second = np.bincount(date[once]), np.bincount(date[once], side[once])
     period_of = np.zeros(len(sources), np.int64)
     period_of[date] = period

@@ -90,8 +90,9 @@ class SecondLookStage(Stage):
         counts, uses = dict.fromkeys(_own_rows(snapshot, reader, snapshot.settings.encoder_words), OWN_USES), 0
         shuffled = graded[np.argsort(hash_uniform(graded.to_numpy(), snapshot.settings.seed))]
         controls = reader.readable(shuffled, CONTROLS)
-        if controls and (counts or len(prefilter_score(changes))):
-            grades, ordinary = _look(reader, prefilter_score(changes), counts, controls)
+        prefilter_scores = prefilter_score(changes)
+        if controls and (counts or len(prefilter_scores)):
+            grades, ordinary = _look(reader, prefilter_scores, counts, controls)
             changes, uses = refined(changes, grades, ordinary), int(grades["uses"].sum())
             changes.loc[grades.index, "second_look"] = title
             changes = _with_context_summaries(changes, reader)

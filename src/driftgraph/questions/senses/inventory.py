@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.change.showing import best_examples
+from driftgraph.analytics.change.showing import best_examples, weighted_sample
 from driftgraph.analytics.counts.queries import Matches
 from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.columns import About, OfWord, as_table, names_of, records
@@ -17,11 +17,11 @@ from driftgraph.questions.sentences import Sentence, sentences
 from driftgraph.storage.snapshot import Snapshot
 
 
-class _OfWord(OfWord):
+class _OfInventory(OfWord):
     kind: Annotated[str, About("`induced` from contexts alone, or `tagged` from labels.")]
 
 
-class _OfSense(_OfWord):
+class _OfSense(_OfInventory):
     sense: Annotated[str, About("The sense.")]
 
 
@@ -54,7 +54,7 @@ class Use(_Chosen, Sentence):
     """The uses of a word, each with its sense."""
 
 
-class Sense(_OfWord, _Life):
+class Sense(_OfInventory, _Life):
     name: Annotated[str, About("The sense's name.")]
     context: Annotated[str, About("The words that it typically stands near.")]
     labels: Annotated[int | None, About("The labels that it was learnt from.")]
@@ -109,7 +109,8 @@ def _examples(snapshot: Snapshot, own: pd.DataFrame, context: str, count: int) -
     if not snapshot.has_texts:
         return []
     sure = Matches.at(snapshot.corpus, own["place"][own["certainty"] >= own["certainty"].median()].to_numpy())
-    return records(sentences(snapshot, best_examples(snapshot.use_filter, sure, context.split(", "), count).places))
+    best = best_examples(snapshot.use_filter, weighted_sample(snapshot.use_filter, sure), context.split(", "), count)
+    return records(sentences(snapshot, best.places))
 
 
 def describe(snapshot: Snapshot, word: str, examples: int = 3) -> list[Sense]:

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.change.showing import typical_words
+from driftgraph.analytics.change.showing import typical_words, weighted_sample
 from driftgraph.analytics.counts.queries import Matches, find
 from driftgraph.analytics.design.documents import Documents
 from driftgraph.analytics.design.partition import by_period
@@ -108,7 +108,11 @@ class SenseFinder:
         """For each sense, the words that set its uses apart from the others."""
         found, chosen = Matches.at(self.corpus, places), probabilities.argmax(axis=1)
         of_senses = (chosen == sense for sense in range(probabilities.shape[1]))
-        typical = (typical_words(self.snapshot.use_filter, found[own], found[~own]) for own in of_senses)
+        use_filter = self.snapshot.use_filter
+        typical = (
+            typical_words(use_filter, weighted_sample(use_filter, found[own]), weighted_sample(use_filter, found[~own]))
+            for own in of_senses
+        )
         return [[each["word"] for each in words] for words in typical]
 
     def word_of(self, labels: pd.DataFrame) -> str | None:
