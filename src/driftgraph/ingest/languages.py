@@ -1,7 +1,7 @@
-"""What needs a language's own library: Japanese and Chinese segmentation, lemmas and tags."""
+"""What needs a language's own library: Japanese and Chinese segmentation."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -13,7 +13,6 @@ _NAMES = {"english": "en", "german": "de", "french": "fr", "italian": "it", "spa
 _NAMES |= {"japanese": "ja", "jp": "ja", "dutch": "nl", "turkish": "tr", "chinese": "zh", "cn": "zh"}
 _CHINESE_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "vn": "NOUN", "an": "NOUN"}
 _CHINESE_TAGS |= dict.fromkeys(("nr", "nrt", "nrfg", "ns", "nt", "nz"), "PROPN")
-_TAGGER_MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
 _IDEOGRAPHS = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]+")
 _SOUTHEAST_ASIAN = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+")
 _MOST_UNSEGMENTED = 0.2
@@ -117,20 +116,3 @@ def segmented_documents(documents: Iterable[Document], language: str | None, rep
             yield document
     if refusal and refused > max(total > 2, _MOST_UNSEGMENTED * total):
         raise refusal
-
-
-def lemmatizer(language: str | None) -> Callable[[str], str]:
-    simplemma = import_extra("simplemma", "tagging", "--lemmatize")
-    try:
-        simplemma.lemmatize("a", lang=language or "?")
-    except ValueError as error:
-        raise InputError(f"--lemmatize needs a --language that simplemma knows, such as en or de ({error}).") from error
-    return lambda form: simplemma.lemmatize(form, lang=language)
-
-
-def tagger(language: str | None) -> Callable[[str], str]:
-    """A function that gives a spelling's most probable tag."""
-    if language not in _TAGGER_MODELS:
-        raise InputError(f"--pos needs --language {', '.join(_TAGGER_MODELS)}. For others, give tagged input.")
-    model = import_extra("HanTa.HanoverTagger", "tagging", "--pos").HanoverTagger(_TAGGER_MODELS[language])
-    return lambda form: model.analyze(form)[1]

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from driftgraph.errors import InputError
-from driftgraph.ingest import languages
+from driftgraph.ingest import lemmas
 from driftgraph.ingest.lists import read_list, read_spelling
 from driftgraph.ingest.options import Reading
 from driftgraph.ingest.records import Form
@@ -51,8 +51,8 @@ class Normalizer:
         self.terms = read_list(options.terms) if options.terms else []
         if short := [term for term in self.terms if len(term.split()) < 2]:
             raise InputError(f"{options.terms}: {short[0]!r} is one word. List terms such as: climate change")
-        self.lemmatize = languages.lemmatizer(self.language) if options.lemmatize else None
-        self.tag = languages.tagger(self.language) if options.pos else None
+        self.lemmatize = lemmas.lemmatizer(self.language) if options.lemmatize else None
+        self.tag = lemmas.tagger(self.language) if options.pos else None
 
     def _respell(self, form: str) -> str:
         return self.spelling.get(key_of(form, self.language), form) if self.spelling else form
