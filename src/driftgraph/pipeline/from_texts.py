@@ -10,7 +10,7 @@ from driftgraph.parallel import Background, Spread
 from driftgraph.pipeline.stages import spaces
 from driftgraph.pipeline.stages.corpus import CorpusStage
 from driftgraph.pipeline.stages.design import Design, DesignStage
-from driftgraph.pipeline.stages.evidence import Choices, EvidenceStage, load_choices, partition_of
+from driftgraph.pipeline.stages.evidence import Choices, EvidenceStage, load_choices, partitions_of
 from driftgraph.pipeline.stages.layers import LayersStage
 from driftgraph.pipeline.stages.meaning import with_meaning
 from driftgraph.pipeline.stages.texts import TextsStage
@@ -82,7 +82,7 @@ def _with_changes(
     background.add(partial(train, [space for space in of_periods if space.start]))
     if manifest.settings.control:
         evidence = folder.stage(manifest.stages["evidence"])
-        units = partition_of(evidence, planner.corpus, design.timeline, manifest.settings.seed).units
+        units = partitions_of(evidence, planner.corpus, design, manifest.settings.seed).periods.units
         roles["control"] = planner.control(design.timeline, units, pooled)
         background.add(partial(train, roles["control"]))
     manifest = replace(manifest, spaces={role: tuple(space.name for space in each) for role, each in roles.items()})
@@ -117,6 +117,7 @@ def _outline(corpus: Corpus, design: Design, choices: Choices) -> Outline:
         understood=(*(f"Understood: {line}" for line in corpus.report.understood), *choices.reasons),
         period_reason=design.reason,
         chosen_period=design.timeline.length,
+        searches_dates=design.searches_dates,
         unit=choices.unit,
         within=choices.within,
         fields=tuple(corpus.fields),
@@ -138,7 +139,7 @@ def build_from_texts(
 ) -> Manifest:
     """Fill in a manifest that has its settings and sources. `grown` is the study that is being added to."""
     manifest = _with_corpus(folder, manifest, unread, spread)
-    manifest = manifest.with_stages(design=DesignStage.of(manifest).build(folder))
+    manifest = manifest.with_stages(design=DesignStage.of(manifest, kept_breaks=manifest.kept_breaks).build(folder))
     corpus = Corpus(folder.stage(manifest.stages["corpus"]))
     design = Design.load(folder.stage(manifest.stages["design"]))
     if len(design.timeline.periods) == 1:

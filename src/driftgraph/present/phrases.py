@@ -12,6 +12,7 @@ from driftgraph.errors import TooLittleDataError
 from driftgraph.ingest.dates import month_name
 from driftgraph.questions.change.changes import Change, changes
 from driftgraph.questions.change.turnover import turnover
+from driftgraph.questions.graphs.decay import decay
 from driftgraph.questions.study import summary
 from driftgraph.storage.snapshot import Snapshot
 
@@ -75,6 +76,23 @@ def _too_little(word: str, told: Mapping[str, Any], unit: str | None) -> str:
     return f"{differs} that rests on {units}: too few to tell a change from a difference between them."
 
 
+def _arrival(word: str, told: Mapping[str, Any]) -> str:
+    """Empty unless the word is all but absent before or after some date."""
+    if when := year_text(told.get("new_since")):
+        return f"{word} is practically new: it comes into use in {when}, so it has no older meaning to compare."
+    when = year_text(told.get("last_used"))
+    return when and f"{word} practically goes out of use after {when}, so it has no later meaning to compare."
+
+
+def verdict_text(told: Mapping[Any, Any]) -> str:
+    """The verdict in a table. That a word is new says more than that it has too little data."""
+    if told["verdict"] != "too-little-data":
+        return told["verdict"]
+    if when := year_text(told.get("new_since")):
+        return f"new in {when}"
+    return f"gone after {when}" if (when := year_text(told.get("last_used"))) else told["verdict"]
+
+
 def kind_sentence(told: Mapping[str, Any]) -> str:
     """Empty for a word without a kind."""
     if not told.get("kind"):
@@ -93,6 +111,8 @@ def verdict_sentence(told: Mapping[str, Any]) -> str:
         return f"{word} is least like itself across {when}, by {told['score']:.2f}. Without texts, that may be noise."
     figures = "" if told["score"] is None else f" Score {told['score']:z.1f}"
     figures += f", q {q_text(told['q'])}." if figures and told["q"] is not None else "." * bool(figures)
+    if verdict == "too-little-data" and (arrival := _arrival(word, told)):
+        return arrival
     if told.get("kind") in LOOKALIKES and since(told):
         moved = f"{word} {'seems to have moved' if verdict == 'too-little-data' else 'moved'} {_timing(told)}"
         rest = " Otherwise it is stable." * (verdict == "stable")
@@ -144,11 +164,8 @@ def findings(snapshot: Snapshot) -> list[str]:
     for kind, words in moved[~moved["word"].isin(names)].groupby("kind")["word"]:
         sentences.append(f"{str(kind).capitalize()} words: {', '.join(words[:8])}.")
     try:
-        real = summary.stored(snapshot, "decay")["corrected"]
+        real = decay(snapshot, "corrected")
     except TooLittleDataError as error:
         return [*sentences, str(error)]
-    return [
-        *sentences,
-        f"Corrected self-similarity moves {real['slope']:+.2%} a period; "
-        f"on shuffled dates, {real['control']['slope']:+.2%}.",
-    ]
+    control = f"; on shuffled dates, {real['control']['slope']:+.2%}" if real["control"] else ""
+    return [*sentences, f"Corrected self-similarity moves {real['slope']:+.2%} a {real['unit']}{control}."]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from driftgraph.analytics.counts.queries import Matches
 from driftgraph.analytics.design.documents import Documents
-from driftgraph.analytics.design.partition import by_period
+from driftgraph.analytics.design.partition import by_date, by_period
 from driftgraph.progress import task
 from driftgraph.storage.snapshot import Snapshot
 
@@ -23,25 +23,35 @@ def measurer_of(snapshot: Snapshot) -> "StudyMeasurer":
     return snapshot.remembered("measurer", lambda: StudyMeasurer(snapshot))
 
 
-def vocabulary_in(snapshot: Snapshot, chosen: np.ndarray) -> "Measurement":
-    """All the study's words over its periods, in the `chosen` documents."""
+def searches_dates(snapshot: Snapshot, chosen: np.ndarray) -> bool:
+    """Whether a change in these documents may have any date. To pick out two whole periods is to compare those."""
+    periods = np.unique(snapshot.document_periods[chosen])
+    picks_two = len(periods) == 2 < len(snapshot.periods) and chosen[np.isin(snapshot.document_periods, periods)].all()
+    return snapshot.manifest.outline.searches_dates and not picks_two
+
+
+def vocabulary_in(snapshot: Snapshot, chosen: np.ndarray, between: bool = False) -> "Measurement":
+    """All the study's words over time, in the `chosen` documents. `between` compares their periods as they are."""
     snapshot.require_periods()
+    cut = by_date if searches_dates(snapshot, chosen) and not between else by_period
 
     def measure() -> "Measurement":
         documents = Documents.of(snapshot.corpus, np.where(chosen, snapshot.document_periods, -1))
-        partition = by_period(documents, snapshot.grouping, snapshot.periods, snapshot.settings.seed)
+        partition = cut(documents, snapshot.grouping, snapshot.periods, snapshot.settings.seed)
         measurer = measurer_of(snapshot)
         with task("Measuring change"):
             return measurer.measure(partition, measurer.vocabulary())
 
-    return snapshot.remembered(("vocabulary in", np.packbits(chosen).tobytes()), measure)
+    return snapshot.remembered(("vocabulary in", np.packbits(chosen).tobytes(), cut), measure)
 
 
-def queries_in(snapshot: Snapshot, found: Sequence[Matches], chosen: np.ndarray | None) -> "Measurement":
-    """Queries over the study's periods, judged against its words in the `chosen` documents, or in all."""
+def queries_in(
+    snapshot: Snapshot, found: Sequence[Matches], chosen: np.ndarray | None, between: bool = False
+) -> "Measurement":
+    """Queries over time, judged against the study's words in the `chosen` documents, or in all."""
     snapshot.require_periods()
     measurer = measurer_of(snapshot)
-    known = measurer if chosen is None else vocabulary_in(snapshot, chosen)
+    known = measurer if chosen is None else vocabulary_in(snapshot, chosen, between)
     return measurer.measure(known.partition, list(map(measurer.query, found)), known.baseline)
 
 

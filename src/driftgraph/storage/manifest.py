@@ -92,6 +92,7 @@ class Outline:
     understood: tuple[str, ...] = ()  # what was read from where, and what was chosen for the user
     period_reason: str | None = None
     chosen_period: str | None = None
+    searches_dates: bool = False  # for a change; or else it is looked for only between the periods
     unit: str | None = None
     within: str | None = None
     fields: tuple[str, ...] | None = None
@@ -105,6 +106,7 @@ class Manifest:
 
     `given` holds only the settings that the user chose, so that a later choice meets no default of an earlier one.
     `lists` names the stage that keeps each file among the settings.
+    `kept_breaks` are those that the study had when texts were last added, which never move them.
     `release` is the one that built it, and `earlier` the version before the last change, to which `undo` returns.
     """
 
@@ -118,6 +120,7 @@ class Manifest:
     stages: dict[str, str] = field(default_factory=dict)
     spaces: dict[str, tuple[str, ...]] = field(default_factory=dict)
     pooled: Pooled | None = None
+    kept_breaks: tuple[float, ...] = ()
     senses: tuple[SenseRequest, ...] = ()
     corrections: Corrections = field(default_factory=Corrections)
     label_files: LabelFiles = field(default_factory=LabelFiles)

@@ -39,7 +39,7 @@ def context_summaries(
     found = []
     for row, each in enumerate(filtered):
         sample = each[np.isin(each.places, drawn.places[row])]
-        later = units.period_at(sample.places) >= split[row]
+        later = prepared.bin_at(sample.places) >= estimates.timing.changed_at[row]
         old_use, new_use = old_and_new_use(use_filter, sample[~later], sample[later])
         found.append(ContextSummary(old_use, new_use, int(firsts[row]) if firsts[row] >= 0 else None))
     return found

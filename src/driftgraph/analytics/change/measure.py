@@ -9,6 +9,7 @@ import pandas as pd
 
 from driftgraph.analytics.change.categories import LOOKALIKES
 from driftgraph.analytics.change.context_summary import ContextSummary, context_summaries
+from driftgraph.analytics.change.dating import counts_in, dates_of
 from driftgraph.analytics.change.estimation.estimates import (
     ContextModel,
     Estimates,
@@ -54,7 +55,7 @@ class Measurement:
     """A row for each query. `partition` and `baseline` serve to measure more queries alike."""
 
     table: pd.DataFrame
-    counts: np.ndarray  # [query, part]
+    counts: np.ndarray  # [query, period of the study, or group]
     units: np.ndarray  # [query, side]: the units of evidence that use it before its break, and after
     trajectory: Trajectory
     partition: PreparedPartition
@@ -122,7 +123,8 @@ class Measurer:
         prepared = self.prepare(partition)
         phrases = {row: query.phrase for row, query in enumerate(queries) if query.phrase is not None}
         rows = [row for row in range(len(queries)) if row not in phrases]
-        uses = _inside(prepared.units, [queries[row].places for row in rows])
+        places = _inside(prepared.units, [query.places for query in queries])
+        uses = [places[row] for row in rows]
         lexical = np.array([queries[row].lexical for row in rows])
         # A user's kinds are about change over time.
         imposed = np.array([queries[row].kind if prepared.is_ordered else "" for row in rows], object)
@@ -142,9 +144,11 @@ class Measurer:
             ]
         found = Review.concatenate([found, *of_phrases])[np.argsort([*rows, *phrases])] if phrases else found
         texts, estimates = [query.text for query in queries], found.estimates
-        table = ranking_table(found, texts, prepared.starts, {rows[at]: each for at, each in summaries.items()})
+        dates = dates_of(prepared, places, estimates)
+        table = ranking_table(found, texts, dates, {rows[at]: each for at, each in summaries.items()})
+        counts = counts_in(prepared.calendar.by_study_period, prepared, places, estimates)
         units = np.column_stack([estimates.units_before, estimates.units_after])
-        return Measurement(table, estimates.counts, units, estimates.trajectory, prepared, baseline)
+        return Measurement(table, counts, units, estimates.trajectory, prepared, baseline)
 
     def _summaries(
         self, prepared: PreparedPartition, uses: list[np.ndarray], found: Review, baseline: CorpusBaseline

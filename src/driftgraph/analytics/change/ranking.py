@@ -10,30 +10,23 @@ from driftgraph.analytics.change.context_summary import ContextSummary
 from driftgraph.analytics.change.kinds.review import Review
 
 _SUMMARY_TYPES = {"old_use": "str", "new_use": "str", "first_use": "Int64"}
+_ARRIVAL = ["new_since", "last_used"]
 
 
 def ranking_table(
-    review: Review, texts: Sequence[str], starts: np.ndarray, summaries: Mapping[int, ContextSummary]
+    review: Review, texts: Sequence[str], dates: pd.DataFrame, summaries: Mapping[int, ContextSummary]
 ) -> pd.DataFrame:
-    """In the terms that a user reads: years for ordinals, and no date or shape without a sign of change.
+    """With no date or shape where there is no sign of change.
 
-    A word that is stable without its lookalikes has no date of change. `moved_at` dates the lookalike.
+    A word that is stable without its lookalikes has no date of change. `moved_at` dates the lookalike, if that moved.
     """
-    estimates, judgement, timing = review.estimates, review.judgement, review.estimates.timing
-    judged = ("score", "effect", "effect_low", "effect_high", "p", "q", "verdict")
+    judgement, judged = review.judgement, ("score", "effect", "effect_low", "effect_high", "p", "q", "verdict")
     table = pd.DataFrame({"text": pd.array(texts, "str")} | {name: getattr(judgement, name) for name in judged})
-    dates = {
-        "changed_at": starts[estimates.change.split],
-        "earliest": starts[timing.earliest],
-        "latest": starts[timing.latest],
-        "shape": pd.Series(timing.shape, dtype="str").replace("", None),
-        **{name: getattr(timing, name) for name in ("onset", "onset_low", "onset_high", "until")},
-    }
-    counts = {name: getattr(estimates, name) for name in ("count_before", "count_after", "units_before", "units_after")}
-    table = table.join(pd.DataFrame(dates | counts)[review.is_dated]).astype(dict.fromkeys(counts, "Int64"))
+    table = table.join(dates.drop(columns=_ARRIVAL)[review.is_dated]).join(dates[_ARRIVAL])
+    table = table.astype(dict.fromkeys(("count_before", "count_after", "units_before", "units_after"), "Int64"))
     described = pd.DataFrame(map(vars, summaries.values()), list(summaries), list(_SUMMARY_TYPES), dtype=object)
     return table.assign(
-        moved_at=np.where(np.isin(review.kind, LOOKALIKES), starts[estimates.change.split], np.nan),
+        moved_at=dates["changed_at"].where(np.isin(review.kind, LOOKALIKES) & judgement.dated),
         kind=pd.array(review.kind, "str"),
         because=pd.array(review.because, "str"),
         degree=review.degree.value,

@@ -43,8 +43,11 @@ class _Users(Table):
         return hypergeometric_cdf(self.stray, absent, self.all_present, self.present + self.stray)
 
 
-def _candidates(counts: np.ndarray, sizes: np.ndarray) -> Turnover:
-    """Each word that is all but absent on one side of a break, with the one such break that fits its counts best."""
+def absences(counts: np.ndarray, sizes: np.ndarray) -> Turnover:
+    """Each word that is all but absent on one side of a break, with the one such break that fits its counts best.
+
+    `counts` is [word, stretch of time], and `sizes` has the text of each stretch.
+    """
     before, size_before = counts.cumsum(axis=1)[:, :-1], sizes.cumsum()[:-1]
     after, size_after = counts.sum(axis=1, keepdims=True) - before, sizes.sum() - size_before
     likelihood = before * np.log(before.clip(1e-9) / size_before) + after * np.log(after.clip(1e-9) / size_after)
@@ -82,7 +85,7 @@ def turnover(uses: Sequence[np.ndarray], counts: np.ndarray, units: Units) -> Tu
 
     Absent means at most 2% of the uses that the other side's rate would give, where those are 15 or more.
     """
-    found = _candidates(counts, np.bincount(units.period_of_segment + 1, units.sizes)[1:])
+    found = absences(counts, np.bincount(units.period_of_segment + 1, units.sizes)[1:])
     if not len(found):
         return found
     users = _users(found, uses, units)

@@ -105,13 +105,13 @@ def for_counting(grouping: Grouping, documents: Documents, enough: Enough) -> Se
     return Segments.of_blocks(documents.firsts.repeat(blocks) + offsets, documents)
 
 
-def _can_rank(cluster: np.ndarray, part: np.ndarray, a_side: int) -> bool:
+def _can_rank(cluster: np.ndarray, part: np.ndarray, a_side: int, a_part: int) -> bool:
     """Whether there are enough clusters for a ranking that is not mostly noise."""
     counts = _units_by_part(cluster, part)
     before = counts.cumsum()
     balanced = np.minimum(before, counts.sum() - before).max() >= a_side
     plenty = len(np.unique(cluster[part >= 0])) >= 2 * a_side
-    return bool(balanced and plenty and np.median(counts) >= _RANKING_A_PART)
+    return bool(balanced and plenty and np.median(counts) >= a_part)
 
 
 def _sentence_blocks(documents: Documents) -> np.ndarray:
@@ -124,11 +124,14 @@ def _sentence_blocks(documents: Documents) -> np.ndarray:
     return np.concatenate(firsts)
 
 
-def for_ranking(grouping: Grouping, documents: Documents) -> Segments:
-    """The units that a score counts. They are finer than those that decide its q, if those are few."""
+def for_ranking(grouping: Grouping, documents: Documents, needs_each_part: bool) -> Segments:
+    """The units that a score counts. They are finer than those that decide its q, if those are few.
+
+    A search compares whole sides, so it does not need several units in each part.
+    """
     needed = [_RANKING_GROUPS_A_SIDE] * (len(grouping.levels) - 1) + [_RANKING_DOCUMENTS_A_SIDE]
     for level, least in enumerate(needed):
-        if _can_rank(grouping.clusters[level], documents.period, least):
+        if _can_rank(grouping.clusters[level], documents.period, least, _RANKING_A_PART * needs_each_part):
             return Segments.of_level(grouping, level, documents)
     if grouping.unit_given and grouping.levels[0] == DOCUMENT:
         return Segments.of_level(grouping, 0, documents)

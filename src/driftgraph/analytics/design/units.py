@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from driftgraph.analytics.design.runs import Runs
 from driftgraph.analytics.stats.permutation import permute_parts
 
 _COARSE = 8
@@ -87,15 +88,12 @@ class Units:
         return np.searchsorted(self.firsts, np.arange(0, self.end + (1 << _COARSE), 1 << _COARSE), side="right") - 1
 
     @cached_property
-    def _runs(self) -> tuple[np.ndarray, np.ndarray]:
-        period = self.period_of_segment
-        opens = np.flatnonzero(np.diff(period, prepend=-2))
-        return np.append(self.firsts[opens], self.end).astype(np.uint32), period[opens] + 1
+    def runs(self) -> Runs:
+        return Runs.of(self.firsts, self.end, self.period_of_segment, self.periods)
 
     def count(self, places: np.ndarray) -> np.ndarray:
         """How many of the sorted places lie in each period."""
-        edges, period = self._runs
-        return np.bincount(period, np.diff(np.searchsorted(places, edges)), self.periods + 1)[1:].astype(np.int64)
+        return self.runs.count(places)
 
     def segment_at(self, places: np.ndarray) -> np.ndarray:
         # Most places lie in a stretch that no boundary cuts, which spares them the search.

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
+from driftgraph.analytics.design.time_scale import TimeScale
 from driftgraph.columns import About, records
 
 
 class DecayPoint(TypedDict):
-    """How like themselves the core words are, so many periods apart."""
+    """How like themselves the core words are, so far apart in time."""
 
     lag: Annotated[int, About("Periods apart.")]
+    apart: Annotated[float, About("The same in the fit's `unit`. Where that is no period, each pair has a point.")]
     similarity: Annotated[float, About("The mean weight of the links at that lag.")]
     sd: Annotated[float | None, About("The standard deviation of the words' own means.")]
     se: Annotated[float | None, About("The standard error of their mean.")]
@@ -24,7 +26,8 @@ class Histogram(TypedDict):
 
 
 class DecayFit(TypedDict):
-    slope: Annotated[float | None, About("The change in self-similarity a period.")]
+    slope: Annotated[float | None, About("The change in self-similarity in one `unit`.")]
+    unit: Annotated[str, About("`period`. If periods differ in length: `month`, `year`, `decade` or `century`.")]
     intercept: Annotated[float | None, About("Where the line starts.")]
     adj_r2: Annotated[float | None, About("The line's adjusted R².")]
     curve: Annotated[list[DecayPoint], About("The points that the line is fitted to.")]
@@ -50,22 +53,24 @@ def _lines(points: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def word_curves(links: pd.DataFrame, weight: str) -> pd.DataFrame:
-    """D_lag(w): each word's mean link at each lag, as the points (`x`, `y`) of its `line`."""
-    means = links[weight].astype(float).groupby([links["word"], links["lag"]]).mean()
+def word_curves(links: pd.DataFrame, weight: str, scale: TimeScale) -> pd.DataFrame:
+    """D_lag(w): each word's mean link at each distance in time, as the points (`x`, `y`) of its `line`."""
+    apart = scale.apart(links["earlier"].to_numpy(), links["later"].to_numpy())
+    means = links[weight].astype(float).groupby([links["word"], apart]).mean()
     return means.rename_axis(["line", "x"]).reset_index(name="y")
 
 
-def word_decay(links: pd.DataFrame, weight: str) -> pd.DataFrame:
+def word_decay(links: pd.DataFrame, weight: str, scale: TimeScale) -> pd.DataFrame:
     """The regression D_lag(w) = slope * lag + const for each word (Figure 2)."""
-    return _lines(word_curves(links, weight))
+    return _lines(word_curves(links, weight, scale))
 
 
-def decay(links: pd.DataFrame, weight: str) -> DecayFit:
+def decay(links: pd.DataFrame, weight: str, scale: TimeScale) -> DecayFit:
     """D_lag over all the words of `links` (Figure 1), its regression on the lag (Table 1), and Figure 2's bins."""
-    points = word_curves(links, weight)
-    curve = points.groupby("x")["y"].agg(similarity="mean", sd="std", se="sem").rename_axis("lag").reset_index()
-    fit = _lines(pd.DataFrame({"line": 0, "x": curve["lag"], "y": curve["similarity"]})).iloc[0]
+    points, pairs = word_curves(links, weight, scale), np.triu_indices(len(scale.steps), 1)
+    curve = points.groupby("x")["y"].agg(similarity="mean", sd="std", se="sem").rename_axis("apart").reset_index()
+    curve.insert(0, "lag", curve["apart"].map(dict(zip(scale.apart(*pairs), scale.lag(*pairs), strict=True))))
+    fit = _lines(pd.DataFrame({"line": 0, "x": curve["apart"], "y": curve["similarity"]})).iloc[0]
     words = _lines(points)
     histograms: dict[str, Histogram] = {}
     for name in ("slope", "adj_r2"):
@@ -73,6 +78,7 @@ def decay(links: pd.DataFrame, weight: str) -> DecayFit:
         histograms[name] = {"counts": counts.tolist(), "edges": edges.tolist()}
     return {
         "slope": fit["slope"],
+        "unit": scale.unit,
         "intercept": fit["intercept"],
         "adj_r2": fit["adj_r2"],
         "curve": records(curve),

@@ -139,16 +139,16 @@ def weak_links(found: pd.DataFrame, weight: str) -> None:
 
 def _fit(fit: Mapping[str, Any], controlled: bool) -> str:
     if abs(fit["slope"]) < _FLAT:  # the fit and the signs of so small a slope mean nothing
-        return f"{fit['slope']:+.3%} a period, which is flat"
+        return f"{fit['slope']:+.3%} a {fit['unit']}, which is flat"
     r2 = f", adjusted R² {fit['adj_r2']:.1%}" if controlled and fit["adj_r2"] is not None else ""
-    return f"{fit['slope']:+.3%} a period{r2}; {fit['negative_share']:.0%} of {fit['words']:,} words slope down"
+    return f"{fit['slope']:+.3%} a {fit['unit']}{r2}; {fit['negative_share']:.0%} of {fit['words']:,} words slope down"
 
 
 def decay(found: Mapping[str, Any]) -> None:
     curve, control = pd.DataFrame(found["curve"]), found["control"]
     if control:
         curve["shuffled dates"] = [point["similarity"] for point in control["curve"]]
-    table(curve)
+    table(curve.drop(columns="apart") if found["unit"] == "period" else curve.rename(columns={"apart": found["unit"]}))
     say(f"\nReal dates, {found['weight']} weights: {_fit(found, bool(control))}.", "bold")
     if control:
         say(f"Shuffled dates: {_fit(control, True)}.")

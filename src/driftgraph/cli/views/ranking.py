@@ -8,7 +8,7 @@ import pandas as pd
 
 from driftgraph.api import Study
 from driftgraph.cli.views.general import say, size_line, table, warn
-from driftgraph.present.phrases import findings, interval, into_what, q_text, since
+from driftgraph.present.phrases import findings, interval, into_what, q_text, since, verdict_text
 
 
 def _extent(row: Mapping[Any, Any]) -> dict[str, object]:
@@ -29,7 +29,7 @@ def changes(found: pd.DataFrame) -> None:
             if pd.isna(row["score"])
             else f"{row['score']:z.{2 if row['verdict'] == 'uncorrected' else 1}f}",
             "q": q_text(row["q"]),
-            "verdict": row["verdict"],
+            "verdict": verdict_text(row),
             "from": since(row),
             "shape": row["shape"],
         }
@@ -39,7 +39,7 @@ def changes(found: pd.DataFrame) -> None:
     table(rows)
     names = " * likely a proper name." if found["likely_name"].any() else ""
     names += "".join(f" † had a second look by {model}." for model in found["second_look"].dropna().unique())
-    legend = f"from: the first period after the change.{'' if has_kinds else ' before, after: uses.'}{names}"
+    legend = f"from: the first date after the change.{'' if has_kinds else ' before, after: uses.'}{names}"
     say(legend if rows else "No word fits.", "dim")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from driftgraph.cli.views.general import say, sentences, table
 from driftgraph.cli.views.senses import senses
-from driftgraph.present.phrases import kind_sentence, verdict_sentence
+from driftgraph.present.phrases import kind_sentence, verdict_sentence, year_text
 
 _WIDTH = 21
 
@@ -58,7 +58,7 @@ def story(told: Mapping[str, Any]) -> None:
             say(f"Neighbors {change}: {', '.join(told[change])}")
     for side, title in (("before", "Before"), ("after", "From")) if told["drivers"] else ():
         near = ", ".join(driver["word"] for driver in told["drivers"][side])
-        say(f"\n{title} {told['split']}" + (f", more often near: {near}" if near else ""), "bold")
+        say(f"\n{title} {year_text(told['split_date'])}" + (f", more often near: {near}" if near else ""), "bold")
         sentences(told["examples"][side])
     if told["first_use"]:
         say("\nEarliest sure use", "bold")

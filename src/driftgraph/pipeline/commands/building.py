@@ -19,7 +19,7 @@ from driftgraph.pipeline.scheduler import spreading
 from driftgraph.pipeline.stages.recovery import with_lists_recovered
 from driftgraph.pipeline.stages.second_look import encoder_for
 from driftgraph.progress import note
-from driftgraph.settings import SecondLook, Settings, checked
+from driftgraph.settings import Dating, SecondLook, Settings, checked
 from driftgraph.storage import databases
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.history import this_release
@@ -70,11 +70,26 @@ def _inherited(previous: Manifest, changes: Mapping[str, Any], adds_inputs: bool
     given = dict(previous.given)
     if adds_inputs:
         given.pop("dates", None)  # they belong to the earlier inputs
-        if previous.outline.chosen_period:  # or else new texts could move every break
+        if previous.outline.chosen_period:  # or else more text could ask for another length
             given["period"] = previous.outline.chosen_period
     if "period" in changes or "breaks" in changes:
         given = {name: value for name, value in given.items() if name not in ("period", "breaks")}
     return given | dict(changes)
+
+
+def _kept_breaks(previous: Manifest, changes: Mapping[str, Any], request: Request) -> tuple[float, ...]:
+    """Added texts move no break. A new choice of periods, or of the texts to study, starts afresh."""
+    if not request.add or changes.keys() & {"period", "breaks", "paper", "where", "language"}:
+        return ()
+    return tuple(period.start for period in previous.outline.periods[1:]) if request.inputs else previous.kept_breaks
+
+
+def _note_moved_breaks(previous: Manifest, manifest: Manifest) -> None:
+    old, new = (version.outline.periods for version in (previous, manifest))
+    is_same_choice = previous.settings.part(Dating) == manifest.settings.part(Dating)
+    if is_same_choice and {period.start for period in old[1:]} - {period.start for period in new}:
+        before, after = (", ".join(period.name for period in periods) for periods in (old, new))
+        note(f"The periods have moved. They were {before}, and are now {after}. --breaks sets them for good.")
 
 
 def _own_lists(folder: Folder, settings: Settings, kept: Mapping[str, str]) -> dict[str, str]:
@@ -109,6 +124,7 @@ def _with_settings(folder: Folder, previous: Manifest | None, request: Request) 
         settings=settings,
         analysis=base.analysis,
         lists=_own_lists(folder, settings, kept),
+        kept_breaks=_kept_breaks(base, changes, request),
         senses=base.senses,
         corrections=base.corrections,
         label_files=base.label_files,
@@ -153,6 +169,8 @@ def _build(folder: Folder, previous: Manifest | None, request: Request) -> None:
             manifest = replace(build_from_vectors(folder, manifest), senses=())
         else:
             manifest = build_from_texts(folder, manifest, intake.unread, grown, spread, background)
+            if previous:
+                _note_moved_breaks(previous, manifest)
         # A graph that is kept holds its results too, so they are kept up to date even by `ingest`.
         had_results = before.get("layers") == manifest.stages["layers"] and "findings" in before
         wants_results = (request.analyze or had_results) and len(manifest.outline.periods) > 1

@@ -96,7 +96,7 @@ def preview(inputs: Sequence[Input], settings: Settings) -> Preview:
     table, reason = read.documents, None
     periods: list[PeriodRow] = []
     try:
-        timeline, reason = timeline_of(table, report, settings.part(Dating))
+        timeline, reason = timeline_of(table, settings.part(Dating))
         periods = period_rows(timeline.periods)
         read.notes += timeline.warnings
     except TooLittleDataError as error:

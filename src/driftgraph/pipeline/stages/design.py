@@ -1,5 +1,6 @@
 """The `design` stage: the periods, and the words that are studied in each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Self
@@ -11,8 +12,16 @@ from driftgraph.embeddings.space import Sentences
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.dates import NO_DATE
-from driftgraph.ingest.periods import Period, Timeline, choose_period, divide, is_under_a_year
-from driftgraph.ingest.records import Report
+from driftgraph.ingest.periods import (
+    DatedTexts,
+    Period,
+    Timeline,
+    by_breaks,
+    by_length,
+    by_text,
+    choose_length,
+    is_under_a_year,
+)
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.pipeline.stages.limits import MAX_PERIODS, check_size
 from driftgraph.pipeline.stages.undated import ONE_PERIOD, has_groups, one_period
@@ -31,11 +40,12 @@ class Design:
     reason: str | None
     words: pd.DataFrame
     present: np.ndarray
+    searches_dates: bool = False  # for a change; or else it is looked for only between the periods
 
     def save(self, into: Path) -> None:
         timeline = self.timeline
         about = {"periods": timeline.periods, "warnings": timeline.warnings, "length": timeline.length}
-        save_json(about | {"reason": self.reason}, into / "design.json")
+        save_json(about | {"reason": self.reason, "searches_dates": self.searches_dates}, into / "design.json")
         np.save(into / "document_periods.npy", timeline.of_document)
         np.save(into / "present.npy", self.present)
         self.words.to_parquet(into / "words.parquet", index=False)
@@ -45,24 +55,41 @@ class Design:
         about = load_json(stage / "design.json")
         periods = [Period(**period) for period in about["periods"]]
         timeline = Timeline(periods, np.load(stage / "document_periods.npy"), about["warnings"], about["length"])
-        return cls(timeline, about["reason"], pd.read_parquet(stage / "words.parquet"), np.load(stage / "present.npy"))
+        words, present = pd.read_parquet(stage / "words.parquet"), np.load(stage / "present.npy")
+        return cls(timeline, about["reason"], words, present, about.get("searches_dates", False))
 
 
-def timeline_of(documents: pd.DataFrame, report: Report, dating: Dating) -> tuple[Timeline, str | None]:
-    """The periods, and the reason for their length if the user chose none."""
-    starts, ends, tokens = (documents[name].to_numpy() for name in ("start", "end", "tokens"))
-    period, reason = dating.period, None
+def _chosen(texts: DatedTexts, monthly: bool, paper: bool, kept: Sequence[float]) -> tuple[Timeline, str]:
+    if paper:
+        length, why = choose_length(texts, monthly)
+        return by_length(texts, length, kept), f"Chose --period {length}: {why}."
+    timeline = by_text(texts, monthly, kept)
+    sizes = [period.tokens for period in timeline.periods]
+    how = "Kept the study's breaks, in" if kept else "Chose round breaks that share out the text evenly, in"
+    return timeline, (
+        f"{how} {len(sizes)} periods of {min(sizes):,} to {max(sizes):,} tokens. --period or --breaks sets others."
+    )
+
+
+def timeline_of(
+    corpus: Corpus, dating: Dating, paper: bool = False, kept: Sequence[float] = ()
+) -> tuple[Timeline, str | None]:
+    """The periods, and the reason for them if the user chose none. `kept` are breaks that added texts leave alone."""
+    documents, report, period, reason = corpus.documents, corpus.report, dating.period, None
+    texts = DatedTexts(*(documents[name].to_numpy() for name in ("start", "end", "tokens")))
     undated = documents["date"] == NO_DATE.label
     if undated.any() and not undated.all() and period != ONE_PERIOD:
         raise InputError("Some texts have dates and some have none. Date them all, or give --period none.")
     if period == ONE_PERIOD or undated.all():
         return one_period(documents), None
-    if not period and not dating.breaks:
-        if documents["date"].nunique() == 1 and has_groups(documents):
-            return one_period(documents), "All texts have one date, so groups can be compared and periods cannot."
-        period, why = choose_period(starts, ends, tokens, monthly=not report.unsettled_order)
-        reason = f"Chose --period {period}: {why}."
-    timeline = divide(starts, ends, tokens, period, dating.breaks)
+    if dating.breaks:
+        timeline = by_breaks(texts, dating.breaks)
+    elif period:
+        timeline = by_length(texts, period, kept)
+    elif documents["date"].nunique() == 1 and has_groups(documents):
+        return one_period(documents), "All texts have one date, so groups can be compared and periods cannot."
+    else:
+        timeline, reason = _chosen(texts, not report.unsettled_order, paper, kept)
     if report.unsettled_order and (is_under_a_year(period) or any(each.start % 1 for each in timeline.periods)):
         raise InputError(
             f"{report.unsettled_order} can be read day first or month first, and no other date settles it. "
@@ -73,10 +100,10 @@ def timeline_of(documents: pd.DataFrame, report: Report, dating: Dating) -> tupl
     return timeline, reason
 
 
-def counts_by_period(corpus: Corpus, timeline: Timeline) -> np.ndarray:
-    """[word id, period]"""
+def counts_by_part(corpus: Corpus, part_of_document: np.ndarray) -> np.ndarray:
+    """[word id, part]"""
     firsts, sizes = corpus.document_firsts, corpus.documents["size"].to_numpy()
-    inside = (timeline.of_document == period.ordinal for period in timeline.periods)
+    inside = (part_of_document == part for part in range(part_of_document.max() + 1))
     texts = (Sentences(corpus.tokens, firsts[own], sizes[own], len(corpus.words)) for own in inside)
     return np.column_stack([each.counts for each in texts])
 
@@ -92,18 +119,20 @@ def _of_wanted_class(corpus: Corpus, selection: Selection) -> np.ndarray:
 @dataclass(frozen=True)
 class DesignStage(Stage):
     KIND: ClassVar = "design"
-    VERSION: ClassVar = 1
+    VERSION: ClassVar = 2
 
     corpus: str
     dating: Dating
     selection: Selection
+    kept_breaks: tuple[float, ...]
 
     def make(self, folder: Folder, into: Path) -> None:
         corpus, selection = Corpus(folder.stage(self.corpus)), self.selection
-        timeline, reason = timeline_of(corpus.documents, corpus.report, self.dating)
-        present = counts_by_period(corpus, timeline) >= selection.min_count
+        timeline, reason = timeline_of(corpus, self.dating, selection.paper, self.kept_breaks)
+        present = counts_by_part(corpus, timeline.of_document) >= selection.min_count
         wanted = (present.all(axis=1) if selection.paper else present.any(axis=1)) & _of_wanted_class(corpus, selection)
         check_size(timeline.periods, present[wanted] if wanted.any() else present & False, selection.min_count)
         ids = np.flatnonzero(wanted)
         words = corpus.words.iloc[ids][["text", "count", "word_class"]].assign(id=ids).reset_index(drop=True)
-        Design(timeline, reason, words, present[wanted]).save(into)
+        searches_dates = len(timeline.periods) > 1 and len(self.dating.breaks) != 1  # one break asks about that date
+        Design(timeline, reason, words, present[wanted], searches_dates).save(into)

@@ -10,12 +10,13 @@ import numpy as np
 from driftgraph.analytics.design.copies import originals
 from driftgraph.analytics.design.documents import Documents
 from driftgraph.analytics.design.grouping import BLOCK, BUILT_IN_FIELDS, DOCUMENT, Grouping, choose_grouping, fields_of
-from driftgraph.analytics.design.partition import Partition, by_period
+from driftgraph.analytics.design.partition import Partition, by_date, by_period
 from driftgraph.analytics.design.relabeling import short_lived
+from driftgraph.analytics.design.slices import in_slices
 from driftgraph.analytics.design.units import Units
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.formats.table import find_columns
-from driftgraph.ingest.periods import Period, Timeline
+from driftgraph.ingest.periods import Period
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.pipeline.stages import health
 from driftgraph.pipeline.stages.design import Design
@@ -104,6 +105,12 @@ def _warnings(corpus: Corpus, grouping: Grouping, partition: Partition) -> list[
 
 
 @dataclass(frozen=True)
+class Partitions:
+    searched: Partition  # for changes
+    periods: Partition  # for links, and for new and vanished words
+
+
+@dataclass(frozen=True)
 class Choices:
     """What a user is told of the units. A study of one period chooses them for each comparison."""
 
@@ -113,10 +120,10 @@ class Choices:
     warnings: Sequence[str] = ()
 
 
-def _choices(corpus: Corpus, grouping: Grouping, partition: Partition, periods: list[Period]) -> Choices:
-    units = partition.units
+def _choices(corpus: Corpus, grouping: Grouping, partitions: Partitions, periods: list[Period]) -> Choices:
+    partition, units = partitions.searched, partitions.periods.units
     clusters = np.bincount(np.unique(np.column_stack([units.period, units.cluster]), axis=0)[:, 0])
-    thin = health.thin_periods(periods, clusters, partition.unit)
+    thin = health.thin_periods(periods, clusters, partitions.periods.ranked_by)
     warnings = *health.duplicates(corpus.documents), *_warnings(corpus, grouping, partition), *thin
     return Choices(partition.unit, " and ".join(grouping.within) or None, _reasons(grouping, partition), warnings)
 
@@ -125,25 +132,28 @@ def load_choices(stage: Path) -> Choices:
     return Choices(**load_json(stage / "choices.json"))
 
 
-def partition_of(stage: Path, corpus: Corpus, timeline: Timeline, seed: int) -> Partition:
-    grouping = load_record(Grouping, stage / "grouping.npz")
-    return by_period(Documents.of(corpus, timeline.of_document), grouping, timeline.periods, seed)
+def partitions_of(stage: Path, corpus: Corpus, design: Design, seed: int) -> Partitions:
+    grouping, timeline = load_record(Grouping, stage / "grouping.npz"), design.timeline
+    given = Documents.of(corpus, timeline.of_document), grouping, timeline.periods, seed
+    periods = by_period(*given)
+    return Partitions(by_date(*given) if design.searches_dates else periods, periods)
 
 
 @dataclass(frozen=True)
 class EvidenceStage(Stage):
     KIND: ClassVar = "evidence"
-    VERSION: ClassVar = 5
+    VERSION: ClassVar = 6
 
     corpus: str
     design: str
     settings: Evidence
 
     def make(self, folder: Folder, into: Path) -> None:
-        corpus, timeline = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design)).timeline
-        grouping, choices = _grouping(corpus, Documents.of(corpus, timeline.of_document), self.settings), Choices()
+        corpus, design = Corpus(folder.stage(self.corpus)), Design.load(folder.stage(self.design))
+        documents, periods = Documents.of(corpus, design.timeline.of_document), design.timeline.periods
+        compared = in_slices(documents) if design.searches_dates else documents
+        grouping, choices = _grouping(corpus, compared, self.settings), Choices()
         save_record(grouping, into / "grouping.npz")
-        if len(timeline.periods) > 1:
-            partition = partition_of(into, corpus, timeline, self.settings.seed)
-            choices = _choices(corpus, grouping, partition, timeline.periods)
+        if len(periods) > 1:
+            choices = _choices(corpus, grouping, partitions_of(into, corpus, design, self.settings.seed), periods)
         save_json(choices, into / "choices.json")

@@ -8,13 +8,16 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
+from driftgraph.analytics.design.time_scale import TimeScale
 from driftgraph.analytics.graphs import forecast
 from driftgraph.analytics.graphs.decay import DecayFit, decay, word_decay
 from driftgraph.analytics.graphs.tiss import raw_links, weak_links
 from driftgraph.analytics.graphs.var import VarResult, fit_var
+from driftgraph.columns import records
 from driftgraph.errors import TooLittleDataError
 from driftgraph.graphmodel.schema import Findings
 from driftgraph.graphmodel.store import Graph
+from driftgraph.ingest.periods import Period
 from driftgraph.jsontext import load_json, save_json
 from driftgraph.parallel import Background
 from driftgraph.progress import task
@@ -44,10 +47,9 @@ def _uncorrected_changes(starts: np.ndarray, links: pd.DataFrame) -> pd.DataFram
     return pd.DataFrame({"score": table.max(axis=1), "changed_at": table.idxmax(axis=1), "verdict": "uncorrected"})
 
 
-def _raw_control(shuffled: np.ndarray, steps: np.ndarray) -> DecayFit:
+def _raw_control(shuffled: np.ndarray, scale: TimeScale) -> DecayFit:
     ids = np.arange(shuffled.shape[1])
-    links = raw_links([ids] * len(shuffled), list(shuffled), ids)
-    return decay(links.assign(lag=steps[links["later"]] - steps[links["earlier"]]), "raw")
+    return decay(raw_links([ids] * len(shuffled), list(shuffled), ids), "raw", scale)
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class FindingsStage(Stage):
     """A study of vectors alone has no corpus, usage, changes or spaces."""
 
     KIND: ClassVar = "findings"
-    VERSION: ClassVar = 2
+    VERSION: ClassVar = 3
 
     layers: str
     corpus: str | None
@@ -66,16 +68,18 @@ class FindingsStage(Stage):
     analysis: Analysis
     graph: Graph | None = field(compare=False)  # it holds the layers
 
-    def _decays(self, folder: Folder, links: pd.DataFrame, raw_control: DecayFit | None) -> dict[str, object]:
+    def _decays(
+        self, folder: Folder, links: pd.DataFrame, scale: TimeScale, raw_control: DecayFit | None
+    ) -> dict[str, object]:
         if links["lag"].nunique() < 2:
             raise TooLittleDataError("Decay needs at least 3 periods, and the study has 2. Use a shorter --period.")
-        found: dict[str, object] = {"raw": {**decay(links, "raw"), "control": raw_control}}
+        found: dict[str, object] = {"raw": {**decay(links, "raw", scale), "control": raw_control}}
         if self.usage:
             control = load_json(folder.stage(self.usage) / "usage.json")["control"]
-            found["corrected"] = {**decay(links, "corrected"), "control": control}
+            found["corrected"] = {**decay(links, "corrected", scale), "control": control}
         return found
 
-    def _words(self, folder: Folder, links: pd.DataFrame, periods: pd.DataFrame) -> pd.DataFrame:
+    def _words(self, folder: Folder, links: pd.DataFrame, periods: pd.DataFrame, scale: TimeScale) -> pd.DataFrame:
         """Each word's change, weakest link and decay."""
         weight, names = "corrected" if self.usage and not self.paper else "raw", periods["name"].to_numpy()
         if self.changes:
@@ -85,21 +89,22 @@ class FindingsStage(Stage):
         weakest = weak_links(links, weight)
         weakest = weakest.assign(weakest_from=names[weakest.pop("earlier")], weakest_to=names[weakest.pop("later")])
         texts = pd.read_parquet(folder.stage(self.layers) / "words.parquet")["text"]
-        return pd.DataFrame(index=texts).join([changes, weakest, word_decay(links, weight)])
+        return pd.DataFrame(index=texts).join([changes, weakest, word_decay(links, weight, scale)])
 
     def _analyze(self, folder: Folder, graph: Graph, into: Path) -> None:
         periods = pd.read_parquet(folder.stage(self.layers) / "periods.parquet")
         core, vectors = graph.core_vectors(len(periods))
-        others, steps = other_vectors(folder, self.corpus, self.layers, self.spaces, core), periods["step"].to_numpy()
-        raw_control = None if others.control is None else _raw_control(others.control, steps)
+        others = other_vectors(folder, self.corpus, self.layers, self.spaces, core)
+        scale = TimeScale.of([Period(**row) for row in records(periods)])
+        raw_control = None if others.control is None else _raw_control(others.control, scale)
         blind = vectors if others.blind is None else others.blind
         with Background() as background:  # the vectors are worked on while the links are pulled
             fitting = background.add(
                 lambda: _or_reason(lambda: fit_var(core, vectors, others, self.analysis, self.paper))
             )
             links = graph.links()
-            words = self._words(folder, links, periods)
-            decays = _or_reason(lambda: self._decays(folder, links[links["core"]], raw_control))
+            words = self._words(folder, links, periods, scale)
+            decays = _or_reason(lambda: self._decays(folder, links[links["core"]], scale, raw_control))
             forecasts = _or_reason(lambda: forecast.evaluate(blind))
 
         var = fitting()

@@ -48,7 +48,7 @@ def _real_turnover(table: pd.DataFrame, measurer: Measurer, design: Design, chan
 @dataclass(frozen=True)
 class MeaningStage(Stage):
     KIND: ClassVar = "meaning"
-    VERSION: ClassVar = 11
+    VERSION: ClassVar = 12
 
     corpus: str
     design: str

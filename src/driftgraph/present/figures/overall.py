@@ -15,21 +15,22 @@ def decay(snapshot: Snapshot, weight: str | None = None) -> Chart:
     """Figure 1 of Eger & Mehler, with the control."""
     found = decay_of(snapshot, weight)
     curve, control = pd.DataFrame(found["curve"]), found["control"]
+    unit, units = found["unit"], f"{found['unit']}s".replace("ys", "ies")
 
     def draw(axes: Axes, _: Link) -> None:
-        lag, fitted = curve["lag"], found["intercept"] + found["slope"] * curve["lag"]
+        lag, fitted = curve["apart"], found["intercept"] + found["slope"] * curve["apart"]
         axes.errorbar(lag, curve["similarity"], curve["sd"], fmt="none", color=BLUE, alpha=0.35, capsize=2)
-        axes.plot(lag, curve["similarity"], "o", color=BLUE, ms=4, label=f"real dates: {found['slope']:+.2%} a period")
+        axes.plot(lag, curve["similarity"], "o", color=BLUE, ms=4, label=f"real dates: {found['slope']:+.2%} a {unit}")
         axes.plot(lag, fitted, color=BLUE, lw=1)
         if control:
-            shuffled, label = pd.DataFrame(control["curve"]), f"shuffled dates: {control['slope']:+.2%} a period"
-            axes.plot(shuffled["lag"], shuffled["similarity"], "s--", color=RED, ms=3, lw=1, label=label)
-        axes.set(xlabel="periods apart", ylabel=f"self-similarity ({found['weight']})")
+            shuffled, label = pd.DataFrame(control["curve"]), f"shuffled dates: {control['slope']:+.2%} a {unit}"
+            axes.plot(shuffled["apart"], shuffled["similarity"], "s--", color=RED, ms=3, lw=1, label=label)
+        axes.set(xlabel=f"{units} apart", ylabel=f"self-similarity ({found['weight']})")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.legend(loc="lower left")
 
     caption = (
-        f"How like itself a word is, so many periods apart, on average over {found['words']:,} core words. "
+        f"How like itself a word is, so many {units} apart, on average over {found['words']:,} core words. "
         "1 means the same. The bars show one standard deviation among the words."
     )
     caption += " With shuffled dates nothing can change, so a fall there is noise." if control else _NO_CONTROL
@@ -43,7 +44,7 @@ def word_fits(snapshot: Snapshot, weight: str | None = None) -> Chart:
     def draw(frame: Axes, _: Link) -> None:
         frame.set_axis_off()
         for left, (name, label) in zip(
-            (0, 0.56), {"slope": "slope a period", "adj_r2": "adjusted R²"}.items(), strict=True
+            (0, 0.56), {"slope": f"slope a {found['unit']}", "adj_r2": "adjusted R²"}.items(), strict=True
         ):
             axes, bins = frame.inset_axes((left, 0, 0.44, 1)), found["histograms"][name]
             axes.stairs(bins["counts"], bins["edges"], fill=True, color=BLUE)

@@ -85,7 +85,8 @@ def trajectory(snapshot: Snapshot, word: str, where: Where = None) -> Chart:
     def draw(axes: Axes, link: Link) -> None:
         if found["changed_at"] is not None and found["q"] is not None and found["q"] <= 0.05:
             dates = {"changed_at": found["changed_at"], "earliest": found["earliest"], "latest": found["latest"]}
-            edge = {name: points["start"].tolist().index(date) - 0.5 for name, date in dates.items()}
+            years = [*points["start"], snapshot.periods[-1].end]
+            edge = {name: np.interp(date or 0, years, np.arange(len(years))) - 0.5 for name, date in dates.items()}
             axes.axvspan(edge["earliest"] - 0.06, edge["latest"] + 0.06, color=RED, alpha=0.12, lw=0)
             axes.axvline(edge["changed_at"], color=RED, ls="--", lw=1.2)
         axes.errorbar(points.index, points["position"], 1.96 * points["error"], fmt="o-", color=BLUE, ms=4, capsize=2)

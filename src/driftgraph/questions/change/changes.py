@@ -41,7 +41,7 @@ class Change(TypedDict):
             "telling."
         ),
     ]
-    changed_at: Annotated[float | None, About("The start of the first period after the change.", year=True)]
+    changed_at: Annotated[float | None, About("The first date after the change.", year=True)]
     earliest: Annotated[float | None, About("The lower end of its 95% interval.", year=True)]
     latest: Annotated[float | None, About("The upper end of its 95% interval.", year=True)]
     shape: Annotated[
@@ -74,15 +74,15 @@ class Change(TypedDict):
     shift: Annotated[float | None, About("How surely its contexts moved, for any reason. It ranks the lookalikes.")]
     effect_low: Annotated[float | None, About("The lower end of the effect's 95% interval.")]
     effect_high: Annotated[float | None, About("The upper end of the effect's 95% interval.")]
-    moved_at: Annotated[
-        float | None, About("For a lookalike: the start of the first period after it came or went.", year=True)
-    ]
+    moved_at: Annotated[float | None, About("For a lookalike: the first date after it came or went.", year=True)]
     onset: Annotated[float | None, About("When the new use or the episode began, by the texts' own dates.", year=True)]
     onset_low: Annotated[float | None, About("The lower end of the onset's 95% interval.", year=True)]
     onset_high: Annotated[float | None, About("The upper end of the onset's 95% interval.", year=True)]
     until: Annotated[float | None, About("When an episode ended, or a gradual change was complete.", year=True)]
     units_before: Annotated[int | None, About("How many units of evidence use the word before the change.")]
     units_after: Annotated[int | None, About("How many use it after.")]
+    new_since: Annotated[float | None, About("When it came into use, if it is all but absent before.", year=True)]
+    last_used: Annotated[float | None, About("When it went out of use, if it is all but absent after.", year=True)]
     second_look: Annotated[str | None, About("The language model that looked at the word again, if one did.")]
 
 
@@ -122,7 +122,7 @@ def ranking(snapshot: Snapshot, between: Sequence[When] | None = None, where: Wh
         return snapshot.remembered(("ranking", *ordinals), lambda: _ranked(_raw_between(snapshot, *ordinals)))
     if (chosen := _chosen(snapshot, ordinals, where)) is None:
         return snapshot.remembered("ranking", lambda: _stored(snapshot))
-    return _ranked(as_rows(snapshot, vocabulary_in(snapshot, chosen)).query("count > 0"))
+    return _ranked(as_rows(snapshot, vocabulary_in(snapshot, chosen, bool(ordinals))).query("count > 0"))
 
 
 def by_this_method(snapshot: Snapshot, stored: pd.DataFrame) -> pd.DataFrame:
@@ -185,6 +185,6 @@ def changes(
         if queries := WordRows.of(snapshot, wanted).queries:
             chosen = _chosen(snapshot, _ordinals(snapshot, between), where)
             table = table if chosen is not None else by_this_method(snapshot, table)
-            table = _ranked(pd.concat([table, as_rows(snapshot, queries_in(snapshot, queries, chosen))]))
+            table = _ranked(pd.concat([table, as_rows(snapshot, queries_in(snapshot, queries, chosen, bool(between)))]))
         table = _only_words(snapshot, table, wanted)
     return wanted_rows(table)

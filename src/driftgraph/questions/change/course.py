@@ -83,10 +83,7 @@ def _measured(snapshot: Snapshot, word: str, where: Where) -> Course:
         measured, row = queries_in(snapshot, [found], chosen), 0
     else:
         measured = vocabulary_in(snapshot, chosen)
-    ordinals = np.searchsorted([period.start for period in snapshot.periods], measured.partition.starts)
-    counts, position, error = np.full((3, len(snapshot.periods)), [[0], [np.nan], [np.nan]])
-    counts[ordinals], position[ordinals] = measured.counts[row], measured.trajectory.position[row]
-    error[ordinals] = measured.trajectory.error[row]
+    counts, position, error = measured.counts[row], measured.trajectory.position[row], measured.trajectory.error[row]
     sizes = snapshot.corpus.documents["tokens"]
     tokens = None if chosen is None else np.bincount(snapshot.document_periods, sizes * chosen)
     change = records(as_table(Change, as_rows(snapshot, measured).iloc[[row]]))[0]

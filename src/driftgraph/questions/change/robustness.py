@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.design.documents import Documents
-from driftgraph.analytics.design.partition import Partition, by_period
+from driftgraph.analytics.design.partition import Partition, by_date, by_period
 from driftgraph.columns import About, OfWord, as_table
 from driftgraph.errors import InputError, TooLittleDataError
 from driftgraph.ingest.periods import Period
 from driftgraph.progress import task
 from driftgraph.questions.arguments import Words, row_limit, word_list
 from driftgraph.questions.change.changes import by_this_method, changes
-from driftgraph.questions.measuring import measurer_of, vocabulary_in
+from driftgraph.questions.measuring import measurer_of, searches_dates, vocabulary_in
 from driftgraph.questions.queries import with_notes
 from driftgraph.questions.subset import Where, conditions, subset_of
 from driftgraph.questions.word_rows import WordRows
@@ -61,19 +61,25 @@ def _repeats(
     measurer = measurer_of(snapshot)
     baseline = measurer.baseline if chosen is None else vocabulary_in(snapshot, chosen).baseline
     queries = [*measurer.vocabulary(rows), *map(measurer.query, asked.queries)]
+    used = snapshot.document_periods >= 0 if chosen is None else chosen
 
     def partition(periods: Sequence[Period], period: np.ndarray, seed: int) -> Partition:
-        documents = Documents.of(snapshot.corpus, period if chosen is None else np.where(chosen, period, -1))
-        return by_period(documents, snapshot.grouping, periods, seed)
+        return by_period(Documents.of(snapshot.corpus, np.where(used, period, -1)), snapshot.grouping, periods, seed)
+
+    def moved(share: float, seed: int) -> Partition:
+        if searches_dates(snapshot, used):
+            documents = Documents.of(snapshot.corpus, np.where(used, snapshot.document_periods, -1))
+            return by_date(documents, snapshot.grouping, snapshot.periods, seed, share)
+        periods = shifted(snapshot.periods, share)
+        period = np.searchsorted([each.start for each in periods[1:]], snapshot.corpus.dates, side="right")
+        try:
+            return partition(periods, period, seed)
+        except TooLittleDataError:  # the shift has left all texts on one side
+            return partition(snapshot.periods, snapshot.document_periods, seed)
 
     with task("Measuring again", runs) as advance:
         for run, share in enumerate(np.linspace(-_WIDEST_SHIFT, _WIDEST_SHIFT, runs), 1):
-            periods, seed = shifted(snapshot.periods, share), (snapshot.settings.seed + run) % 2**32
-            period = np.searchsorted([each.start for each in periods[1:]], snapshot.corpus.dates, side="right")
-            try:
-                repeat = partition(periods, period, seed)
-            except TooLittleDataError:  # the shift has left all texts on one side
-                repeat = partition(snapshot.periods, snapshot.document_periods, seed)
+            repeat = moved(share, (snapshot.settings.seed + run) % 2**32)
             table = measurer.measure(repeat, queries, baseline, summarize=False).table.rename(columns={"text": "word"})
             yield table.assign(rank=table["score"].rank(method="min", ascending=False))
             advance(1)
@@ -115,7 +121,7 @@ def robustness(
         asked, leading = WordRows.of(snapshot, wanted), changes(snapshot, _RIVALS * max(len(own), 20), where=where)
         rows = np.flatnonzero(snapshot.words["text"].isin([*own["word"], *leading["word"]]))
         table = _tallied(own, pd.concat(_repeats(snapshot, rows, asked, subset_of(snapshot, where), runs)), runs)
-        how = f"Each repeat has another seed, and its boundaries moved by up to {_WIDEST_SHIFT:.0%} of a period."
+        how = f"Each repeat has another seed, and cuts time elsewhere, by up to {_WIDEST_SHIFT:.0%} of a stretch."
         return with_notes(table, *asked.notes, f"{how} The word vectors are not trained again.")
 
     return snapshot.remembered(("robustness", tuple(own["word"]), runs, conditions(where)), measure).copy()

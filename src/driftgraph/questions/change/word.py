@@ -8,10 +8,12 @@ import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.analytics.change.showing import Driver
+from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.design.calendar import year_or_month
 from driftgraph.analytics.graphs.eras import eras
 from driftgraph.columns import About, names_of, records
 from driftgraph.questions.change.changes import Change
-from driftgraph.questions.change.course import Course, Point, course, is_stored
+from driftgraph.questions.change.course import Point, course, is_stored
 from driftgraph.questions.graphs.dynamics import Dependency
 from driftgraph.questions.graphs.edges import Link
 from driftgraph.questions.graphs.states import periods_with
@@ -46,7 +48,7 @@ class _InGraph(TypedDict):
     max_link: Annotated[float | None, About("The weight of its strongest.")]
     weakest_from: Annotated[str | None, About("The earlier period of the weakest link.")]
     weakest_to: Annotated[str | None, About("Its later period.")]
-    slope: Annotated[float | None, About("How fast its self-similarity falls, a period.")]
+    slope: Annotated[float | None, About("How fast its self-similarity falls, in the `unit` of `decay`.")]
     adj_r2: Annotated[float | None, About("How well a line fits that fall.")]
     var_adj_r2: Annotated[float | None, About("How well the VAR model fits the word.")]
 
@@ -54,7 +56,8 @@ class _InGraph(TypedDict):
 class Story(Change, _InGraph):
     weight: Annotated[str, About("The TISS weight that the links are judged by.")]
     unit: Annotated[str | None, About("What one unit of evidence is.")]
-    split: Annotated[str, About("The first period of the later side.")]
+    split_date: Annotated[float, About("The date from which its uses count as `after`.", year=True)]
+    split: Annotated[str, About("The period that starts nearest to that. Its neighbors count as later from there on.")]
     trajectory: Annotated[list[Point], About("Each period's count and place.")]
     tiss: Annotated[list[Link], About("Its TISS graph.")]
     eras: Annotated[list[list[str]], About("Runs of periods in which it is alike.")]
@@ -112,18 +115,27 @@ def _from_the_graph(snapshot: Snapshot, text: str, split: int, examples: int) ->
     }
 
 
-def _split(snapshot: Snapshot, found: Course) -> int:
-    """The first period of the later side: that of the change, or else the middle one of those with uses."""
-    starts = [period.start for period in snapshot.periods]
-    if dates := [date for date in (found.change["changed_at"], found.change["moved_at"]) if date is not None]:
-        return starts.index(dates[0])
-    used = [at for at, point in enumerate(found.points) if point["count"]] or range(len(starts))
-    return max(used[len(used) // 2], min(1, len(starts) - 1))
+def _split_date(snapshot: Snapshot, change: Change, found: Matches | None) -> float:
+    """Where the later side starts: at the change, or else in the year or month of the middle use."""
+    if dates := [date for date in (change["changed_at"], change["moved_at"]) if date is not None]:
+        return dates[0]
+    if found is None or len(snapshot.periods) == 1:
+        return snapshot.periods[len(snapshot.periods) // 2].start
+    starts = year_or_month(snapshot.corpus.dates)[snapshot.corpus.document_at(found.places)]
+    later = starts[starts > starts.min()]
+    return float(max(starts[len(starts) // 2], later.min()) if len(later) else starts[0])
 
 
-def _from_the_texts(snapshot: Snapshot, change: Change, where: Where, split: int, examples: int) -> dict[str, object]:
-    found = match(snapshot, change["word"], subset_of(snapshot, where))
-    later, notes = found.of_documents(snapshot.document_periods) >= split, what_matched(found)
+def _nearest_break(snapshot: Snapshot, date: float) -> int:
+    """The period whose start is nearest to a date. The first has nothing before it."""
+    later = snapshot.periods[1:] or snapshot.periods
+    return min(later, key=lambda period: abs(period.start - date)).ordinal
+
+
+def _from_the_texts(
+    snapshot: Snapshot, change: Change, where: Where, found: Matches, date: float, examples: int
+) -> dict[str, object]:
+    later, notes = found.of_documents(snapshot.corpus.dates) >= date, what_matched(found)
     if conditions(where):
         notes.append(f"Only the texts with {', '.join(conditions(where))} are used.")
     elif found.is_word and snapshot.find(found.text) is None:
@@ -135,12 +147,14 @@ def _from_the_texts(snapshot: Snapshot, change: Change, where: Where, split: int
 def story(snapshot: Snapshot, word: str, examples: int = 3, where: Where = None) -> Story:
     """Neighbors, links and senses come from a word's vectors in all texts, so a query or a subset has none."""
     found = course(snapshot, word, where)
-    split = _split(snapshot, found)
+    matches = match(snapshot, found.change["word"], subset_of(snapshot, where)) if snapshot.has_texts else None
+    date = _split_date(snapshot, found.change, matches)
+    split = _nearest_break(snapshot, date)
     told = dict.fromkeys(names_of(Story)) | {name: [] for name in _LISTS} | found.change
     told |= {"weight": snapshot.default_weight, "unit": snapshot.manifest.outline.unit}
-    told |= {"split": snapshot.period_names[split], "trajectory": found.points}
+    told |= {"split": snapshot.period_names[split], "split_date": date, "trajectory": found.points}
     if is_stored(snapshot, word, where):
         told |= _from_the_graph(snapshot, found.change["word"], split, examples)
-    if snapshot.has_texts:
-        told |= _from_the_texts(snapshot, found.change, where, split, examples)
+    if matches is not None:
+        told |= _from_the_texts(snapshot, found.change, where, matches, date, examples)
     return cast(Story, told)

@@ -1,6 +1,6 @@
 """How self-similarity falls with distance in time (Eger & Mehler, section 4.1)."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 
@@ -15,10 +15,15 @@ class Decay(DecayFit):
     control: Annotated[DecayFit | None, About("The same on shuffled dates.")]
 
 
+def _with_unit(fit: Any) -> Any:
+    """A stored fit that names no unit counts periods."""
+    return fit and {"unit": "period", **fit, "curve": [{"apart": point["lag"], **point} for point in fit["curve"]]}
+
+
 def decay(snapshot: Snapshot, weight: str | None = None) -> Decay:
     weight = snapshot.weight(weight)
-    found: Decay = summary.stored(snapshot, "decay")[weight]
-    return {**found, "weight": weight}
+    found = summary.stored(snapshot, "decay")[weight]
+    return _with_unit(found) | {"weight": weight, "control": _with_unit(found["control"])}
 
 
 def decay_curve(snapshot: Snapshot) -> pd.DataFrame:

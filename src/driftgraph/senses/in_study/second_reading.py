@@ -14,7 +14,7 @@ from driftgraph.senses.encoding.encoder import Encoder
 from driftgraph.senses.encoding.scaling import comparable
 from driftgraph.senses.graded import grade
 from driftgraph.senses.in_study.finder import SenseFinder
-from driftgraph.storage.measuring import load_estimates
+from driftgraph.storage.measuring import load_estimates, load_partition
 from driftgraph.storage.snapshot import Snapshot
 
 _FILTERED_USES, _LEAST_UNITS = 1500, 3
@@ -25,9 +25,11 @@ class WordReader:
 
     def __init__(self, snapshot: Snapshot, changes: pd.DataFrame, encoder: Encoder) -> None:
         self.finder, self.encoder, self.texts = SenseFinder(snapshot), encoder, changes["text"]
-        dated = np.searchsorted([period.start for period in snapshot.periods], changes["changed_at"])
-        likeliest = load_estimates(snapshot.stage("estimates")).change.split
-        self.split = np.where(changes["changed_at"].notna(), dated, likeliest)
+        estimates = snapshot.stage("estimates")
+        likeliest = load_partition(estimates, snapshot.corpus).calendar.dates[
+            load_estimates(estimates).timing.changed_at
+        ]
+        self.split_date = np.where(changes["changed_at"].notna(), changes["changed_at"], likeliest)
         self._kept: dict[int, list[FilteredUses]] = {}
         self._directions: dict[int, np.ndarray] = {}
         self._reference: np.ndarray | None = None
@@ -36,7 +38,8 @@ class WordReader:
         """The uses before and after the word's change, without lookalikes."""
         if row not in self._kept:
             places = self.finder.places(self.texts[row])
-            sides = [places[(self.finder.period_at(places) >= self.split[row]) == later] for later in (False, True)]
+            is_later = self.finder.corpus.dates[self.finder.corpus.document_at(places)] >= self.split_date[row]
+            sides = [places[~is_later], places[is_later]]
             filtered = self.finder.snapshot.use_filter.filter_each([every_nth(side, _FILTERED_USES) for side in sides])
             self._kept[row] = [each[each.kept] for each in filtered]
         return self._kept[row]

@@ -8,7 +8,7 @@
 REACH = 8  # words on each side of a use. Planted
 CONTEXT_DIMENSIONS = 96  # Convention
 COMMON_CONTEXT = 0.01  # a context word with this share of all tokens counts half (Arora et al. 2017). Planted
-MOST_USES = 1500  # of one word in one period; more are sampled. Convention
+MOST_USES = 1500  # of one word in one slice or period; more are sampled. Convention
 REPEAT_REACH = 3  # uses with the same so many words on each side are copies. Convention
 SAME_DOCUMENT = 0.3  # the assumed correlation of two uses in one document. It sets weights, never validity. Planted
 SAME_CELL = 0.05  # the same, of two documents in one cell. Planted

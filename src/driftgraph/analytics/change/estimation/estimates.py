@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, fields
 
 import numpy as np
 
-from driftgraph.analytics.change.estimation.cells import Cells, gather_cells, sum_by_segment
-from driftgraph.analytics.change.estimation.changepoint import Change, clusters_by_side, find_change
+from driftgraph.analytics.change.estimation.cells import Cells, SegmentSums, gather_cells, sum_by_segment
+from driftgraph.analytics.change.estimation.changepoint import Change, find_change
 from driftgraph.analytics.change.estimation.constants import FLIPS, LEAST_AUTHORS, LEAST_CLUSTERS, LEAST_USES, MOST_USES
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
 from driftgraph.analytics.change.estimation.partners import lost_partner
@@ -19,6 +19,8 @@ from driftgraph.analytics.change.estimation.styles import Styles, styles
 from driftgraph.analytics.change.estimation.timing import Timing, time_changes
 from driftgraph.analytics.change.estimation.trajectory import Trajectory, trace
 from driftgraph.analytics.design.partition import Partition
+from driftgraph.analytics.design.units import Units
+from driftgraph.analytics.stats.grouped import tally
 from driftgraph.analytics.stats.table import Table
 from driftgraph.parallel import thread_map
 
@@ -43,6 +45,10 @@ class PreparedPartition(Partition, ContextModel):
 
     styles: Styles
 
+    def bin_at(self, places: np.ndarray) -> np.ndarray:
+        """The calendar's bin of each place, or -1."""
+        return self.calendar.bin_of_segment[self.units.segment_at(places)]
+
 
 @dataclass
 class Estimates(Table):
@@ -50,7 +56,7 @@ class Estimates(Table):
 
     counts: np.ndarray  # [word, period]: the uses with any weight, before sampling
     attested: np.ndarray  # the uses on the thinner side of the break over `least_uses`, and at most 1
-    units_before: np.ndarray  # how many of the deciding clusters use the word on each side of the break
+    units_before: np.ndarray  # how many of the deciding clusters use the word on each side of `changed_at`
     units_after: np.ndarray
     length: np.ndarray  # the squared length of the mean context: high where the contexts are narrow
     lost_partner: np.ndarray  # the share of the change that is only one neighboring word becoming rarer
@@ -66,12 +72,10 @@ class Estimates(Table):
         return self.change.testable & (self.attested >= 1)
 
     @property
-    def count_before(self) -> np.ndarray:
-        return self.counts.cumsum(axis=1)[np.arange(len(self)), self.change.split - 1]
-
-    @property
-    def count_after(self) -> np.ndarray:
-        return self.counts.sum(axis=1) - self.count_before
+    def counts_by_side(self) -> np.ndarray:
+        """[word, side]: the uses in the parts before the break, and in those after it."""
+        before = self.counts.cumsum(axis=1)[np.arange(len(self)), self.change.split - 1]
+        return np.column_stack([before, self.counts.sum(axis=1) - before])
 
 
 @dataclass
@@ -85,11 +89,10 @@ class Block:
 
 @dataclass
 class BlockEstimates:
-    """A block's estimates, with the cells that they came from."""
+    """A block's estimates, with the sums that they came from."""
 
     estimates: Estimates
-    cells: Cells
-    cosine_squared: np.ndarray
+    segments: SegmentSums
 
 
 def prepare(partition: Partition, contexts: ContextModel) -> PreparedPartition:
@@ -107,20 +110,36 @@ def blocks(prepared: PreparedPartition, uses: Sequence[np.ndarray]) -> Iterator[
         yield Block(rows, [uses[row] for row in rows])
 
 
-def estimate_block(prepared: PreparedPartition, block: Block) -> BlockEstimates:
-    tokens, units, calendar, seed = prepared.tokens, prepared.units, prepared.calendar, prepared.seed
+def counts_of(units: Units, block: Block) -> np.ndarray:
     counted = block.uses
     if block.weights is not None:
         counted = [places[weights > 0] for places, weights in zip(block.uses, block.weights, strict=True)]
-    counts = np.array([units.count(places) for places in counted])
+    return np.array([units.count(places) for places in counted])
+
+
+def sum_sample(prepared: PreparedPartition, block: Block, counts: np.ndarray) -> SegmentSums:
+    """Sample the block's uses, and add up their vectors. `counts` is [word, period]."""
+    sample = sample_uses(prepared.tokens, block.uses, block.weights, counts, prepared.units, prepared.seed)
+    if len(unreadable := prepared.unreadable):
+        sample = sample[unreadable.take(np.searchsorted(unreadable, sample.place), mode="clip") != sample.place]
+    return sum_by_segment(prepared.tokens, sample, len(counts), prepared.space, prepared.units)
+
+
+def _clusters_by_side(segments: SegmentSums, cells: Cells, is_later: np.ndarray) -> np.ndarray:
+    """[side, word]: how many clusters use each word there. `is_later` has a value for each row of `segments`."""
+    word = cells.word_of_cluster
+    has_uses = tally(cells.cluster[cells.of_segment_sum], is_later, None, (len(word), 2)) > 0
+    return np.array([np.bincount(word[side], minlength=segments.words) for side in has_uses.T])
+
+
+def estimate_block(prepared: PreparedPartition, block: Block) -> BlockEstimates:
+    units, calendar, seed = prepared.units, prepared.calendar, prepared.seed
+    counts = counts_of(units, block)
     before, every = counts.cumsum(axis=1), np.arange(len(counts))
     thinner = np.minimum(before[:, :-1], before[:, -1:] - before[:, :-1])
     attested = thinner >= prepared.least_uses
 
-    sample = sample_uses(tokens, block.uses, block.weights, counts, units, seed)
-    if len(unreadable := prepared.unreadable):
-        sample = sample[unreadable.take(np.searchsorted(unreadable, sample.place), mode="clip") != sample.place]
-    segments = sum_by_segment(tokens, sample, len(counts), prepared.space, units)
+    segments = sum_sample(prepared, block, counts)
     cells = gather_cells(segments, units, prepared.styles)
     change, direction = find_change(cells, units, calendar.steps, LEAST_CLUSTERS, attested, seed)
     test, deciding = change, cells
@@ -129,9 +148,10 @@ def estimate_block(prepared: PreparedPartition, block: Block) -> BlockEstimates:
         test, _ = find_change(deciding, units.authors, calendar.steps, LEAST_AUTHORS, attested, seed)
 
     trajectory, series = trace(segments, cells, direction, calendar)
-    timing = time_changes(trajectory, series, calendar, change.split)
+    timing = time_changes(series, calendar, change.split)
     at_split = np.minimum(thinner[every, change.split - 1] / prepared.least_uses, 1)
-    early, late = (side[every, change.split - 1] for side in clusters_by_side(deciding, units.periods))
+    is_later = calendar.bin_of_segment[segments.segment] >= timing.changed_at[segments.word]
+    early, late = _clusters_by_side(segments, deciding, is_later)
     lost = lost_partner(segments, cells, direction, prepared.space, change.z >= _WORTH_EXPLAINING)
     sides = compare_sides(cells, change.split)
     if units.strata > 1:
@@ -140,7 +160,7 @@ def estimate_block(prepared: PreparedPartition, block: Block) -> BlockEstimates:
         trajectory.broadening = np.maximum(trajectory.broadening, 1 / trajectory.broadening)
         lost, sides = np.zeros(len(lost)), sides.wider_last()
     estimates = Estimates(counts, at_split, early, late, cells.length, lost, change, test, trajectory, timing, sides)
-    return BlockEstimates(estimates, cells, direction.cosine_squared)
+    return BlockEstimates(estimates, segments)
 
 
 def estimate(prepared: PreparedPartition, uses: Sequence[np.ndarray]) -> Estimates:

@@ -35,20 +35,15 @@ def first_uses(prepared: PreparedPartition, uses: Sequence[np.ndarray], estimate
 
     It must lie further along the change than 99% of the uses before that date, and than most of those after the change.
     """
-    calendar, timing, found = prepared.calendar, estimates.timing, np.full(len(uses), -1)
+    timing, found = estimates.timing, np.full(len(uses), -1)
     for word, places in enumerate(uses):
-        segment = prepared.units.segment_at(places := places.astype(np.int64))
-        used = prepared.units.period_of_segment[segment] >= 0
-        places, bins = places[used], calendar.bin_of_segment[segment[used]]
-        if calendar.is_finer:
-            date, earliest, onset = calendar.starts[bins], timing.onset_low[word], timing.onset[word]
-        else:
-            date, earliest, onset = calendar.period[bins], timing.earliest[word], estimates.change.split[word]
-        changed = date >= onset
-        if timing.shape[word] == "episode" and calendar.is_finer:
+        date = prepared.bin_at(places := places.astype(np.int64))
+        places, date = places[date >= 0], date[date >= 0]
+        earliest, changed = timing.onset_low[word], date >= timing.onset[word]
+        if timing.shape[word] == "episode":
             changed &= date <= timing.until[word]
         elif timing.shape[word] == "gradual":  # the two ends of a ramp differ most, and there may be no time before it
-            later = calendar.period[bins] >= estimates.change.split[word]
+            later = date >= timing.changed_at[word]
             changed, earliest = later, max(earliest, np.median(date[~later]) if not later.all() else earliest)
         if (date < earliest).any() and changed.any():
             old, new = every_nth(places[date < earliest], _SAMPLED), every_nth(places[changed], _SAMPLED)

@@ -9,6 +9,7 @@ from driftgraph.analytics.change.estimation.cells import Cells
 from driftgraph.analytics.change.estimation.constants import SHARED_LENGTH
 from driftgraph.analytics.change.estimation.shrinkage import corrected_weights
 from driftgraph.analytics.change.estimation.vector_rows import add_multiples, dot, dots, full_rows, weighted_sums
+from driftgraph.analytics.design.time_scale import TimeScale
 from driftgraph.analytics.stats.grouped import tally
 from driftgraph.analytics.stats.products import Pairs
 from driftgraph.analytics.stats.table import Table
@@ -28,10 +29,10 @@ class Links(Table):
     distance: np.ndarray
     noise: np.ndarray
 
-    def corrected(self, steps: np.ndarray) -> pd.DataFrame:
+    def corrected(self, scale: TimeScale) -> pd.DataFrame:
         """The links with their `lag`, their `corrected` weight and its upper bound."""
-        lag = (steps[self.later] - steps[self.earlier]).astype(np.int32)
-        weight, high = corrected_weights(self.distance, self.noise, lag)
+        lag = scale.lag(self.earlier, self.later)
+        weight, high = corrected_weights(self.distance, self.noise, scale.alike(self.earlier, self.later))
         ends = {"word": self.word, "earlier": self.earlier, "later": self.later}
         return pd.DataFrame({**ends, "lag": lag, "corrected": weight, "corrected_high": high})
 

@@ -36,7 +36,7 @@ class PairSums:
 
 @dataclass
 class Contrasts:
-    """For contrast k, a cell's f is `shapes[period, k] - means[word, stratum, k]`."""
+    """For contrast k, a cell's f is `shapes[period, k] - means[word, stratum, k]`. See `shapes_of` for those."""
 
     shapes: np.ndarray
     means: np.ndarray
@@ -69,11 +69,13 @@ def _squared_totals(
     """|D|² as [word, contrast, draw]. Draw 0 is real; in the others, that bit of `signs` flips a row.
 
     With R the sum of the residuals of a period or a stratum, D = Σ shapes[t] R[t] - Σ means[s] R[s]. `sums` has a row
-    for each period and draw, then for each stratum and draw, and last for D. Stratum 0's R is what the others leave.
+    for each period and draw, then for each stratum and draw, and three to work in. Stratum 0's R is what the others
+    leave. Contrast k is a step up after period k, except for the last, so the first sum only needs a running total.
     """
-    periods, strata, draws, total = len(shapes), means.shape[1], squares.shape[2], len(sums) - 1
+    periods, strata, draws = len(shapes), means.shape[1], squares.shape[2]
+    everything, shaped, total = len(sums) - 3, len(sums) - 2, len(sums) - 1
     for word in range(len(bounds) - 1):
-        for row in range(total):
+        for row in range(everything):
             clear_row(sums, row)
         for row in range(bounds[word], bounds[word + 1]):
             for draw in range(draws):
@@ -82,11 +84,20 @@ def _squared_totals(
                 if stratum[row]:
                     add_row(sums, (periods + stratum[row]) * draws + draw, factor, residuals, row)
         for draw in range(draws):
-            for contrast in range(shapes.shape[1]):
-                clear_row(sums, total)
+            clear_row(sums, everything)
+            clear_row(sums, shaped)
+            for t in range(periods):
+                add_row(sums, everything, 1.0, sums, t * draws + draw)
+                add_row(sums, shaped, shapes[t, periods - 1], sums, t * draws + draw)
+            for contrast in range(periods - 1, -1, -1):
+                if contrast == periods - 2:
+                    clear_row(sums, shaped)
+                if contrast < periods - 1:
+                    add_row(sums, shaped, 1.0, sums, (contrast + 1) * draws + draw)
                 first = means[word, 0, contrast]
-                for t in range(periods):
-                    add_row(sums, total, shapes[t, contrast] - first, sums, t * draws + draw)
+                clear_row(sums, total)
+                add_row(sums, total, 1.0, sums, shaped)
+                add_row(sums, total, -first, sums, everything)
                 for s in range(1, strata):
                     add_row(sums, total, first - means[word, s, contrast], sums, (periods + s) * draws + draw)
                 squares[word, contrast, draw] = dot(sums, total, sums, total)
@@ -167,7 +178,7 @@ def pair_sums(
     words, strata, count = means.shape
     rows = cells.residuals, cells.period, cells.stratum, unshrinking(cells)
 
-    squares, sums = np.empty((words, count, 1 + flips)), padded_rows((len(shapes) + strata) * (1 + flips) + 1, width)
+    squares, sums = np.empty((words, count, 1 + flips)), padded_rows((len(shapes) + strata) * (1 + flips) + 3, width)
     _squared_totals(cells.bounds, *rows, signs[cells.cluster], shapes, means, sums, squares)
     own, own_squared, share, share_squared = terms = np.zeros((4, words, count))
     _own_terms(cells.word, cells.cluster, *rows, cells.weight, shapes, means, padded_rows(1, width), *terms)

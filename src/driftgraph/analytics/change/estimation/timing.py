@@ -19,7 +19,7 @@ from driftgraph.analytics.change.estimation.constants import (
     LONGEST_EPISODE,
     SLOW_SPAN,
 )
-from driftgraph.analytics.change.estimation.trajectory import Series, Trajectory
+from driftgraph.analytics.change.estimation.trajectory import Series
 from driftgraph.analytics.design.calendar import Calendar
 from driftgraph.analytics.stats.table import Table
 from driftgraph.simd import kernel
@@ -30,15 +30,16 @@ _NONE, _ABRUPT, _GRADUAL, _EPISODE = range(4)
 
 @dataclass
 class Timing(Table):
-    """Periods are ordinals. Onsets are years. Without finer dates than the periods, only episodes have one."""
+    """Dates are the numbers of the calendar's bins."""
 
-    earliest: np.ndarray  # the 95% interval of the first period after the change
+    changed_at: np.ndarray  # the first after the step that fits best
+    earliest: np.ndarray  # its 95% interval
     latest: np.ndarray
     shape: np.ndarray  # one of SHAPES; "" with too few dates to tell
     onset: np.ndarray  # the first date of the new use, of a gradual change or of an episode
     onset_low: np.ndarray  # its 95% interval
     onset_high: np.ndarray
-    until: np.ndarray  # the last date of an episode, or that at which a gradual change was complete
+    until: np.ndarray  # the last date of an episode, or that at which a gradual change was complete; else -1
 
 
 @dataclass
@@ -89,7 +90,7 @@ def _fit_ramps(y: np.ndarray, w: np.ndarray, time: np.ndarray, gain: np.ndarray,
         for first in range(1, len(time)):
             before += w[word, first - 1]
             before_y += w[word, first - 1] * y[word, first - 1]
-            if w[word, first] == 0:
+            if w[word, first] == 0 or before == 0:
                 continue
             after, after_y, g, gg, gy = total - before, -before_y, 0.0, 0.0, 0.0
             for end in range(first, len(time)):
@@ -177,20 +178,29 @@ def _bursts(series: Series, calendar: Calendar, split: np.ndarray, start: int, s
     return found
 
 
-def time_changes(trajectory: Trajectory, series: Series, calendar: Calendar, split: np.ndarray) -> Timing:
-    """`split` is the first period after each word's best break."""
-    every = np.arange(len(split))
+def _best_step(steps: np.ndarray, calendar: Calendar, split: np.ndarray) -> np.ndarray:
+    """The best bin in the two parts at the break. Where the word has no uses for a while, that of its next use."""
+    beside = (calendar.period == split[:, None]) | (calendar.period == split[:, None] - 1)
+    gains = np.where(beside, steps, -np.inf)
+    best = gains.shape[1] - 1 - gains[:, ::-1].argmax(axis=1)
+    return np.where(gains.max(axis=1) > 0, best, np.searchsorted(calendar.period, split))
 
-    # 1. The interval of the break between periods.
-    precision = np.nan_to_num(trajectory.error**-2.0)
-    y = _centered(np.nan_to_num(trajectory.position), precision)
-    gains = _step_gains(y, precision)
-    earliest, latest = _interval(gains, _misfit(y, precision, gains.max(axis=1)), split)
 
-    # 2. Three families of curves through the finer bins.
-    y, elapsed = _centered(series.position, series.precision), calendar.text.cumsum()
+def time_changes(series: Series, calendar: Calendar, split: np.ndarray) -> Timing:
+    """`split` is the first part after each word's best break."""
+    every, y = np.arange(len(split)), _centered(series.position, series.precision)
+
+    # 1. The date of the step, and its interval. Given periods are compared as they are.
+    steps = _step_gains(y, series.precision)
+    step = _best_step(steps, calendar, split)
+    changed_at = step if calendar.is_searched else np.searchsorted(calendar.period, split)
+    allowed = np.where(calendar.is_searched | (np.diff(calendar.period, prepend=0) > 0), steps, -np.inf)
+    earliest, latest = _interval(allowed, _misfit(y, series.precision, steps.max(axis=1)), changed_at)
+
+    # 2. Two more families of curves.
+    elapsed = calendar.text.cumsum()
     start, stop = int((elapsed < AFTERMATH).sum()) + 1, int((elapsed <= 1 - AFTERMATH).sum())
-    steps, ramps, windows = _step_gains(y, series.precision), _empty_fits(y), _empty_fits(y)
+    ramps, windows = _empty_fits(y), _empty_fits(y)
     _fit_ramps(y, series.precision, calendar.starts, ramps.gain, ramps.last)
     _fit_windows(y, series.precision, calendar.text, start, stop, windows.gain, windows.last)
     bursts = _bursts(series, calendar, split, start, stop)
@@ -210,17 +220,12 @@ def time_changes(trajectory: Trajectory, series: Series, calendar: Calendar, spl
         _ABRUPT,
     )
 
-    # 4. The onset is where the chosen curve begins. That of a step lies in one of the two periods at the break.
-    beside = (calendar.period == split[:, None]) | (calendar.period == split[:, None] - 1)
+    # 4. The onset is where the chosen curve begins.
     cases = [(shape == _EPISODE) & returned, shape == _EPISODE, (shape == _GRADUAL) | ramped]
     rivals = np.select([case[:, None] for case in cases], [windows.gain, -np.inf, ramps.gain], steps)
-    rivals[:, 0] = -np.inf
-    step = np.where(beside, steps, -np.inf).argmax(axis=1)
+    rivals[np.isneginf(steps)] = -np.inf
     onset = np.select(cases, [windows.gain.argmax(axis=1), bursts.gain.argmax(axis=1), ramp], step)
     until = np.select(cases, [fits.last[every, onset] for fits in (windows, bursts, ramps)], onset)
     low, high = _interval(rivals, misfit, onset)
-
-    known = calendar.is_finer | (shape == _EPISODE)
-    years = [np.where(known, calendar.starts[bins], np.nan) for bins in (onset, low, high)]
-    lasting = np.where(known & np.isin(shape, (_GRADUAL, _EPISODE)), calendar.starts[until], np.nan)
-    return Timing(earliest, latest, SHAPES[shape], years[0], years[1], years[2], lasting)
+    until = np.where(np.isin(shape, (_GRADUAL, _EPISODE)), until, -1)
+    return Timing(changed_at, earliest, latest, SHAPES[shape], onset, low, high, until)

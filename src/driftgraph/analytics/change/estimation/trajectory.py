@@ -1,4 +1,4 @@
-"""Where each period, and each finer bin of time, lies along the direction of a word's change."""
+"""Where each of the study's periods, and each bin of time, lies along the direction of a word's change."""
 
 from dataclasses import dataclass
 
@@ -67,16 +67,31 @@ def _segment_positions(segments: SegmentSums, cells: Cells, direction: Direction
     return own + (of_cells - np.bincount(row, cells.share * own, len(of_cells)))[row]
 
 
-def trace(segments: SegmentSums, cells: Cells, direction: Direction, calendar: Calendar) -> tuple[Trajectory, Series]:
-    position, shape = _cell_positions(cells, direction), (cells.words, len(calendar.steps))
-    by_period = _summarize(cells.word, cells.period, cells.weight, position, shape)
-    clusters = tally(cells.word, cells.period, run_starts(cells.cluster, cells.period), shape)
+def _spread(word: np.ndarray, group: np.ndarray, summary: _Summary, is_new_cluster: np.ndarray) -> np.ndarray:
+    """[word, group]: the variance of a row with weight 1. A group with few clusters borrows that of the others."""
+    clusters = tally(word, group, is_new_cluster, summary.weight.shape)
+    known_weight = np.nansum(summary.weight, axis=1, keepdims=True).clip(1e-12)
+    usual = np.nansum(summary.variance * summary.weight, axis=1, keepdims=True) / known_weight
+    variance = (summary.variance * clusters + BORROWED_CLUSTERS * usual) / (clusters - 1 + BORROWED_CLUSTERS)
+    return variance.clip(1e-12)
 
-    # A period with few clusters borrows the spread of the others.
-    known_weight = np.nansum(by_period.weight, axis=1, keepdims=True).clip(1e-12)
-    usual = np.nansum(by_period.variance * by_period.weight, axis=1, keepdims=True) / known_weight
-    variance = (by_period.variance * clusters + BORROWED_CLUSTERS * usual) / (clusters - 1 + BORROWED_CLUSTERS)
-    variance = variance.clip(1e-12)
+
+def _by_study_period(
+    segments: SegmentSums, cells: Cells, calendar: Calendar, weights: np.ndarray, own: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each period's position and its standard error, from one position for each cluster that has text in it."""
+    periods = calendar.study_periods
+    keys = cells.cluster[cells.of_segment_sum] * periods + calendar.study_period_of_segment[segments.segment]
+    keys, row = np.unique(keys, return_inverse=True)
+    word, period, weight = cells.word_of_cluster[keys // periods], keys % periods, np.bincount(row, weights)
+    summary = _summarize(word, period, weight, np.bincount(row, weights * own) / weight, (cells.words, periods))
+    return summary.mean, np.sqrt(_spread(word, period, summary, np.ones(len(word))) / summary.weight)
+
+
+def trace(segments: SegmentSums, cells: Cells, direction: Direction, calendar: Calendar) -> tuple[Trajectory, Series]:
+    position = _cell_positions(cells, direction)
+    by_part = _summarize(cells.word, cells.period, cells.weight, position, (cells.words, len(calendar.steps)))
+    variance = _spread(cells.word, cells.period, by_part, run_starts(cells.cluster, cells.period))
 
     # Broadening is about single uses, which an author's mean would hide.
     own, row = _segment_positions(segments, cells, direction, position), cells.of_segment_sum
@@ -89,4 +104,4 @@ def trace(segments: SegmentSums, cells: Cells, direction: Direction, calendar: C
     weight = tally(segments.word, bins, weights, shape).astype(float)
     means = tally(segments.word, bins, weights * own, shape) / weight.clip(1e-12)
     series = Series(means, weight, np.nan_to_num(weight / variance[:, calendar.period]))
-    return Trajectory(by_period.mean, np.sqrt(variance / by_period.weight), broadening), series
+    return Trajectory(*_by_study_period(segments, cells, calendar, weights, own), broadening), series

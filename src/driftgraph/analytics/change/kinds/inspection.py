@@ -61,7 +61,7 @@ def uninspected(estimates: Estimates) -> Inspection:
 
 def _rates(calendar: Calendar, estimates: Estimates) -> np.ndarray:
     before = np.bincount(calendar.period, calendar.text).cumsum()[estimates.change.split - 1]
-    return np.column_stack([estimates.count_before / before, estimates.count_after / (1 - before).clip(1e-12)])
+    return estimates.counts_by_side / np.column_stack([before, 1 - before]).clip(1e-12)
 
 
 class Inspector:
