@@ -76,21 +76,18 @@ def _too_little(word: str, told: Mapping[str, Any], unit: str | None) -> str:
     return f"{differs} that rests on {units}: too few to tell a change from a difference between them."
 
 
-def _arrival(word: str, told: Mapping[str, Any]) -> str:
-    """Empty unless the word is all but absent before or after some date."""
-    if when := year_text(told.get("new_since")):
-        return f"{word} is practically new: it comes into use in {when}, so it has no older meaning to compare."
-    when = year_text(told.get("last_used"))
-    return when and f"{word} practically goes out of use after {when}, so it has no later meaning to compare."
+def _arrival(told: Mapping[Any, Any]) -> tuple[str, str]:
+    """When a word came into use, and when it went out of use, if that is why there is too little to compare."""
+    has_two_sides = not pd.isna(told["count_before"]) and min(told["count_before"], told["count_after"]) >= LEAST_USES
+    if told["verdict"] != "too-little-data" or has_two_sides:
+        return "", ""
+    return year_text(told["new_since"]), year_text(told["last_used"])
 
 
 def verdict_text(told: Mapping[Any, Any]) -> str:
-    """The verdict in a table. That a word is new says more than that it has too little data."""
-    if told["verdict"] != "too-little-data":
-        return told["verdict"]
-    if when := year_text(told.get("new_since")):
-        return f"new in {when}"
-    return f"gone after {when}" if (when := year_text(told.get("last_used"))) else told["verdict"]
+    """The verdict in a table."""
+    came, went = _arrival(told)
+    return f"new in {came}" if came else f"gone after {went}" if went else told["verdict"]
 
 
 def kind_sentence(told: Mapping[str, Any]) -> str:
@@ -111,8 +108,11 @@ def verdict_sentence(told: Mapping[str, Any]) -> str:
         return f"{word} is least like itself across {when}, by {told['score']:.2f}. Without texts, that may be noise."
     figures = "" if told["score"] is None else f" Score {told['score']:z.1f}"
     figures += f", q {q_text(told['q'])}." if figures and told["q"] is not None else "." * bool(figures)
-    if verdict == "too-little-data" and (arrival := _arrival(word, told)):
-        return arrival
+    came, went = _arrival(told)
+    if came:
+        return f"{word} is practically new: it comes into use in {came}, so it has no older meaning to compare."
+    if went:
+        return f"{word} practically goes out of use after {went}, so it has no later meaning to compare."
     if told.get("kind") in LOOKALIKES and since(told):
         moved = f"{word} {'seems to have moved' if verdict == 'too-little-data' else 'moved'} {_timing(told)}"
         rest = " Otherwise it is stable." * (verdict == "stable")

@@ -10,6 +10,7 @@ from driftgraph.analytics.change.turnover import absences
 from driftgraph.analytics.design.runs import Runs
 
 _BY_CHANCE = 0.005  # at most so likely that all units that use a new word would lie after its arrival
+_LONGEST_USE = 2 / 3  # as a share of all text
 
 
 def counts_in(runs: Runs, prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates) -> np.ndarray:
@@ -32,7 +33,8 @@ def _arrivals(
     text, dates = prepared.calendar.text, np.full((len(uses), 2), np.nan)
     found = absences(counts, text)
     earlier = text.cumsum()[found.period - 1]
-    found = found[np.where(found.new, 1 - earlier, earlier) ** clusters[found.row] <= _BY_CHANCE]
+    in_use = np.where(found.new, 1 - earlier, earlier)
+    found = found[(in_use <= _LONGEST_USE) & (in_use ** clusters[found.row] <= _BY_CHANCE)]
     before = counts.cumsum(axis=1)[found.row, found.period - 1]
     dates[found.row, 1 - found.new] = _date_of_use(prepared, [uses[row] for row in found.row], before - ~found.new)
     return pd.DataFrame(dates, columns=["new_since", "last_used"])

@@ -21,15 +21,11 @@ def shifts_of_all_words(periods: list[Period], links: pd.DataFrame, style_steps:
     adjacent = links[links["later"] == links["earlier"] + 1]
     moved = (1 - adjacent["corrected"]).groupby(adjacent["later"]).median().to_numpy() + style_steps
     apart = TimeScale.of(periods).apart(np.arange(len(moved)), np.arange(len(moved)) + 1)
-    import os
-
-    if os.environ.get("DBG"):
-        print("DBG", (moved - style_steps).round(3), style_steps.round(3), apart.round(1))
-    moved /= apart
-    usual = [np.median(np.delete(moved, at)) if len(moved) > 2 else np.inf for at in range(len(moved))]
-    names = ", ".join(
-        periods[at + 1].name for at in np.flatnonzero((moved > _BREAK_RATIO * np.array(usual)) & (moved > _LEAST_BREAK))
-    )
+    # Periods that lie further apart may differ more. Nearer ones need not differ less, since their authors do.
+    moved /= (apart / np.median(apart)).clip(1)
+    usual = np.array([np.median(np.delete(moved, at)) if len(moved) > 2 else np.inf for at in range(len(moved))])
+    breaks = np.flatnonzero((moved > _BREAK_RATIO * usual) & (moved > _LEAST_BREAK))
+    names = ", ".join(periods[at + 1].name for at in breaks)
     cause = "A change of source, genre, spelling or OCR may lie behind the changes dated there"
     return [f"Corpus-wide break: most words shift at once at the start of {names}. {cause}."] if names else []
 

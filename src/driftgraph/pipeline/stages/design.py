@@ -129,10 +129,13 @@ class DesignStage(Stage):
     def make(self, folder: Folder, into: Path) -> None:
         corpus, selection = Corpus(folder.stage(self.corpus)), self.selection
         timeline, reason = timeline_of(corpus, self.dating, selection.paper, self.kept_breaks)
+        searches_dates = len(timeline.periods) > 1 and len(self.dating.breaks) != 1  # one break asks about that date
         present = counts_by_part(corpus, timeline.of_document) >= selection.min_count
-        wanted = (present.all(axis=1) if selection.paper else present.any(axis=1)) & _of_wanted_class(corpus, selection)
+        # A word with enough uses for two sides of a date can be tested, however the periods spread them out.
+        testable = (corpus.words["count"].to_numpy() >= 2 * selection.min_count) & searches_dates
+        wanted = present.all(axis=1) if selection.paper else present.any(axis=1) | testable
+        wanted &= _of_wanted_class(corpus, selection)
         check_size(timeline.periods, present[wanted] if wanted.any() else present & False, selection.min_count)
         ids = np.flatnonzero(wanted)
         words = corpus.words.iloc[ids][["text", "count", "word_class"]].assign(id=ids).reset_index(drop=True)
-        searches_dates = len(timeline.periods) > 1 and len(self.dating.breaks) != 1  # one break asks about that date
         Design(timeline, reason, words, present[wanted], searches_dates).save(into)
