@@ -18,7 +18,8 @@ from driftgraph.analytics.change.estimation.survey import survey
 from driftgraph.analytics.change.estimation.verdict import Reference, effect_of, judge
 from driftgraph.analytics.change.turnover import turnover
 from driftgraph.analytics.design.documents import Documents
-from driftgraph.analytics.design.partition import by_period
+from driftgraph.analytics.design.partition import by_date, by_period
+from driftgraph.analytics.design.time_scale import TimeScale
 from driftgraph.analytics.graphs.decay import decay
 from driftgraph.questions.measuring import measurer_of
 
@@ -40,12 +41,13 @@ class Permuted:
         if whole_clusters:
             source = source[np.unique(snapshot.grouping.clusters[0], return_inverse=True)[1]]
         self.snapshot, self.seed, self.dates = snapshot, seed, snapshot.corpus.dates[source]
-        self.prepared = self._prepared(snapshot.document_periods[source])
+        self.period = snapshot.document_periods[source]
+        self.prepared = self.cut(by_date if snapshot.manifest.outline.searches_dates else by_period, self.period)
 
-    def _prepared(self, period):
+    def cut(self, partition, period):
         snapshot = self.snapshot
         documents = replace(Documents.of(snapshot.corpus, period), dates=self.dates)
-        return measurer_of(snapshot).prepare(by_period(documents, snapshot.grouping, snapshot.periods, self.seed))
+        return measurer_of(snapshot).prepare(partition(documents, snapshot.grouping, snapshot.periods, self.seed))
 
     def mixed(self, plants, year, rng):
         """Each word's places, with a share of those from `year` on taken from its donor."""
@@ -59,23 +61,24 @@ class Permuted:
         return lists
 
     def at_known_break(self, lists, year):
-        two_periods = self._prepared((self.dates >= year).astype(int))
-        return estimate(replace(two_periods, styles=self.prepared.styles), lists)
+        return estimate(self.cut(by_period, (self.dates >= year).astype(int)), lists)
 
 
 def nothing_changed(snapshot, seeds, whole_clusters):
     uses, lexical = snapshot.corpus.places_of_each(snapshot.words["id"]), measurer_of(snapshot).lexical
     significant, listed, slopes, small_p = [], [], [], []
     for seed in seeds:
-        prepared = Permuted(snapshot, seed, whole_clusters).prepared
+        permuted = Permuted(snapshot, seed, whole_clusters)
+        prepared = permuted.cut(by_period, permuted.period)
         counts = np.array([prepared.units.count(places) for places in uses])
         core = np.repeat((counts >= snapshot.settings.min_count).all(axis=1, keepdims=True), counts.shape[1], axis=1)
-        found = survey(prepared, uses, core)
+        found = survey(permuted.prepared, prepared, uses, core)
         judged = judge(found.estimates, lexical, Reference.of(found.estimates, lexical))
         significant.append(int((judged.q <= 0.05).sum()))
         small_p.append(np.mean(judged.p[np.isfinite(judged.p)] <= 0.01))
         listed.append(len(turnover(uses, counts, prepared.units)))
-        slopes.append(100 * decay(found.links, "corrected")["slope"])
+        scale = TimeScale.of(snapshot.periods)
+        slopes.append(100 * decay(found.links.corrected(scale), "corrected", scale)["slope"])
     name = "whole clusters permuted" if whole_clusters else "documents permuted"
     report(
         name,
@@ -93,6 +96,12 @@ def choose_plants(snapshot, rng):
         donor = rng.choice(pool[(share[pool] >= 0.6 * share[word]) & (pool != word)])
         plants.append(Plant(uses[word], uses[donor], rng.uniform(0.15, 0.5)))
     return plants
+
+
+def holds(permuted, low, high, year):
+    """Whether intervals of bins hold the first text from `year` on, or the year itself."""
+    starts = permuted.prepared.calendar.starts
+    return (starts[low] <= starts[starts >= year].min()) & (np.append(starts, np.inf)[high + 1] > year)
 
 
 def coverage(snapshot, seeds):
@@ -114,15 +123,13 @@ def coverage(snapshot, seeds):
             found = estimate(permuted.prepared, each)
             judged, timing = judge(found, lexical, reference), found.timing
             covered["effect"] += list(((judged.effect_low <= effect) & (effect <= judged.effect_high))[found.tested])
-            holds = (timing.earliest <= period.ordinal) & (period.ordinal <= timing.latest)
-            covered["changed_at"] += list(holds[judged.dated])
+            covered["changed_at"] += list(holds(permuted, timing.earliest, timing.latest, period.start)[judged.dated])
             shapes += list(timing.shape[judged.moved])
 
             found = estimate(permuted.prepared, permuted.mixed(plants, inside, rng))
-            calendar, timing = permuted.prepared.calendar, found.timing
-            first = calendar.starts[calendar.starts >= inside].min()
-            holds = (timing.onset_low <= first) & (inside <= timing.onset_high)
-            covered["onset"] += list(holds[judge(found, lexical, reference).dated])
+            timing, dated = found.timing, judge(found, lexical, reference).dated
+            covered["changed_at"] += list(holds(permuted, timing.earliest, timing.latest, inside)[dated])
+            covered["onset"] += list(holds(permuted, timing.onset_low, timing.onset_high, inside)[dated])
     figures = {name: float(np.mean(values)) for name, values in covered.items()}
     report(
         "coverage", **figures, cases=len(covered["effect"]), steps_called_abrupt=np.mean(np.array(shapes) == "abrupt")

@@ -22,7 +22,7 @@ from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.documents import read_documents
 from driftgraph.ingest.encode import encode_corpus
 from driftgraph.ingest.options import Reading
-from driftgraph.ingest.periods import divide
+from driftgraph.ingest.periods import DatedTexts, by_length
 from driftgraph.ingest.records import Report
 from driftgraph.parallel import cores, thread_map
 
@@ -50,7 +50,9 @@ def main():
         encode_corpus(read_documents([args.corpus], Reading(), Report()), Reading(), Report(), Path(folder))
         corpus = Corpus(Path(folder))
         documents, words = corpus.documents, np.append(corpus.words["key"].to_numpy(object), "\n")
-        period = divide(*(documents[name].to_numpy() for name in ("start", "end", "tokens")), args.period).of_document
+        period = by_length(
+            DatedTexts(*(documents[name].to_numpy() for name in ("start", "end", "tokens"))), args.period
+        ).of_document
         runs = [documents[period == at] for at in np.unique(period)[-args.last :]]
         files = [f"{folder}/{at}.txt" for at in range(len(runs))]
         for run, file in zip(runs, files, strict=True):

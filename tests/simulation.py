@@ -9,7 +9,7 @@ import numpy as np
 
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
 from driftgraph.analytics.change.estimation.estimates import ContextModel, prepare
-from driftgraph.analytics.design.calendar import Calendar
+from driftgraph.analytics.design.calendar import Calendar, StudyPeriods
 from driftgraph.analytics.design.partition import Partition
 from driftgraph.analytics.design.units import Units
 from driftgraph.analytics.stats.geometry import unit_rows
@@ -49,11 +49,11 @@ class World:
         cluster, stratum = every if cluster is None else cluster, 0 * every if stratum is None else stratum
         return Units.from_segments(self.firsts, len(self.tokens), cluster, self.period, stratum, 0, **more)
 
-    def prepared(self, **grouping):
+    def prepared(self, is_searched=False, **grouping):
         units, steps = self.units(**grouping), np.arange(self.period.max() + 1)
-        starts = 1900.0 + 10 * steps
-        calendar = Calendar.of_dates(units, self.years + 0.5, starts, steps)
-        partition = Partition(units=units, calendar=calendar, unit="any", ranked_by="any", starts=starts, seed=0)
+        study = StudyPeriods(1900.0 + 10 * steps, self.period)
+        calendar = Calendar.of_dates(units, self.years + 0.5, steps, study, is_searched)
+        partition = Partition(units=units, calendar=calendar, unit="any", ranked_by="any", seed=0)
         return prepare(partition, ContextModel(tokens=self.tokens, space=self.space))
 
     def places(self, chosen):

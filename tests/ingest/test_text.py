@@ -2,14 +2,12 @@
 
 import unicodedata
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from reading import encode, sentences_of
 
 from driftgraph.errors import InputError
-from driftgraph.ingest.periods import divide
 from driftgraph.ingest.records import Record
 from driftgraph.ingest.spelling import key_of
 from driftgraph.ingest.tokenizer import tokenize
@@ -94,19 +92,6 @@ def test_tokens_are_ordered_slices_of_the_text(text):
 def test_words_survive_any_gap_case_or_normal_form(words, gap):
     tokens = tokenize([Record(unicodedata.normalize("NFD", gap.join(words).upper()))])
     assert [key_of(tokens.forms[number][0]) for number in tokens.numbers] == words
-
-
-def test_periods_span_bc_years_and_count_ranges_that_straddle():
-    timeline = divide(np.array([-150.0, -20, 30]), np.array([-149.0, 60, 31]), np.ones(3), None, ("0",))
-    assert [period.name for period in timeline.periods] == ["150 BC-1 BC", "0-30"]
-    assert timeline.of_document.tolist() == [0, 1, 1]
-    assert len(timeline.warnings) == 1
-
-
-def test_an_empty_period_still_counts_in_lags():
-    starts = np.array([2020, 2020 + 1 / 12, 2020.25])
-    periods = divide(starts, starts + 0.01, np.ones(3), "month").periods
-    assert [(period.name, period.step) for period in periods] == [("2020-01", 0), ("2020-02", 1), ("2020-04", 3)]
 
 
 @given(st.lists(st.text("abé", min_size=1, max_size=3).map(lambda end: "x" * 7 + end) | st.text("ab", min_size=1)))

@@ -60,7 +60,10 @@ def dry_run(*inputs: Input, **settings: Any) -> Preview:
     from driftgraph.pipeline.commands.preview import preview
 
     about_texts = {name: value for name, value in settings.items() if name not in _ABOUT_THE_RUN}
-    return preview(_flat(inputs), Settings.of(**about_texts))
+    found = preview(_flat(inputs), Settings.of(**about_texts))
+    if settings.get("add"):  # the study keeps its own periods
+        found["periods"], found["period_reason"] = [], None
+    return found
 
 
 def demo(path: PathLike = "driftgraph-demo", **options: Any) -> Study:

@@ -2,21 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from driftgraph.errors import InputError
 from driftgraph.ingest.formats import FORMATS, table
 from driftgraph.ingest.formats.recognition import first_table, format_of
 from driftgraph.ingest.options import Reading
-from driftgraph.ingest.records import Record
 from driftgraph.ingest.sources import sources_of
-from driftgraph.ingest.tokenizer import tokenize
-from driftgraph.ingest.vocabulary import Normalizer, spell
 
 _MOST_FILES = 50
 
@@ -31,11 +26,3 @@ def peek(inputs: Sequence[Path], options: Reading, rows: int = 5) -> pd.DataFram
                     cells = [{str(n): table.cell_text(c) for n, c in row.items()} for _, row in islice(found, rows)]
                     return pd.DataFrame(cells, dtype="str").fillna("")
     return None
-
-
-def words_of(record: Record, normalizer: Normalizer, characters: int) -> list[str]:
-    """The words that a record counts as: all of them if it is annotated, else those of its first `characters`."""
-    start = replace(record, content=record.content[:characters]) if isinstance(record.content, str) else record
-    tokens = tokenize([start], normalizer.language)
-    spelled = spell(tokens.forms, np.bincount(tokens.numbers, minlength=len(tokens.forms)), normalizer)
-    return [spelled.shown[number] for number in tokens.numbers.tolist() if spelled.keys[number]]

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
+from driftgraph.analytics.design.time_scale import TimeScale
 from driftgraph.analytics.graphs import dynamics, forecast
 from driftgraph.analytics.graphs.decay import decay, word_decay
 from driftgraph.analytics.graphs.eras import eras
@@ -16,6 +17,7 @@ from driftgraph.analytics.graphs.tiss import raw_links, weak_links
 from driftgraph.analytics.stats.geometry import unit_rows
 from driftgraph.analytics.stats.permutation import calibrated_q
 from driftgraph.errors import TooLittleDataError
+from driftgraph.ingest.periods import Period
 
 
 def drifting(seed, periods=7, words=40, dimensions=24):
@@ -76,13 +78,25 @@ def test_decay_matches_statsmodels():
     links = links_of(drifting(1))
     curves = links.groupby(["word", "lag"])["raw"].mean().unstack().astype(float)
     lags = sm.add_constant(curves.columns.to_numpy(float))
-    whole, found = sm.OLS(curves.mean().to_numpy(), lags).fit(), decay(links, "raw")
+    scale = TimeScale(np.arange(links["later"].max() + 1))
+    whole, found = sm.OLS(curves.mean().to_numpy(), lags).fit(), decay(links, "raw", scale)
     assert [found["intercept"], found["slope"], found["adj_r2"]] == pytest.approx(
         [*whole.params, whole.rsquared_adj], 1e-5
     )
-    for word, row in word_decay(links, "raw").iterrows():
+    for word, row in word_decay(links, "raw", scale).iterrows():
         own = sm.OLS(curves.loc[word].to_numpy(), lags).fit()
         assert [row["slope"], row["adj_r2"]] == pytest.approx([own.params[1], own.rsquared_adj], abs=1e-5)
+
+
+def test_between_periods_of_unequal_length_decay_is_fitted_against_years():
+    starts, middles = [1800, 1900, 1950, 1960, 1970], np.array([1870, 1930, 1955, 1966.0])
+    scale = TimeScale.of([Period("", at, at, *starts[at : at + 2], 1, 1, middles[at]) for at in range(4)])
+    earlier, later = np.triu_indices(4, 1)
+    similarity = 0.9 - 0.002 * (middles[later] - middles[earlier])
+    found = decay(pd.DataFrame({"word": 0, "earlier": earlier, "later": later, "raw": similarity}), "raw", scale)
+    assert found["unit"] == "decade"
+    assert [found["slope"], found["intercept"], found["adj_r2"]] == pytest.approx([-0.02, 0.9, 1])
+    assert [(point["lag"], point["apart"]) for point in found["curve"]][::5] == [(1, 1.1), (3, 9.6)]
 
 
 def equation_2(units, word, union, order, periods):

@@ -49,6 +49,7 @@ class Calendar:
     date_of_segment: np.ndarray  # its year or month
     starts: np.ndarray  # [bin], in years
     dates: np.ndarray  # [bin]: the same, or the start of a period where no text lies between the two
+    opens_period: np.ndarray  # [bin]: whether it is the first in a period of the study
     period: np.ndarray  # [bin]: its part
     text: np.ndarray  # [bin]: its share of all text
     is_searched: bool  # the parts are slices, so a change may start in any bin, and not only with a part
@@ -79,6 +80,7 @@ class Calendar:
             date_of_segment=year_or_month(dates),
             starts=starts,
             dates=np.where(opens_period, period_start, starts),
+            opens_period=opens_period,
             period=part,
             text=text / text.sum(),
             is_searched=is_searched,

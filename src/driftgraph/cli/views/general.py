@@ -101,7 +101,7 @@ def preview(found: Mapping[str, Any]) -> None:
     if "documents" in found:
         say(f"Metadata: {', '.join(found['fields']) or 'none'}")
         span = f"from {found['first_date']} to {found['last_date']}"
-        say(f"{found['documents']:,} texts {span}, about {found['tokens']:,} tokens")
+        say(f"{found['documents']:,} texts {span}, {found['tokens']:,} tokens" + " so far" * (not found["is_complete"]))
         say(found["period_reason"] or "")
     if found["periods"]:
         _periods(found["periods"])

@@ -1,31 +1,32 @@
 """`ingest --dry-run`: what would be read, without building anything."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile, tee
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NotRequired
 
-import pandas as pd
+import numpy as np
 from typing_extensions import TypedDict
 
 from driftgraph.embeddings.imported import vector_files
 from driftgraph.errors import TooLittleDataError
-from driftgraph.ingest.corpus import FIELD_PREFIX
+from driftgraph.ingest.corpus import END, Corpus
 from driftgraph.ingest.documents import Input
-from driftgraph.ingest.languages import segmented_documents
-from driftgraph.ingest.peek import words_of
+from driftgraph.ingest.encode import encode_corpus
 from driftgraph.ingest.periods import PeriodRow, period_rows
-from driftgraph.ingest.records import Report
+from driftgraph.ingest.records import Document, Report
 from driftgraph.ingest.selection import ranges_in, select
-from driftgraph.ingest.vocabulary import Normalizer
 from driftgraph.pipeline.stages.design import timeline_of
 from driftgraph.pipeline.stages.undated import dated_or_grouped
 from driftgraph.pipeline.stages.vectors import dated_files, periods_of
 from driftgraph.settings import Dating, Settings
 
 _SECONDS = 8
-_SAMPLES, _SAMPLE_CHARACTERS = 3, 50_000
+_SAMPLES, _SAMPLE_WORDS = 3, 25
+_NO_PERIODS = "The periods follow from all the texts, so they are known only when the build has read them."
 
 
 class Sample(TypedDict):
@@ -47,69 +48,75 @@ class Preview(TypedDict):
     first_date: NotRequired[str]
     last_date: NotRequired[str]
     period_reason: NotRequired[str | None]
+    is_complete: NotRequired[bool]
 
 
 @dataclass
-class _Reading:
-    """What was read before the time ran out. `documents` has dates, fields and estimated `tokens`."""
+class _Deadline:
+    time: float
+    stopped_at: str | None = None  # the first text that was not read
 
-    documents: pd.DataFrame
-    samples: list[Sample]
-    notes: list[str]
+    def until(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for number, document in enumerate(documents):
+            if number and time.monotonic() > self.time:
+                self.stopped_at = document.source
+                return
+            yield document
 
 
-def _read_a_while(inputs: Sequence[Input], settings: Settings, report: Report) -> _Reading:
-    normalizer, deadline = Normalizer(settings), time.monotonic() + _SECONDS
+def _encode_a_while(inputs: Sequence[Input], settings: Settings, report: Report, folder: Path) -> str | None:
+    """As a build would. If time runs out, the answer is the first text that was not read."""
+    deadline = _Deadline(time.monotonic() + _SECONDS)
     ahead, read = tee(dated_or_grouped(inputs, settings, report))
-    ranges = ranges_in(settings.where, takewhile(lambda _: time.monotonic() < deadline - 0.75 * _SECONDS, ahead))
-    documents = select(read, settings.where, ranges)
+    ranges = ranges_in(settings.where, takewhile(lambda _: time.monotonic() < deadline.time - 0.75 * _SECONDS, ahead))
     del ahead  # or it would keep every document
-    rows, fields, notes = [], [], []
-    samples: list[Sample] = []
-    sampled_size = sampled_words = 0
-    for number, document in enumerate(segmented_documents(documents, settings.language, report)):
-        record = document.record
-        rows.append((*document.date, record.size))
-        fields.append(record.metadata)
-        if number < _SAMPLES or (number & (number - 1) == 0):
-            words = words_of(record, normalizer, _SAMPLE_CHARACTERS)
-            sampled_words += len(words)
-            sampled_size += min(record.size, _SAMPLE_CHARACTERS) if isinstance(record.content, str) else record.size
-            samples.append({"source": document.source, "date": document.date.label, "tokens": words[:25]})
-        if time.monotonic() > deadline:
-            notes.append(f"Stopped after {_SECONDS} s at {document.source}. The figures cover only what came before.")
-            break
-    table = pd.DataFrame(rows, columns=["start", "end", "date", "size"])
-    table["tokens"] = (table["size"] * sampled_words / sampled_size).round().clip(lower=1)
-    return _Reading(table.join(pd.DataFrame(fields).add_prefix(FIELD_PREFIX)), samples[:_SAMPLES], notes)
+    encode_corpus(deadline.until(select(read, settings.where, ranges)), settings, report, folder)
+    return deadline.stopped_at
+
+
+def _samples(corpus: Corpus) -> Iterator[Sample]:
+    """The first words of the texts that were read first."""
+    for text in corpus.documents.nsmallest(_SAMPLES, "offset").to_dict("records"):
+        ids = np.array(corpus.tokens[text["first"] :][: min(text["size"], 2 * _SAMPLE_WORDS)])
+        words = corpus.words["text"].iloc[ids[ids != END][:_SAMPLE_WORDS]].tolist()
+        yield {"source": text["source"], "date": text["date"], "tokens": words}
+
+
+def _described(corpus: Corpus, settings: Settings, stopped_at: str | None) -> Preview:
+    table, notes, reason = corpus.documents, [], None
+    periods: list[PeriodRow] = []
+    if stopped_at:
+        notes += [f"Stopped after {_SECONDS} s at {stopped_at}. The figures cover only what came before.", _NO_PERIODS]
+    else:
+        try:
+            timeline, reason = timeline_of(corpus, settings.part(Dating), settings.paper)
+            periods, notes = period_rows(timeline.periods), timeline.warnings
+        except TooLittleDataError as error:
+            notes.append(str(error))
+    return {
+        "understood": corpus.report.understood,
+        "fields": corpus.fields,
+        "documents": len(table),
+        "tokens": int(table["tokens"].sum()),
+        "first_date": table["date"][table["start"].idxmin()],
+        "last_date": table["date"][table["end"].idxmax()],
+        "period_reason": reason,
+        "is_complete": stopped_at is None,
+        "periods": periods,
+        "samples": list(_samples(corpus)),
+        "warnings": corpus.report.warnings() + notes,
+    }
 
 
 def preview(inputs: Sequence[Input], settings: Settings) -> Preview:
-    """Read for a few seconds. Token counts are estimates, from the texts' lengths and a sample."""
+    """Read for a few seconds. If that is enough for all the texts, the periods are those that a build makes."""
     report = Report()
     if files := vector_files(inputs, report):
         dated = dated_files(files, settings.dates)
         found = periods_of([each.date for each in dated], [each.file.name for each in dated])
         understood = [f"vectors for {each.date.label} from {each.file}" for each in dated]
         return {"understood": understood, "periods": period_rows(found), "samples": [], "warnings": report.warnings()}
-    read = _read_a_while(inputs, settings, report)
-    table, reason = read.documents, None
-    periods: list[PeriodRow] = []
-    try:
-        timeline, reason = timeline_of(table, settings.part(Dating))
-        periods = period_rows(timeline.periods)
-        read.notes += timeline.warnings
-    except TooLittleDataError as error:
-        read.notes.append(str(error))
-    return {
-        "understood": report.understood,
-        "fields": [name.removeprefix(FIELD_PREFIX) for name in table.columns if name.startswith(FIELD_PREFIX)],
-        "documents": len(table),
-        "tokens": int(table["tokens"].sum()),
-        "first_date": table["date"][table["start"].idxmin()],
-        "last_date": table["date"][table["end"].idxmax()],
-        "period_reason": reason,
-        "periods": periods,
-        "samples": read.samples,
-        "warnings": report.warnings() + read.notes,
-    }
+    with TemporaryDirectory(prefix="driftgraph-preview-") as name:
+        stopped_at = _encode_a_while(inputs, settings, report, Path(name))
+        # The corpus is let go before its files are removed, which Windows needs.
+        return _described(Corpus(Path(name)), settings, stopped_at)

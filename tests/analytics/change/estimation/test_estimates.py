@@ -33,8 +33,9 @@ def test_the_distance_is_unbiased_and_the_intervals_cover(world, prepared):
     assert found.change.distance.mean() == pytest.approx(truth, rel=0.08)
     assert np.mean((low <= truth) & (truth <= high)) >= 0.9 and np.median(high / low) < 3
     assert np.mean(found.change.split == 3) > 0.85
-    assert np.mean((timing.earliest <= 3) & (timing.latest >= 3)) >= 0.9
-    assert np.mean((timing.onset_low <= 1930) & (timing.onset_high >= 1930)) >= 0.9
+    years = prepared.calendar.dates
+    assert np.mean((years[timing.earliest] <= 1930) & (years[timing.latest] >= 1930)) >= 0.9
+    assert np.mean((years[timing.onset_low] <= 1930) & (years[timing.onset_high] >= 1930)) >= 0.9
 
 
 def test_within_strata_a_shifting_mix_is_no_change_and_a_real_one_keeps_its_size(world):

@@ -3,20 +3,23 @@
 import numpy as np
 import pytest
 
+from driftgraph.analytics.change.estimation.cells import gather_cells
 from driftgraph.analytics.change.estimation.constants import SHARED_LENGTH
 from driftgraph.analytics.change.estimation.estimates import Block, estimate_block
 from driftgraph.analytics.change.estimation.links import measure_links
+from driftgraph.analytics.change.estimation.pairs import mean_squared_cosine
 
 WORDS = 150
 
 
 def squared_distances(world, prepared, uses):
     """[word, earlier period, later period]"""
-    found, present = estimate_block(prepared, Block(np.arange(len(uses)), uses, None)), np.ones((len(uses), 6), bool)
-    links = measure_links(found.cells, found.cells.period, found.cosine_squared, present, np.arange(len(uses)))
+    segments = estimate_block(prepared, Block(np.arange(len(uses)), uses, None)).segments
+    cells, present = gather_cells(segments, prepared.units, prepared.styles), np.ones((len(uses), 6), bool)
+    links = measure_links(cells, cells.period, mean_squared_cosine(cells), present, np.arange(len(uses)))
     table = np.zeros((len(uses), 6, 6))
     table[links.word, links.earlier, links.later] = links.distance
-    return table * 2 * (found.cells.length.clip(0) + SHARED_LENGTH)[:, None, None]
+    return table * 2 * (cells.length.clip(0) + SHARED_LENGTH)[:, None, None]
 
 
 def words(world, rng, genre, new_share):

@@ -5,7 +5,7 @@ import pytest
 
 from driftgraph.analytics.change.estimation import timing
 from driftgraph.analytics.change.estimation.estimates import estimate
-from driftgraph.analytics.design.calendar import Calendar
+from driftgraph.analytics.design.calendar import Calendar, StudyPeriods
 
 
 def literal_gain(curve, y, w):
@@ -48,21 +48,40 @@ def test_the_shape_and_onset_are_read_from_the_finer_dates(world, prepared, shap
     rng = np.random.default_rng(0)
     found = estimate(prepared, [world.word(rng, share(world.year), 0.6) for _ in range(40)]).timing
     assert np.mean(found.shape == shape) >= 0.85
-    assert np.median(found.onset) == pytest.approx(onset, abs=2 * (shape == "gradual"))
-    assert until is None or np.nanmedian(found.until) == pytest.approx(until, abs=2 * (shape == "gradual"))
+    assert 1900 + np.median(found.onset) == pytest.approx(onset, abs=2 * (shape == "gradual"))
+    assert until is None or 1900 + np.median(found.until) == pytest.approx(until, abs=2 * (shape == "gradual"))
 
 
 def test_a_new_use_that_lies_nearly_all_in_one_year_is_an_episode(world, prepared):
     rng = np.random.default_rng(0)
     old = (world.topic == 0) & (rng.random(len(world.topic)) < np.where(world.year < 1940, 0.1, 0.003))
     found = estimate(prepared, [world.places(old | ((world.topic == 1) & (world.year == 1943)))]).timing
-    assert (found.shape[0], found.onset[0], found.until[0]) == ("episode", 1943, 1943)
+    assert (found.shape[0], 1900 + found.onset[0], 1900 + found.until[0]) == ("episode", 1943, 1943)
 
 
 def test_bins_are_as_fine_as_the_dates_and_nest_in_periods(world):
     units, steps = world.units(), np.arange(6)
-    assert not Calendar.of_dates(units, 1.0 * units.period_of_segment, steps, steps).is_finer
+    assert not Calendar.of_dates(
+        units, 1.0 * units.period_of_segment, steps, StudyPeriods(steps, world.period)
+    ).is_finer
     daily = 2000 + (np.arange(360) + 0.5) / 60
-    monthly = Calendar.of_dates(units, daily, 2000.0 + steps, steps)
+    monthly = Calendar.of_dates(units, daily, steps, StudyPeriods(2000.0 + steps, world.period))
     np.testing.assert_allclose(monthly.starts, 2000 + np.arange(72) / 12)
     np.testing.assert_array_equal(monthly.period[monthly.bin_of_segment], world.period)
+
+
+@pytest.mark.parametrize("year", [1907, 1923, 1930, 1954])
+def test_a_search_dates_a_step_inside_a_part_and_its_interval_covers(world, year):
+    rng, searched = np.random.default_rng(year), world.prepared(is_searched=True)
+    found = estimate(searched, [world.word(rng, 0.6 * (world.year >= year), 0.6) for _ in range(100)]).timing
+    changed_at, earliest, latest = (
+        searched.calendar.dates[at] for at in (found.changed_at, found.earliest, found.latest)
+    )
+    assert np.mean(changed_at == year) >= 0.8
+    assert np.mean((earliest <= year) & (year <= latest)) >= 0.93 and np.median(latest - earliest) <= 2
+
+
+def test_given_periods_are_compared_as_they_are(world, prepared):
+    rng = np.random.default_rng(0)
+    found = estimate(prepared, [world.word(rng, 0.7 * (world.year >= 1932), 0.6) for _ in range(20)]).timing
+    assert set(prepared.calendar.dates[found.changed_at]) == {1930} and 1900 + np.median(found.onset) == 1932

@@ -10,6 +10,7 @@ import numpy as np
 
 from driftgraph.analytics.change.estimation.constants import (
     AFTERMATH,
+    BETTER_DATE,
     BETTER_SHAPE,
     BREAK_INTERVAL,
     BURST_ECHO,
@@ -179,9 +180,12 @@ def _bursts(series: Series, calendar: Calendar, split: np.ndarray, start: int, s
 
 
 def _best_step(steps: np.ndarray, calendar: Calendar, split: np.ndarray) -> np.ndarray:
-    """The best bin in the two parts at the break. Where the word has no uses for a while, that of its next use."""
+    """The best bin in the two parts at the break. Where the word has no uses for a while, that of its next use.
+
+    The start of a period goes before a date that fits no clearly better, so that the date agrees with the charts.
+    """
     beside = (calendar.period == split[:, None]) | (calendar.period == split[:, None] - 1)
-    gains = np.where(beside, steps, -np.inf)
+    gains = np.where(beside, steps + BETTER_DATE * (calendar.opens_period & (steps > 0)), -np.inf)
     best = gains.shape[1] - 1 - gains[:, ::-1].argmax(axis=1)
     return np.where(gains.max(axis=1) > 0, best, np.searchsorted(calendar.period, split))
 

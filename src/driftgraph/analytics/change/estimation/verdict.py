@@ -51,7 +51,7 @@ class Drift:
 
     @classmethod
     def of(cls, estimates: Estimates) -> Self:
-        known = estimates[estimates.change.testable]
+        known = estimates[estimates.tested]
         if not len(known):
             return cls(0.0, SHARED_LENGTH)
         attested = known.change.clusters >= np.quantile(known.change.clusters, 0.75)
@@ -66,7 +66,10 @@ class Drift:
 
 @dataclass
 class Reference:
-    """What a whole study's words say about any one: the ordinary drift, the null, and the usual score by frequency."""
+    """What a whole study's words say about any one: the ordinary drift, the null, and the usual score by frequency.
+
+    Only those that were tested have a say, since the periods decide which rarer ones are studied.
+    """
 
     drift: Drift
     null: Null  # of `Estimates.change`
@@ -76,11 +79,10 @@ class Reference:
 
     @classmethod
     def of(cls, estimates: Estimates, lexical: np.ndarray) -> Self:
-        drift, testable = Drift.of(estimates), estimates.change.testable
-        uses, scores = _uses(estimates)[testable], score(estimates, lexical, drift)[testable]
+        drift, tested = Drift.of(estimates), estimates.tested
+        uses, scores = _uses(estimates)[tested], score(estimates, lexical, drift)[tested]
         order = np.argsort(uses, kind="stable")
         usual = pd.Series(scores[order]).rolling(PEERS, center=True, min_periods=1).median().to_numpy()
-        tested = estimates.tested
         return cls(drift, Null.of(estimates.change[tested]), Null.of(estimates.test[tested]), uses[order], usual)
 
     def usual(self, estimates: Estimates) -> np.ndarray:

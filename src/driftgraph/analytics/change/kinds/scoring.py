@@ -45,7 +45,7 @@ class Scale:
     def of(cls, estimates: Estimates, ordered: bool = True) -> Self:
         # The best of several breaks shows some distance by chance.
         distances, clusters = cosine_distance(estimates.sides) - 3 * _noise(estimates), estimates.change.clusters
-        known = estimates.change.testable & np.isfinite(distances)
+        known = estimates.tested & np.isfinite(distances)
         usual = np.median(distances[known & (clusters >= np.quantile(clusters[known], 0.75))]) if known.any() else 0
         return cls(max(TOPICAL_DISTANCE * float(np.sqrt(max(usual, 0))), LEAST_DISTANCE), ordered)
 

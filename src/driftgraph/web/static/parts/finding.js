@@ -41,7 +41,7 @@ export function spark({ trajectory, changed_at: changedAt }) {
   const points = known.map(({ at, y }) => ({
     x: EDGE + ((WIDTH - 2 * EDGE) * at) / (trajectory.length - 1),
     y: HEIGHT - EDGE - ((HEIGHT - 2 * EDGE) * (y - low)) / (high - low || 1),
-    side: study.info.periods[at].start < changedAt ? "old" : "new",
+    side: (study.info.periods[at].start + study.info.periods[at].end) / 2 < changedAt ? "old" : "new",
   }));
   return el(
     "svg",

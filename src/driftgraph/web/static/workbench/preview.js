@@ -1,7 +1,7 @@
 // What was understood of the files, before anything is built.
 
 import { el } from "../core/dom.js";
-import { count, rounded } from "../parts/format.js";
+import { count } from "../parts/format.js";
 import { histogram } from "../parts/histogram.js";
 import { facts, note } from "../parts/layout.js";
 import { table } from "../parts/table.js";
@@ -19,17 +19,18 @@ function firstRows({ columns, rows }) {
 }
 
 function understood(found, explained, isAddition) {
-  // Texts that are added need not fill two periods by themselves.
+  // Texts that are added need not fill two periods by themselves, and the study has its own.
   const warnings = isAddition && !found.periods.length ? found.warnings.slice(0, -1) : found.warnings;
+  const [hasPeriods, soFar] = [!isAddition && found.periods.length > 0, found.is_complete === false ? ", so far" : ""];
   return [
     facts([
-      ["texts", count(found.documents)],
-      ["words, about", found.tokens && rounded(found.tokens)],
-      ["dates", found.first_date && `${found.first_date} to ${found.last_date}`],
-      ["periods", !isAddition && count(found.periods.length)],
+      [`texts${soFar}`, count(found.documents)],
+      [`words${soFar}`, count(found.tokens)],
+      [`dates${soFar}`, found.first_date && `${found.first_date} to ${found.last_date}`],
+      ["periods", hasPeriods && count(found.periods.length)],
     ]),
     found.documents &&
-      found.periods.length > 0 &&
+      hasPeriods &&
       el(
         "figure",
         {},
