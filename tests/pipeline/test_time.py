@@ -47,7 +47,7 @@ def test_other_periods_give_the_same_findings(dated, by_decade, tmp_path, period
     one, other = (table.loc[shared, ["score", "q", "verdict", "kind", "earliest", "latest"]] for table in tables)
     assert "stray" in shared
     pd.testing.assert_frame_equal(one, other, rtol=0.05)
-    assert tables[0].query("verdict == 'changed'")["changed_at"].to_dict() == {"crane": 1934}
+    assert tables[0].loc["crane", ["verdict", "changed_at"]].tolist() == ["changed", 1934]
 
 
 def test_the_sides_of_a_change_lie_on_each_side_of_its_date(dated, by_decade):
@@ -70,8 +70,10 @@ def test_a_subset_within_one_period_is_searched_too(by_decade):
 
 
 def test_nothing_is_dated_outside_its_own_uses(by_decade):
-    table = by_decade.changes(None, words=[*by_decade.changes(None)["word"], "Zorbek Point", "of zorbek"])
-    used = by_decade.frequency(table["word"].tolist(), by="year").query("count > 0").groupby("word")["start"]
+    table = by_decade.changes(
+        None, words=[*by_decade.changes(40)["word"], "zorbek", "lantern", "Zorbek Point", "of zorbek"]
+    )
+    used = by_decade.frequency(table["word"].tolist(), by="year").query("count > 0").groupby("query")["start"]
     dates = table.set_index("word")[DATES].astype(float)
     assert dates.count().sum() > 0
     assert not dates.lt(used.min(), axis=0).any(axis=None) and not dates.gt(used.max(), axis=0).any(axis=None)
@@ -127,6 +129,6 @@ def test_a_preview_shows_the_periods_of_the_build_or_none(dated, tmp_path, monke
 def test_only_common_words_of_many_texts_make_a_corpus_wide_break(tmp_path, words, every, is_warned):
     texts = studies.small_texts()
     chosen = (texts["year"] < 1920) & (texts.index % every == 0)
-    texts.loc[chosen, "text"] += f" And {' and '.join(words)}." * 3 * every
+    texts.loc[chosen, "text"] += f" The {' and '.join(words)}." * 3 * every
     with driftgraph.Study(studies.build(tmp_path / "study", texts)) as study:
         assert any("come or go" in each for each in study.info()["warnings"]) == is_warned

@@ -8,7 +8,7 @@ import pytest
 import driftgraph
 from driftgraph.analytics.change import measure
 from driftgraph.analytics.change.kinds import review
-from driftgraph.analytics.design.partition import by_period
+from driftgraph.analytics.design.partition import by_date
 from driftgraph.questions.change import robustness
 
 OF_THE_WORD = ["word", "core", "likely_name"]
@@ -90,7 +90,7 @@ def test_so_it_does_between_groups(mixed, seed):
 
 def test_a_repeat_with_the_studys_own_boundaries_and_seed_is_the_study(mixed, monkeypatch):
     monkeypatch.setattr(robustness, "_WIDEST_SHIFT", 0)
-    monkeypatch.setattr(robustness, "by_period", lambda *given: by_period(*given[:-1], 0))
+    monkeypatch.setattr(robustness, "by_date", lambda *given: by_date(*given[:3], 0, given[-1]))
     found = mixed.robustness(some_words(mixed.changes(None), np.random.default_rng(0)), runs=2)
     assert (found[["held", "same_kind"]] == 2).all(axis=None)
     assert found["lowest_score"].tolist() == pytest.approx(found["score"].tolist(), abs=1e-6)

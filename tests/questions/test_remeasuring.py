@@ -19,6 +19,7 @@ def phrased(tmp_path_factory):
         more += [corpora.sentence(rng, 6 + (late and letter), "cell") for _ in range(4)]
         more += [corpora.sentence(rng, 8 + late, "new haven").replace("new haven", "New Haven")]
         more += [corpora.sentence(rng, 8 + late, "quill")] * (at % 2)
+        more += [corpora.sentence(rng, 8, "nib")] * (at % 6 == 0)
         texts.loc[at, "text"] += " " + " ".join(more)
     with driftgraph.run(tmp_path_factory.mktemp("phrased") / "toy", texts, period="decade", dimensions=24) as made:
         yield made
@@ -49,11 +50,15 @@ def test_a_pattern_for_one_word_gets_that_words_result(phrased):
         phrased.word("cold peace")
 
 
-def test_a_word_under_min_count_is_measured_with_wider_intervals(phrased):
+def test_a_word_under_min_count_in_each_period_is_ranked_with_wider_intervals(phrased):
     rare, common = phrased.word("quill"), phrased.word("cold war")
-    assert "quill" not in set(phrased.changes(None)["word"]) and "--min-count" in rare["notes"][0]
+    assert "quill" in set(phrased.changes(None)["word"]) and rare["neighbors"] == rare["tiss"] == []
     assert rare["changed_at"] == 1930 and rare["q"] < 0.05
     assert rare["effect_high"] - rare["effect_low"] > common["effect_high"] - common["effect_low"]
+
+
+def test_a_word_that_is_too_rare_to_be_ranked_is_measured_alone(phrased):
+    assert "nib" not in set(phrased.changes(None)["word"]) and "--min-count" in phrased.word("nib")["notes"][0]
 
 
 def test_where_measures_those_texts_alone(phrased):
@@ -84,7 +89,7 @@ def test_a_subset_may_lack_periods(phrased):
 def test_a_real_change_holds_in_every_repeat(phrased):
     found = phrased.robustness(["mouse", "cold war", "river"], runs=4).set_index("word")
     assert found.loc[["mouse", "cold war"], ["held", "of"]].to_numpy().tolist() == [[4, 4]] * 2
-    assert found.loc["mouse", "earliest"] < 1930 < found.loc["mouse", "latest"]
+    assert found.loc["mouse", ["earliest", "latest"]].tolist() == [1930, 1930]
     assert found.loc["mouse", "worst_rank"] < found.loc["river", "best_rank"]
     with pytest.raises(InputError, match="--runs"):
         phrased.robustness(runs=1)

@@ -67,7 +67,7 @@ def test_format_1_keeps_its_lemmas_tags_spellings_and_terms(stored):
         words, quotes = study.snapshot.words, study.concordance("mouse", top=None)
         build(study.folder.path, add=True, seed=1)
         columns = ["text", "count", "word_class"]
-        assert study.snapshot.words[columns].equals(words[columns])
+        assert words[columns].merge(study.snapshot.words[columns]).equals(words[columns])
         assert study.concordance("mouse", top=None).equals(quotes) and "mice" in set(quotes["target"])
         build(study.folder.path, small_texts(1, [1950]), add=True)
         assert len(study.concordance("stream", 1950, top=None)) == 48

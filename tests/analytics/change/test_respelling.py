@@ -18,6 +18,12 @@ def test_a_letter_that_gives_way_in_many_words_is_a_rule_and_a_few_plurals_are_n
     assert sorted(group.tolist() for group in rule.groups) == [[240 + at, 360 + at] for at in range(120)]
 
 
+def test_words_that_thin_periods_lack_by_chance_make_no_rule():
+    for seed in range(10):
+        counts = np.random.default_rng(seed).poisson(1.0, (len(STEMS), 16))
+        assert find_respellings(counts, STEMS) == []
+
+
 def test_a_word_that_swallows_another_is_unreadable_there_and_a_mere_variant_is_not():
     world = simulation.world(periods=2, documents=100)
     spellings = [f"w{number}x" for number in range(simulation.VOCABULARY)]

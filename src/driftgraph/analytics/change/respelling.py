@@ -53,6 +53,12 @@ def _rates(counts: np.ndarray, sizes: np.ndarray, periods: np.ndarray) -> np.nda
     return (counts * periods).sum(axis=-1) / (sizes * periods).sum(axis=-1).clip(1)
 
 
+def _longest_absence(present: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """For each word, the most text in a row of periods where it is not `present` [word, period]."""
+    missed = (~present * sizes).cumsum(axis=1)
+    return (missed - np.maximum.accumulate(missed * present, axis=1)).max(axis=1, initial=0)
+
+
 def _rules(counts: np.ndarray, spellings: Sequence[str]) -> dict[tuple[str, str], list[tuple[int, int]]]:
     """For each (usual, written) letter, the (usual, written) words in which one took the other's place."""
     sizes, totals = counts.sum(axis=0), counts.sum(axis=1)
@@ -61,7 +67,9 @@ def _rules(counts: np.ndarray, spellings: Sequence[str]) -> dict[tuple[str, str]
     rates = counts[common] / sizes
     present = rates > _STRAY_SHARE * rates.max(axis=1, keepdims=True, initial=0)
     usual_rate = _rates(counts[common], sizes, present)
-    fleeting = np.flatnonzero(usual_rate * (~present @ sizes) >= _LEAST_EXPECTED)
+    # Any word is missing from some thin periods by chance, so only one stretch of them counts.
+    gap = _longest_absence(present, sizes)
+    fleeting = np.flatnonzero(counts[common].sum(axis=1) / (sizes.sum() - gap).clip(1) * gap >= _LEAST_EXPECTED)
 
     words, among = [spellings[common[at]] for at in fleeting], {spellings[word]: word for word in common}
     rules = defaultdict(list)

@@ -12,7 +12,8 @@ from driftgraph.ingest.periods import Period, span_name
 
 _BREAK_RATIO, _LEAST_BREAK = 2.5, 0.02
 _COMMONEST, _STRAY_SHARE, _LEAST_REPLACED = 300, 0.02, 0.005
-_LEAST_WORDS, _LEAST_SPREAD = 3, 0.5
+_LEAST_WORDS, _LEAST_MISSED, _LEAST_SPREAD = 3, 20, 0.5
+_NAME = 0.9  # the share of its uses inside a sentence that are capitalized
 _MOST_NAMED = 3
 
 
@@ -47,10 +48,11 @@ def replaced_words(periods: list[Period], counts: np.ndarray, corpus: Corpus, un
     `counts` is [word id, period].
     """
     rates, texts = counts / np.array([period.tokens for period in periods]), corpus.words["text"]
-    is_name, found = corpus.words["capitalized"].to_numpy() > 0.9, []
+    is_name, found = corpus.words["capitalized"].to_numpy() > _NAME, []
     for at in range(1, len(periods)):
         low, high = np.sort(rates[:, at - 1 : at + 1], axis=1).T
         common = np.argsort(-high, kind="stable")[:_COMMONEST]
+        common = common[high[common] * min(periods[at - 1].tokens, periods[at].tokens) >= _LEAST_MISSED]
         replaced = [
             word
             for word in common[(low[common] <= _STRAY_SHARE * high[common]) & ~is_name[common]]

@@ -80,10 +80,10 @@ class Inspector:
     def _sample(
         self, prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates, rates: np.ndarray
     ) -> tuple[Drawn, UseBatch, np.ndarray]:
-        """Uses drawn at these rates, and whether each comes after its word's break."""
+        """Uses drawn at these rates, and whether each comes after its word's change."""
         drawn = draw(uses, estimates.counts, rates, prepared.units, prepared.seed)
         read = UseBatch.read(self.use_filter.corpus, drawn.places)
-        return drawn, read, drawn.period >= estimates.change.split[read.owner]
+        return drawn, read, prepared.bin_at(read.places) >= estimates.timing.changed_at[read.owner]
 
     def screen(self, prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates) -> Inspection:
         """Filter a few uses on each side of each word's break."""
