@@ -19,8 +19,8 @@ import numpy as np
 from driftgraph.embeddings.imported import read_vectors
 from driftgraph.errors import DriftgraphError
 from driftgraph.ingest.documents import read_documents
-from driftgraph.ingest.encode import batches
 from driftgraph.ingest.options import Reading
+from driftgraph.ingest.raw_tokens import batches
 from driftgraph.ingest.records import Annotation, Report
 from driftgraph.ingest.tokenizer import tokenize
 

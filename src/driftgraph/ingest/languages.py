@@ -9,6 +9,7 @@ from driftgraph.errors import InputError
 from driftgraph.ingest.extras import import_extra
 from driftgraph.ingest.records import Annotation, Document, Report
 
+ALL = "all"  # as a language: leave no text aside
 _NAMES = {"english": "en", "german": "de", "french": "fr", "italian": "it", "spanish": "es", "latin": "la"}
 _NAMES |= {"japanese": "ja", "jp": "ja", "dutch": "nl", "turkish": "tr", "chinese": "zh", "cn": "zh"}
 _CHINESE_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "vn": "NOUN", "an": "NOUN"}
@@ -16,8 +17,9 @@ _CHINESE_TAGS |= dict.fromkeys(("nr", "nrt", "nrfg", "ns", "nt", "nz"), "PROPN")
 _IDEOGRAPHS = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]+")
 _SOUTHEAST_ASIAN = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+")
 _MOST_UNSEGMENTED = 0.2
-_SAMPLE = 1000
-_KANA = re.compile(r"[\u3041-\u30ff]")
+_SAMPLE, _LONG_SAMPLE = 1000, 10_000
+_KANA = re.compile(r"[\u3041-\u30fa]")
+_LEAST_KANA = 0.02  # Chinese may quote a Japanese word
 _SENTENCE = re.compile(r"[^。！？\n]{1,2000}[。！？」』）]*\n*|[。！？\n]+")
 
 
@@ -26,7 +28,7 @@ def language_code(language: str | None) -> str | None:
         return None
     code = _NAMES.get(language.lower(), re.split(r"[-_]", language.lower())[0])
     if not re.fullmatch(r"[a-z]{2,3}", code):
-        raise InputError(f"--language {language} is not understood. Give a code such as en, de, la or ja.")
+        raise InputError(f"--language {language} is not understood. Give a code such as en, de or la, or `all`.")
     return code
 
 
@@ -56,7 +58,7 @@ def segment_japanese(text: str) -> Annotation:
 
 
 def segment_chinese(text: str) -> Annotation:
-    jieba, annotation, pending = import_extra("rjieba", "chinese", "--language zh"), Annotation(), ""
+    jieba, annotation, pending = import_extra("rjieba", "chinese", "Chinese text"), Annotation(), ""
     for sentence in _SENTENCE.findall(text):
         for form, tag in jieba.tag(sentence):
             if form.isspace():
@@ -82,24 +84,24 @@ def _lacks_spaces(text: str) -> bool:
 
 
 def segmented(text: str, language: str | None, place: str) -> str | Annotation:
-    """Segment Japanese, and Chinese if it is named; refuse other text without spaces; pass the rest through."""
+    """Segment Japanese and Chinese; refuse other text without spaces; pass the rest through."""
     if language == "ja":
         return segment_japanese(text)
     if language == "zh":
         return text if text.count(" ") > len(text) / 5 else segment_chinese(text)
     if not _lacks_spaces(text):
         return text
-    if _KANA.search(text):
+    if not _IDEOGRAPHS.search(text[:_SAMPLE]):
+        raise InputError(f"{place} has no spaces between its words. Segment it first, and give --input-format lines.")
+    if len(_KANA.findall(text[:_LONG_SAMPLE])) >= _LEAST_KANA * len(text[:_LONG_SAMPLE]):
         import_extra("fugashi", "japanese", f"{place} is unsegmented Japanese, which")
         return segment_japanese(text)
-    raise InputError(
-        f'{place} has no spaces between its words. For Chinese, give --language zh (the extra "chinese"); for '
-        "Japanese, --language ja; for another language, segment the text first and give --input-format lines."
-    )
+    import_extra("rjieba", "chinese", f"{place} is unsegmented Chinese, which")
+    return segment_chinese(text)
 
 
 def segmented_documents(documents: Iterable[Document], language: str | None, report: Report) -> Iterator[Document]:
-    """Segment what needs it. The odd Chinese text among others is left out, and a corpus of them is refused."""
+    """Segment what needs it. The odd text that cannot be segmented is left out, and a corpus of them is refused."""
     refusal, refused, total = None, 0, 0
     for total, document in enumerate(documents, 1):
         record = document.record

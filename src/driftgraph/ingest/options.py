@@ -32,7 +32,11 @@ class Parsing:
 class Wording:
     """What decides the words that a text holds."""
 
-    language: str | None = setting(None, "Such as en, de, fr or ja.", "CODE")
+    language: str | None = setting(
+        None,
+        "The language to study, such as en, la or ja, or `all` to leave none aside. [default: the main one]",
+        "CODE",
+    )
     lemmatize: bool = setting(False, "Supply lemmas where the input has none.")
     pos: bool = setting(False, "Supply word classes where the input has none.")
     spelling: str | None = setting(None, "Variants and their standard spellings.", "TABLE", form="file")

@@ -3,7 +3,7 @@
 import struct
 from array import array
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Self, TypedDict
 
 import numpy as np
 
@@ -113,6 +113,16 @@ class Document:
     source: str
 
 
+class LeftAside(TypedDict):
+    """The text in one other language. `share` is of all the words read, and `source` is the text with the most."""
+
+    language: str
+    name: str
+    words: int
+    share: float
+    source: str
+
+
 @dataclass
 class Report:
     """What was understood of the inputs, and everything that was left out, with examples."""
@@ -121,6 +131,8 @@ class Report:
     counts: dict[str, int] = field(default_factory=dict)
     examples: dict[str, list[str]] = field(default_factory=dict)
     unsettled_order: str | None = None
+    left_aside: list[LeftAside] = field(default_factory=list)  # the largest first
+    notices: list[str] = field(default_factory=list)  # warnings that count nothing
 
     def understand(self, what: str) -> None:
         if what not in self.understood and len(self.understood) < 20:
@@ -133,7 +145,7 @@ class Report:
             examples.append(where)
 
     def warnings(self) -> list[str]:
-        return [
+        return self.notices + [
             f"{what}: {count:,} ({'; '.join(self.examples[what])}{'; ...' if count > 5 else ''})."
             for what, count in self.counts.items()
         ]

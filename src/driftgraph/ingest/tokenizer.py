@@ -13,7 +13,7 @@ from driftgraph.ingest import scanner
 from driftgraph.ingest.records import Annotation, Form, Record, form_of
 
 _ELIDING = ("fr", "it", "ca")
-_DOTTED_ORDINALS = ("de", "da", "no", "nb", "fi", "cs", "sk", "pl", "hu", "sl", "hr", "tr", "et", "lv", "is")
+_DOTTED_ORDINALS = ("de", "da", "no", "nb", "nn", "fi", "cs", "sk", "pl", "hu", "sl", "hr", "tr", "et", "lv", "is")
 _ABBREVIATIONS = frozenset(
     ("mr", "mrs", "ms", "messrs", "dr", "st", "prof", "rev", "hon", "gen", "col", "capt", "lt", "gov", "sen", "jr")
 ) | {"sr", "vs", "viz", "cf", "vol", "pp", "para", "hr", "hrn", "bzw", "vgl", "nr", "mme", "mlle", "sra"}
@@ -55,19 +55,25 @@ def _numbered(data: bytes, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.
     return numbers, pa.LargeStringArray.from_buffers(distinct, pa.py_buffer(bounds), pa.py_buffer(letters))
 
 
-def _scan(records: Sequence[Record], language: str | None) -> Tokens:
-    texts = [str(record.content).encode(errors="replace") for record in records]
+def has_own_rules(language: str | None) -> bool:
+    """Whether plain text in this language is split otherwise than text in an unknown one."""
+    return language in _ELIDING or language in _DOTTED_ORDINALS
+
+
+def _closed(tokens: Tokens) -> Tokens:
+    tokens.gaps[np.cumsum(tokens.sizes)[tokens.sizes > 0] - 1] = scanner.AFTER_STOP
+    return tokens
+
+
+def scan_texts(texts: list[bytes], tokenized: Sequence[bool], language: str | None) -> Tokens:
+    """Tokenize plain texts in UTF-8. Those that are `tokenized` are split at white space alone."""
     joined = b"".join(texts)
-    if b"\r" in joined:
-        texts = [text.replace(b"\r\n", b"\n") for text in texts]
-        joined = b"".join(texts)
     text, bounds = np.frombuffer(joined, np.uint8), np.cumsum([0, *map(len, texts)])
     room = len(text) // 2 + len(texts)  # a token and the gap after it take two bytes or more
     starts, lengths, gaps = np.empty(room, np.uint32), np.empty(room, np.uint8), np.empty(room, np.uint8)
     sizes = np.empty(len(texts), np.int64)
-    tokenized = np.array([record.tokenized for record in records])
-    kinds = scanner.character_kinds()
-    count = scanner.scan(text, bounds, tokenized, kinds, language in _ELIDING, starts, lengths, gaps, sizes)
+    kinds, elides = scanner.character_kinds(), language in _ELIDING
+    count = scanner.scan(text, bounds, np.array(tokenized), kinds, elides, starts, lengths, gaps, sizes)
     starts, lengths, gaps = starts[:count], lengths[:count], gaps[:count]
 
     numbers, spellings = _numbered(joined, starts, lengths)
@@ -80,7 +86,7 @@ def _scan(records: Sequence[Record], language: str | None) -> Tokens:
     ends = np.array([not _is_abbreviation(form, language) for form in spellings.take(distinct).to_pylist()], bool)
     gaps[dotted[ends[which]]] |= scanner.AFTER_STOP
     starts = starts - np.repeat(bounds[:-1], sizes).astype(np.uint32)
-    return Tokens(texts, spellings, numbers, starts, lengths, gaps, sizes)
+    return _closed(Tokens(texts, spellings, numbers, starts, lengths, gaps, sizes))
 
 
 def _collect(annotations: Sequence[Annotation]) -> Tokens:
@@ -95,12 +101,13 @@ def _collect(annotations: Sequence[Annotation]) -> Tokens:
     starts = np.concatenate([annotation.starts for annotation in annotations]).astype(np.uint32)
     lengths = np.concatenate([annotation.lengths for annotation in annotations]).clip(0, scanner.MAX_TOKEN_BYTES)
     texts = [bytes(annotation.text) for annotation in annotations]
-    return Tokens(texts, distinct, numbers, starts, lengths.astype(np.uint8), gaps, sizes)
+    return _closed(Tokens(texts, distinct, numbers, starts, lengths.astype(np.uint8), gaps, sizes))
 
 
 def tokenize(records: Sequence[Record], language: str | None = None) -> Tokens:
     """Tokenize records that are all plain or all annotated. Each document's last token ends a sentence."""
-    annotations = [record.content for record in records if isinstance(record.content, Annotation)]
-    tokens = _collect(annotations) if annotations else _scan(records, language)
-    tokens.gaps[np.cumsum(tokens.sizes)[tokens.sizes > 0] - 1] = scanner.AFTER_STOP
-    return tokens
+    if annotations := [record.content for record in records if isinstance(record.content, Annotation)]:
+        return _collect(annotations)
+    texts = [str(record.content).encode(errors="replace") for record in records]
+    texts = [text.replace(b"\r\n", b"\n") if b"\r" in text else text for text in texts]
+    return scan_texts(texts, [record.tokenized for record in records], language)

@@ -1,0 +1,1 @@
+"""Which language a corpus is in, and which of its passages are in another."""
