@@ -63,14 +63,17 @@ def test_a_word_is_found_under_any_way_of_typing_it(tmp_path):
     assert corpus.word_id("كتاب") == corpus.word_id("كِتَاب") == corpus.word_id("كتـاب") == 0
 
 
-def test_one_chinese_text_among_others_is_left_out_and_counted(tmp_path):
-    corpus = encode(tmp_path, [(1900, "我们在家，看书喝茶，十分安静。"), (1900, "A mill."), (1901, "A loom.")])
+def test_one_thai_text_among_others_is_left_out_and_counted(tmp_path):
+    corpus = encode(tmp_path, [(1900, "วันนี้ฉันอ่านหนังสืออยู่ที่บ้าน"), (1900, "A mill."), (1901, "A loom.")])
     assert sentences_of(corpus) == ["a mill", "a loom"]
     assert corpus.report.counts == {"Texts in a script without spaces, left out": 1}
 
 
 def test_unsegmented_text_names_its_remedy(tmp_path, monkeypatch):
-    with pytest.raises(InputError, match="segment the text"):
+    with pytest.raises(InputError, match="Segment it first"):
+        encode(tmp_path, [(1900, "วันนี้ฉันอ่านหนังสืออยู่ที่บ้าน\n" * 3)])
+    monkeypatch.setitem(__import__("sys").modules, "rjieba", None)
+    with pytest.raises(InputError, match='extra "chinese"'):
         encode(tmp_path, [(1900, "山高，水长，月明。\n" * 3)])
     monkeypatch.setitem(__import__("sys").modules, "fugashi", None)
     with pytest.raises(InputError, match='extra "japanese"'):

@@ -173,10 +173,10 @@ def encode_corpus(
     # Bad lists and missing extras fail before the texts are read. English stands in for a language not yet known.
     Normalizer(replace(options, language="en" if options.language in (None, ALL) else options.language))
 
-    def read(language: str | None) -> RawTokens:
-        return first_pass(documents, language, report, folder / "raw", folder / "text.npy", advance, spread)
+    def read(texts: Iterable[Document], language: str | None) -> RawTokens:
+        return first_pass(texts, language, report, folder / "raw", folder / "text.npy", advance, spread)
 
-    studied = in_one_language(read, options.language, report)
+    studied = in_one_language(documents, read, options.language, report)
     vocabulary = _vocabulary(studied.raw, Normalizer(replace(options, language=studied.language)))
     table = studied.raw.documents.drop(columns=["annotated", "tokenized", "batch"])
     if vocabulary.words.empty:

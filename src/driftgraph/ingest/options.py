@@ -34,7 +34,7 @@ class Wording:
 
     language: str | None = setting(
         None,
-        "The language to study, such as en, la or ja, or `all` to leave none aside. [default: the main one]",
+        "The language to study, such as en or la, or `all` to keep every one. [default: the main one]",
         "CODE",
     )
     lemmatize: bool = setting(False, "Supply lemmas where the input has none.")

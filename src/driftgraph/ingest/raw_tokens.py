@@ -26,6 +26,9 @@ COLUMNS = {"numbers": np.int32, "starts": np.uint32, "lengths": np.uint8, "gaps"
 _BATCH_BYTES = 4 << 20
 _BATCHES_AT_ONCE = 10
 
+# A batch's tokens, its documents, and how often each of its labels occurs.
+_Counted = tuple[Tokens, pd.DataFrame, np.ndarray]
+
 
 @dataclass
 class RawTokens:
@@ -36,6 +39,7 @@ class RawTokens:
 
     folder: Path
     text_file: Path
+    language: str | None  # whose rules split the plain texts
     documents: pd.DataFrame
     labels: pa.Array
     counts: np.ndarray
@@ -134,13 +138,13 @@ class _Numbering:
         self._waiting.clear()
 
 
-def _counted(tokens: Tokens, table: pd.DataFrame) -> tuple[Tokens, pd.DataFrame, np.ndarray]:
+def _counted(tokens: Tokens, table: pd.DataFrame) -> _Counted:
     return tokens, table.assign(size=tokens.sizes), np.bincount(tokens.numbers, minlength=len(tokens.labels))
 
 
-def _written(counted: Iterable[tuple[Tokens, pd.DataFrame, np.ndarray]], folder: Path, text_file: Path) -> RawTokens:
+def _written(counted: Iterable[_Counted], folder: Path, text_file: Path, language: str | None) -> RawTokens:
     tables: list[pd.DataFrame] = []
-    folder.mkdir(parents=True)
+    folder.mkdir()
     with ExitStack() as stack:
         writers = {name: stack.enter_context(ArrayWriter(folder / name, dtype)) for name, dtype in COLUMNS.items()}
         numbering = _Numbering(writers.pop("numbers"))
@@ -155,7 +159,7 @@ def _written(counted: Iterable[tuple[Tokens, pd.DataFrame, np.ndarray]], folder:
     documents = pd.concat(tables, ignore_index=True)
     documents["first"] = documents["size"].cumsum() - documents["size"]
     documents["offset"] = documents["bytes"].cumsum() - documents["bytes"]
-    return RawTokens(folder, text_file, documents, numbering.labels, numbering.counts)
+    return RawTokens(folder, text_file, language, documents, numbering.labels, numbering.counts)
 
 
 def first_pass(
@@ -167,24 +171,24 @@ def first_pass(
     advance: Advance,
     spread: Spread,
 ) -> RawTokens:
-    def work(batch: list[Document]) -> tuple[Tokens, pd.DataFrame, np.ndarray]:
+    def work(batch: list[Document]) -> _Counted:
         tokens = tokenize([document.record for document in batch], language)
         return _counted(tokens, _describe(batch, tokens))
 
-    def keeping_text(read: Iterable[list[Document]]) -> Iterator[tuple[Tokens, pd.DataFrame, np.ndarray]]:
+    def keeping_text(read: Iterable[list[Document]]) -> Iterator[_Counted]:
         for tokens, table, counts in spread(work, read):
             text.append(np.frombuffer(b"".join(tokens.texts), np.uint8))
             advance(len(tokens.numbers))
             yield tokens, table, counts
 
     with ArrayWriter(text_file, np.uint8) as text, closing(read_ahead(batches(documents, language, report))) as read:
-        return _written(keeping_text(read), folder, text_file)
+        return _written(keeping_text(read), folder, text_file, language)
 
 
-def retokenized(raw: RawTokens, language: str | None, folder: Path) -> RawTokens:
+def retokenized(raw: RawTokens, language: str | None) -> RawTokens:
     """What the first pass would have given, had it known the language. Annotated texts keep their tokens."""
 
-    def work(batch: pd.DataFrame) -> tuple[Tokens, pd.DataFrame, np.ndarray]:
+    def work(batch: pd.DataFrame) -> _Counted:
         if not batch["annotated"].iloc[0]:
             text, extents = mapped(raw.text_file), batch[["offset", "bytes"]].to_numpy().tolist()
             texts = [text[offset : offset + size].tobytes() for offset, size in extents]
@@ -194,4 +198,5 @@ def retokenized(raw: RawTokens, language: str | None, folder: Path) -> RawTokens
         numbers, used = pd.factorize(numbers)
         return _counted(Tokens([], raw.labels.take(used), numbers, starts, lengths, gaps, sizes), batch)
 
-    return _written(thread_map(work, (batch for _, batch in raw.documents.groupby("batch"))), folder, raw.text_file)
+    counted = thread_map(work, (batch for _, batch in raw.documents.groupby("batch")))
+    return _written(counted, raw.folder / "again", raw.text_file, language)

@@ -55,9 +55,9 @@ def _numbered(data: bytes, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.
     return numbers, pa.LargeStringArray.from_buffers(distinct, pa.py_buffer(bounds), pa.py_buffer(letters))
 
 
-def has_own_rules(language: str | None) -> bool:
-    """Whether plain text in this language is split otherwise than text in an unknown one."""
-    return language in _ELIDING or language in _DOTTED_ORDINALS
+def rules_of(language: str | None) -> tuple[bool, bool]:
+    """The same for two languages whose plain text is split alike."""
+    return language in _ELIDING, language in _DOTTED_ORDINALS
 
 
 def _closed(tokens: Tokens) -> Tokens:

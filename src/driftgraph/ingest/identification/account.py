@@ -1,5 +1,7 @@
 """What the user is told of the texts' languages."""
 
+from pathlib import PureWindowsPath
+
 import pandas as pd
 
 from driftgraph.ingest.identification.choice import can_be_studied
@@ -13,7 +15,7 @@ _NAMED = 3
 
 
 def _percent(share: float) -> str:
-    return "under 0.01%" if share < 1e-4 else f"{share:.{0 if 0.1 <= share < 0.99 else 1 if share >= 0.001 else 2}%}"
+    return f"{share:.1%}" if share >= 0.001 else "under 0.1%"
 
 
 def _by_language(survey: Survey, passages: pd.DataFrame) -> list[LeftAside]:
@@ -32,26 +34,26 @@ def _by_language(survey: Survey, passages: pd.DataFrame) -> list[LeftAside]:
     return sorted(rows, key=lambda row: -row["words"])
 
 
-def _listed(rows: list[LeftAside]) -> str:
-    first, *others = rows[:_NAMED]
-    parts = [f"{first['words']:,} words of {first['name']} ({_percent(first['share'])}, as in {first['source']})"]
-    parts += [f"{row['words']:,} of {row['name']} ({_percent(row['share'])})" for row in others]
+def _amounts(rows: list[LeftAside]) -> str:
+    counts = [f"{row['name']} {row['words']:,}" for row in rows[:_NAMED]]
     if rest := sum(row["words"] for row in rows[_NAMED:]):
-        parts.append(f"{rest:,} of other languages")
-    return ", ".join(parts)
+        counts.append(f"others {rest:,}")
+    return f"{_percent(sum(row['share'] for row in rows))} of the words: {', '.join(counts)}"
 
 
 def _tell_left_aside(rows: list[LeftAside], language: str, total: int, report: Report) -> None:
+    """A copy for others must name no folder. It loses the brackets that end a warning, and nothing else."""
     share, first = sum(row["share"] for row in rows), rows[0]
     remedy = "--language all to keep everything"
     if can_be_studied(first["words"], total):
         remedy = f"--language {first['language']} to study the {first['name']}, or {remedy}"
     if share < _WORTH_A_WARNING:
-        report.understood.append(f"other languages, left aside: {_listed(rows)}; give {remedy}")
+        example = f"for the {first['name']}, see {PureWindowsPath(first['source']).name}"
+        report.understood.append(f"languages left aside, {_amounts(rows)} ({example}); give {remedy}")
     else:
         report.notices.append(
-            f"The texts are in more than one language, and only the {language_name(language)} is studied "
-            f"({_percent(1 - share)} of the words). Left aside: {_listed(rows)}. Give {remedy}."
+            f"The texts are in more than one language, and only the {language_name(language)} is studied. "
+            f"Give {remedy}. Left aside are {_amounts(rows)} (for the {first['name']}, see {first['source']})."
         )
 
 

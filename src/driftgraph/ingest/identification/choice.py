@@ -1,10 +1,10 @@
 """Which text is studied, given the language that was asked for or identified."""
 
-import numpy as np
 import pandas as pd
 
 from driftgraph.ingest.identification.identifier import group_of, is_known, language_name, standard_code
 from driftgraph.ingest.identification.passages import foreign_passages
+from driftgraph.ingest.identification.runs import with_the_rest
 from driftgraph.ingest.identification.survey import Survey
 from driftgraph.ingest.records import Report
 
@@ -15,14 +15,6 @@ _LEAST_SHARE, _ENOUGH_TOKENS = 0.01, 50_000
 def can_be_studied(tokens: int, total: int) -> bool:
     """Whether a minor language has enough text to be the one that a user means."""
     return tokens >= min(_ENOUGH_TOKENS, _LEAST_SHARE * total)
-
-
-def _all_but(survey: Survey, passages: pd.DataFrame, kept: tuple[str, ...], main: str) -> pd.DataFrame:
-    """All the text outside the passages in the languages `kept`. What lies between passages is in `main`."""
-    ends = [survey.raw.counts.sum()]
-    cuts = np.unique(np.r_[survey.raw.documents["first"], passages["first"], passages["stop"], ends])
-    pieces = pd.DataFrame({"first": cuts[:-1], "stop": cuts[1:]}).merge(passages, how="left")
-    return pieces[~pieces["language"].isin(kept)].fillna({"language": main})
 
 
 def passages_to_leave(survey: Survey, language: str, report: Report) -> pd.DataFrame | None:
@@ -42,7 +34,8 @@ def passages_to_leave(survey: Survey, language: str, report: Report) -> pd.DataF
     passages = foreign_passages(survey, group_of(main))
     found = int((passages["stop"] - passages["first"])[passages["language"].isin(own)].sum())
     if can_be_studied(found, survey.raw.counts.sum()):
-        return _all_but(survey, passages, own, main)
+        pieces = with_the_rest(survey.raw, passages).fillna({"language": main})
+        return pieces[~pieces["language"].isin(own)]
     report.notices.append(
         f"The texts read as {language_name(main)}, with {'too little' if found else 'no'} {name} to study. All of them "
         f"are kept, and split into words as {name}. If they are not a form of {name}, give --language {main}."

@@ -12,20 +12,17 @@ WINDOW = 30  # words that it is shown at a time
 FEWEST_WORDS = 8
 NOT_A_LANGUAGE = "zxx"
 _WINDOWS_CHECKED = 51
-# It takes old or informal English, Chinese and Arabic for these varieties.
-_VARIETIES = ("pcm", "wuu", "yue", "ary", "arz")
 # It shares its probability among the languages of each group, and cannot part them.
 _GROUPS = (("nb", "nn", "da"), ("hr", "bs", "sr"), ("id", "ms"))
-_CODES = {"no": "nb"}  # its Norwegian is Bokmål, and lemmatizers ask for that
+# Its Norwegian is Bokmål, and it takes old or informal English, Chinese and Arabic for these varieties.
+_CODES = {"no": "nb", "pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar"}
 
 
 @cache
 def model() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    loaded = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    loaded.set_languages([label for label in loaded.labels if label not in _VARIETIES])
-    return loaded
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def standard_code(language: str) -> str:
@@ -45,12 +42,13 @@ def language_name(language: str) -> str:
 
 
 def identify(words: Iterable[str]) -> tuple[str, float]:
-    """The likeliest language, and the probability of its group."""
+    """The likeliest language, and its probability. Below SURE, that counts its group and varieties too."""
     text = " ".join(words)
     label, probability = model().classify(text)
-    if len(group := group_of(standard_code(label))) > 1:
+    group = group_of(language := standard_code(label))
+    if probability < SURE and (len(group) > 1 or language in _CODES.values()):
         probability = sum(share for other, share in model().rank(text) if standard_code(other) in group)
-    return standard_code(label), probability
+    return language, probability
 
 
 def is_believable(language: str, words: np.ndarray) -> bool:

@@ -42,7 +42,7 @@ def leave_aside(raw: RawTokens, passages: pd.DataFrame, is_word: np.ndarray) -> 
 
 
 def byte_extents(raw: RawTokens, passages: pd.DataFrame) -> np.ndarray:
-    """Where the passages start and stop in the text file, with their punctuation. Neighbors in a document are joined."""
+    """Where the passages start and stop in the text file, with their punctuation. Those that touch are joined."""
     text, starts, lengths = mapped(raw.text_file), raw.column("starts"), raw.column("lengths")
     documents = raw.documents[["first", "size", "offset", "bytes"]].to_numpy()
 

@@ -1,82 +1,97 @@
 """Passages that are surely in another language than the one studied.
 
-The library is far too slow for all the text. So runs of sentences are first screened for a lack of the language's common
-words, and it is asked only about those.
+The library is far too slow for all the text, and unsure of short sentences. So there are three steps:
+
+1. Runs of sentences that lack the common words of the studied language are suspects.
+2. The library is asked about those.
+3. The passages that it is sure of show which words belong to their languages. These words give away shorter passages,
+   and those among figures and formulae.
 """
 
+import math
 from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
-from driftgraph.ingest import scanner
+from driftgraph.arrays import ranges
 from driftgraph.ingest.identification.identifier import FEWEST_WORDS, SURE, WINDOW, identify, is_believable
-from driftgraph.ingest.identification.survey import Survey
-from driftgraph.simd import kernel
+from driftgraph.ingest.identification.runs import high_runs, with_the_rest
+from driftgraph.ingest.identification.survey import DISTINCTIVE, Survey
 
-_PUNCTUATION, _NEUTRAL, _COMMON, _UNCOMMON = range(4)
 _SUSPECT = 0.5  # of the usual share of common words
-_LONGEST = 200  # tokens, after which a sentence is cut and a run is closed
-_DROP = 2.0  # common words too many, after which a run is closed
+_LEAST_PROSE = 0.25  # of a passage's words and figures
+_FEWEST_MARKERS = 2
 
 
-@kernel
-def _screen(
-    numbers: np.ndarray, gaps: np.ndarray, extents: np.ndarray, kinds: np.ndarray, expected: float, runs: np.ndarray
-) -> int:
-    """Count the runs of sentences where under the `expected` share of words are common, and note those that fit.
-
-    This is a CUSUM of the missing common words. A run ends at the sum's peak, once the sum has dropped from there.
-    """
-    count = 0
-    for document in range(len(extents)):
-        start = end = extents[document, 0]
-        stop, words, common, total, peak = start + extents[document, 1], 0, 0, 0.0, 0.0
-        for at in range(start, stop):
-            words += kinds[numbers[at]] >= _COMMON
-            common += kinds[numbers[at]] == _COMMON
-            if not gaps[at] & scanner.AFTER_STOP and words < _LONGEST:
-                continue
-            words, common, total = 0, 0, total + expected * words - common
-            if total > peak:
-                end, peak = at + 1, total
-            if total <= 0 or total < peak - _DROP or end - start >= _LONGEST or at + 1 == stop:
-                if peak >= expected * FEWEST_WORDS / 2:
-                    if count < len(runs):
-                        runs[count, 0], runs[count, 1] = start, end
-                    count += 1
-                start, end, total, peak = at + 1, at + 1, 0.0, 0.0
-    return count
+def _table(rows: list[tuple[int, int, str]]) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=["first", "stop", "language"])
+    return table.astype({"first": np.int64, "stop": np.int64, "language": "str"})
 
 
-def _suspects(survey: Survey, kinds: np.ndarray, expected: float) -> list[list[int]]:
-    raw = survey.raw
-    tokens = raw.column("numbers"), raw.column("gaps"), raw.documents[["first", "size"]].to_numpy()[survey.order]
-    runs = np.empty((raw.counts.sum() // _LONGEST, 2), np.int64)
-    if (count := _screen(*tokens, kinds, expected, runs)) > len(runs):
-        _screen(*tokens, kinds, expected, runs := np.empty((count, 2), np.int64))
-    return runs[:count].tolist()
+def _suspects(survey: Survey, is_common: np.ndarray, usual: float) -> list[list[int]]:
+    spellings, expected = survey.spellings, _SUSPECT * usual
+    extents = survey.raw.documents[["first", "size"]].to_numpy()[survey.order].cumsum(axis=1)
+    scores = np.where(spellings.by_label(is_common), expected - 1, expected * spellings.is_ordinary)
+    return high_runs(survey.raw, extents, scores, _SUSPECT * FEWEST_WORDS / 2)
 
 
-def foreign_passages(survey: Survey, languages: Collection[str]) -> pd.DataFrame:
-    """The `first` token, the `stop` and the `language` of each passage that is surely in none of `languages`."""
-    spellings, raw = survey.spellings, survey.raw
-    is_common, usual = survey.common_words(languages)
-    kinds = np.select(
-        [np.append(is_common, False)[spellings.of_label], spellings.is_ordinary, spellings.is_punctuation],
-        [_COMMON, _UNCOMMON, _PUNCTUATION],
-        _NEUTRAL,
-    ).astype(np.uint8)
-    numbers, rows = raw.column("numbers"), []
-    for start, stop in _suspects(survey, kinds, _SUSPECT * usual):
-        run = numbers[start:stop]
+def _confirmed(survey: Survey, suspects: list[list[int]], studied: Collection[str]) -> pd.DataFrame:
+    spellings, numbers = survey.spellings, survey.raw.column("numbers")
+    taken_for: dict[str, list[str]] = {}
+    sure = []
+    for first, stop in suspects:
+        run = numbers[first:stop]
         ordinary = run[spellings.is_ordinary[run]]
-        words = list(dict.fromkeys(spellings.texts[spellings.of_label[ordinary]]))
-        if len(words) >= FEWEST_WORDS and 2 * len(ordinary) >= np.count_nonzero(kinds[run]):
-            words = words[:: max(1, len(words) // WINDOW)]
-            rows.append((start, stop, *identify(words), words))
-    asked = pd.DataFrame(rows, columns=["first", "stop", "language", "probability", "words"])
-    others = asked[~asked["language"].isin(languages)].groupby("language")["words"]
-    believed = [language for language, words in others if is_believable(str(language), np.concatenate(list(words)))]
-    sure = asked[asked["language"].isin(believed) & (asked["probability"] >= SURE)]
-    return sure[["first", "stop", "language"]].sort_values("first", ignore_index=True)
+        # A refrain or a table repeats a few words, and a list is mostly names and figures.
+        running = spellings.texts[spellings.of_label[ordinary]]
+        words = list(dict.fromkeys(running))
+        if len(words) < FEWEST_WORDS or len(ordinary) < _LEAST_PROSE * np.count_nonzero(~spellings.is_punctuation[run]):
+            continue
+        language, probability = identify(words[:: math.ceil(len(words) / WINDOW)])
+        if language not in studied:
+            taken_for.setdefault(language, []).extend(running[:WINDOW])
+            sure += [(first, stop, language)] * (probability >= SURE)
+    believed = {language for language, words in taken_for.items() if is_believable(language, np.array(words, object))}
+    return _table([row for row in sure if row[2] in believed])
+
+
+def _word_counts(survey: Survey, passages: pd.DataFrame) -> np.ndarray:
+    first, stop = passages[["first", "stop"]].to_numpy().T
+    numbers = survey.raw.column("numbers")[ranges(first, stop - first)]
+    return np.bincount(survey.spellings.words(numbers), minlength=len(survey.spellings.texts))
+
+
+def _given_away(survey: Survey, confirmed: pd.DataFrame, is_common: np.ndarray) -> pd.DataFrame:
+    """Further passages, where marker words outnumber the common words of the studied language.
+
+    A language's markers are the words that stand mostly in its confirmed passages.
+    """
+    spellings, raw = survey.spellings, survey.raw
+    everywhere, languages = spellings.counts(raw.counts), sorted(set(confirmed["language"]))
+    marks, in_any = np.full(len(everywhere), -1), np.zeros(len(everywhere))
+    for index, language in enumerate(languages):
+        inside = _word_counts(survey, confirmed[confirmed["language"] == language])
+        odds = max(1, DISTINCTIVE * inside.sum() / max(1, everywhere.sum() - inside.sum()))
+        marks[(inside > 1) & (inside > odds * (everywhere - inside))] = index
+        in_any += inside
+    is_shared = (in_any > 2) & (in_any / in_any.sum() >= everywhere / everywhere.sum())
+    is_marker = spellings.by_label(marks >= 0) & spellings.is_ordinary
+    scores = np.where(is_marker, 1.0, -1.0 * spellings.by_label(is_common & ~is_shared))
+    pieces, numbers, rows = with_the_rest(raw, confirmed), raw.column("numbers"), []
+    rest = pieces[pieces["language"].isna()][["first", "stop"]].to_numpy()
+    for first, stop in high_runs(raw, rest, scores, _FEWEST_MARKERS):
+        run = numbers[first:stop]
+        markers = np.unique(spellings.of_label[run[is_marker[run]]])
+        if len(markers) >= _FEWEST_MARKERS:
+            rows.append((first, stop, languages[np.bincount(marks[markers]).argmax()]))
+    return _table(rows)
+
+
+def foreign_passages(survey: Survey, studied: Collection[str]) -> pd.DataFrame:
+    """The `first` token, the `stop` and the `language` of each passage that is surely in none of those `studied`."""
+    is_common, usual = survey.common_words(studied)
+    found = _confirmed(survey, _suspects(survey, is_common, usual), studied)
+    if len(found):
+        found = pd.concat([found, _given_away(survey, found, is_common)])
+    return found.sort_values("first", ignore_index=True)

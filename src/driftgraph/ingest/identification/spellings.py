@@ -32,3 +32,10 @@ class Spellings:
     def words(self, numbers: np.ndarray) -> np.ndarray:
         words = self.of_label[numbers]
         return words[words != NO_WORD]
+
+    def by_label(self, is_chosen: np.ndarray) -> np.ndarray:
+        """Whether each label's word is one of those chosen."""
+        return np.append(is_chosen, False)[self.of_label]
+
+    def counts(self, label_counts: np.ndarray) -> np.ndarray:
+        return np.bincount(self.of_label + 1, label_counts, len(self.texts) + 1)[1:]

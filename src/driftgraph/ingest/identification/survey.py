@@ -12,7 +12,7 @@ from driftgraph.ingest.raw_tokens import RawTokens
 
 _SAMPLED = 1500  # windows; a language's share then has a standard error of at most 1.3 points
 _ALIKE = 0.75  # text with this much of a language's usual share of common words is that language, or its sister
-_SHARED = 1 / 3  # a word tells two languages apart if the other uses it at under this part of the rate
+DISTINCTIVE = 3  # a word tells two languages apart if one uses it this many times as often
 
 
 class Survey:
@@ -84,7 +84,7 @@ class Survey:
         own = self._among(languages)
         counts, foreign = self._counts(own), ~own & ~self._alike(languages) & (self.probability >= SURE)
         is_common = (counts > 1) & ~self.spellings.is_letter
-        for other in set(self.language[foreign]):
+        for other in filter(self.is_believable, set(self.language[foreign])):
             theirs = self._counts(foreign & self._among([other]))
-            is_common &= (theirs <= 2) | (theirs / theirs.sum() < _SHARED * counts / counts.sum())
+            is_common &= (theirs <= 2) | (DISTINCTIVE * theirs / theirs.sum() < counts / counts.sum())
         return is_common, counts[is_common & (counts > 2)].sum() / counts.sum()

@@ -5,15 +5,20 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
 
+from driftgraph.errors import InputError
+from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.encode import encode_corpus
+from driftgraph.ingest.identification.identifier import group_of, language_name
+from driftgraph.ingest.languages import ALL
 from driftgraph.ingest.options import Reading, Wording
 from driftgraph.ingest.records import Document, Report
 from driftgraph.ingest.selection import ranges_in, select
 from driftgraph.parallel import Spread
 from driftgraph.pipeline.stages.texts import TextsStage, held_documents, held_report
-from driftgraph.progress import task
+from driftgraph.progress import note, task
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.lists import list_file
+from driftgraph.storage.manifest import Manifest
 from driftgraph.storage.stage import Stage
 
 _EXAMPLES = 5
@@ -21,7 +26,8 @@ _EXAMPLES = 5
 
 def _merge(report: Report, other: Report) -> None:
     for line in other.understood:
-        report.understand(line)
+        if not line.startswith("language"):  # texts that were got back from a corpus have its old account
+            report.understand(line)
     for what, count in other.counts.items():
         report.counts[what] = report.counts.get(what, 0) + count
         report.examples[what] = (report.examples.get(what, []) + other.examples[what])[:_EXAMPLES]
@@ -54,3 +60,20 @@ class CorpusStage(Stage):
             ranges = ranges_in(self.where, self._documents(folder, Report()))
             documents = select(self._documents(folder, report), self.where, ranges)
             encode_corpus(documents, options, report, into, advance, self.spread)
+
+
+def require_same_language(folder: Folder, before: Manifest, after: Manifest) -> None:
+    """Added texts may not turn a study to another language unasked, since that would leave its old texts aside."""
+    if after.sources == before.sources or not folder.is_whole(before.stages["corpus"]):
+        return
+    old, new = (Corpus(folder.stage(each.stages["corpus"])).language for each in (before, after))
+    if old is None or old == new or after.settings.language not in (None, ALL):
+        return
+    if new is None or new in group_of(old) or after.settings.language == ALL:
+        now = language_name(new) if new else "not identified"
+        note(f"With these texts the main language is {now}. It was {language_name(old)}, which --language {old} keeps.")
+    else:
+        raise InputError(
+            f"With these texts the main language would be {language_name(new)}, and no longer {language_name(old)}. "
+            f"Give --language {old} or --language {new} to study one of them, or --language all to keep both."
+        )
