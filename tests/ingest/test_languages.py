@@ -2,12 +2,15 @@
 
 import json
 import random
+import shutil
 
 import corpora
 import numpy as np
 import pytest
 from reading import encode, sentences_of
+from studies import build, documents
 
+from driftgraph.errors import InputError
 from driftgraph.ingest import raw_tokens
 from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.dates import Date
@@ -163,12 +166,12 @@ def _annotated(text):
 
 def test_annotated_texts_among_plain_ones_give_the_same_corpus(tmp_path):
     rows, folder = texts("la", 10) + texts("fr", 30), tmp_path / "mixed"
-    documents = [
+    given = [
         Document(Record(_annotated(text) if number % 2 else text), Date(year, year + 1, str(year)), f"text {number}")
         for number, (year, text) in enumerate(rows)
     ]
     folder.mkdir()
-    encode_corpus(documents, Reading(), Report(), folder)
+    encode_corpus(given, Reading(), Report(), folder)
     assert_same(Corpus(folder), encode(tmp_path, rows))
 
 
@@ -202,3 +205,19 @@ def test_made_up_words_are_given_no_language(tmp_path):
     corpus = encode(tmp_path, corpora.texts(documents=3))
     assert json.loads((corpus.folder / "corpus.json").read_text())["language"] is None
     assert (left_aside(corpus), corpus.report.warnings()) == ([], [])
+
+
+def test_added_texts_do_not_change_the_language_unasked(tmp_path):
+    study = build(tmp_path / "study", texts("en", 100))
+    with pytest.raises(InputError, match="would be French, and no longer English"):
+        build(study, texts("fr", 200), add=True)
+    assert documents(study) == 100
+    assert documents(build(study, texts("fr", 200), add=True, language="fr")) == 200
+
+
+def test_lost_texts_are_read_again_with_those_left_aside(tmp_path):
+    rows = [json.dumps({"year": year, "text": text}) for year, text in texts("en", 100) + texts("la", 20)]
+    (tmp_path / "texts.jsonl").write_text("\n".join(rows))
+    study = build(tmp_path / "study", tmp_path / "texts.jsonl")
+    shutil.rmtree(next(study.glob("stages/texts-*")))
+    assert documents(build(study, add=True, language="all")) == 120

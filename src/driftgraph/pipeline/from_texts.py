@@ -8,7 +8,7 @@ from driftgraph.ingest.options import Wording
 from driftgraph.jsontext import load_json
 from driftgraph.parallel import Background, Spread
 from driftgraph.pipeline.stages import spaces
-from driftgraph.pipeline.stages.corpus import CorpusStage
+from driftgraph.pipeline.stages.corpus import CorpusStage, require_same_language
 from driftgraph.pipeline.stages.design import Design, DesignStage
 from driftgraph.pipeline.stages.evidence import Choices, EvidenceStage, load_choices, partition_of
 from driftgraph.pipeline.stages.layers import LayersStage
@@ -58,7 +58,7 @@ def _with_pooled(folder: Folder, manifest: Manifest, grown: Manifest | None, pla
     own, where = planner.pooled, manifest.settings.where
     # More texts change the epochs. All else is as the first texts were read and chosen.
     lasting = replace(own.recipe, epochs=0)
-    recipe = digest(own.VERSION, planner.wording, lasting, own.seed, where, manifest.sources[0])
+    recipe = digest(own.VERSION, CorpusStage.VERSION, planner.wording, lasting, own.seed, where, manifest.sources[0])
     pooled = Pooled(recipe, len(planner.corpus.uses))
     if grown and grown.pooled and _keeps_pooled(folder, grown, pooled):
         return replace(manifest, pooled=grown.pooled).with_stages(pooled=grown.stages["pooled"])
@@ -138,6 +138,8 @@ def build_from_texts(
 ) -> Manifest:
     """Fill in a manifest that has its settings and sources. `grown` is the study that is being added to."""
     manifest = _with_corpus(folder, manifest, unread, spread)
+    if grown:
+        require_same_language(folder, grown, manifest)
     manifest = manifest.with_stages(design=DesignStage.of(manifest).build(folder))
     corpus = Corpus(folder.stage(manifest.stages["corpus"]))
     design = Design.load(folder.stage(manifest.stages["design"]))

@@ -93,6 +93,13 @@ def _recovered(folder: Folder, previous: Manifest, source: StoredSource) -> Stor
     return replace(source, stage=RecoveredTexts(made, tuple(others)).build(folder))
 
 
+def _corpus_has_all(folder: Folder, manifest: Manifest) -> bool:
+    """The corpus has the texts exactly as they were read, unless --where or their language left some out."""
+    name = manifest.stages.get("corpus")
+    left_aside = name and folder.is_whole(name) and Corpus(folder.stage(name)).report.left_aside
+    return not manifest.settings.where and not left_aside
+
+
 def _no_smaller(folder: Folder, old: StoredSource, new: StoredSource) -> StoredSource:
     if not old.has_vectors and folder.is_whole(old.stage):
         before, after = (sum(1 for _ in held_documents(folder, [each.stage])) for each in (old, new))
@@ -115,8 +122,7 @@ def brought_up_to_date(
     changed = {name: value for name, value in changed.items() if name == "metadata" or value != getattr(as_read, name)}
     if not changed and folder.is_whole(source.stage):
         return source
-    # The corpus has the texts exactly as they were read, unless --where left some out.
-    if not changed and not previous.settings.where and (recovered := _recovered(folder, previous, source)):
+    if not changed and _corpus_has_all(folder, previous) and (recovered := _recovered(folder, previous, source)):
         return recovered
     if inputs := _unchanged_inputs(source):
         earlier = previous.sources[: previous.sources.index(source)]

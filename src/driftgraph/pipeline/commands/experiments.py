@@ -19,6 +19,7 @@ from driftgraph.ingest.corpus import Corpus
 from driftgraph.ingest.dates import Date
 from driftgraph.ingest.documents import Input, read_documents
 from driftgraph.ingest.encode import encode_corpus
+from driftgraph.ingest.languages import ALL
 from driftgraph.ingest.records import Annotation, Document, Record, Report
 from driftgraph.ingest.spelling import key_of
 from driftgraph.ingest.usages import read_usages
@@ -127,7 +128,8 @@ def evaluate_senses(
     if not ambiguous.all():
         note(f"Words with one sense, left out: {usages['word'][~ambiguous].nunique():,}.")
     usages, report = usages[ambiguous].reset_index(drop=True), Report()
-    encoded = directions(Encoder(for_tagging(encoder, usages, settings.language)), usages) if encoder else None
+    named = None if settings.language == ALL else settings.language
+    encoded = directions(Encoder(for_tagging(encoder, usages, named)), usages) if encoder else None
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, single_threaded_blas():
         with task("Reading texts"):
             plain = read_documents(_listed(corpus), settings, report) if len(_listed(corpus)) else ()
@@ -136,7 +138,8 @@ def evaluate_senses(
         for warning in report.warnings():
             note(warning)
         spaces, lexicon = _spaces(texts, boundary, Path(vectors) if vectors else None, settings.seed)
-        uses = replace(UsageReader(texts, Normalizer(settings)).read(usages), encoded=encoded)
+        normalizer = Normalizer(replace(settings, language=texts.language))
+        uses = replace(UsageReader(texts, normalizer).read(usages), encoded=encoded)
         with task("Classifying", usages["word"].nunique()) as advance:
             results = evaluation.evaluate(usages, uses, spaces, lexicon, historical_labels, settings.seed, advance)
     return Evaluation(results, evaluation.statistics(usages))

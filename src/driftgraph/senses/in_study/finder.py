@@ -1,6 +1,6 @@
 """What finding senses needs of a study, with labels or without, and the tables in which they are kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -84,7 +84,7 @@ class SenseFinder:
     def reader(self) -> UsageReader:
         snapshot = self.snapshot
         settings = with_own_lists(snapshot.settings, snapshot.folder, snapshot.manifest.lists)
-        return UsageReader(self.corpus, Normalizer(settings))
+        return UsageReader(self.corpus, Normalizer(replace(settings, language=self.corpus.language)))
 
     @cached_property
     def _units(self) -> Units:
