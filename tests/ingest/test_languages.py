@@ -10,6 +10,7 @@ import pytest
 from reading import encode, sentences_of
 from studies import build, documents
 
+from driftgraph.analytics.change.filtering.use_filter import UseFilter
 from driftgraph.errors import InputError
 from driftgraph.ingest import raw_tokens
 from driftgraph.ingest.corpus import Corpus
@@ -72,7 +73,7 @@ def left_aside(corpus):
 def assert_same(one, other):
     assert one.language == other.language
     assert sentences_of(one) == sentences_of(other)
-    assert one.words.equals(other.words)
+    assert one.words.drop(columns="left_aside").equals(other.words.drop(columns="left_aside"))
 
 
 @pytest.mark.parametrize(
@@ -121,6 +122,13 @@ def test_a_little_foreign_text_is_told_without_a_warning(tmp_path):
 def test_words_of_the_sure_passages_give_short_ones_away(tmp_path):
     short = (1950, f"{SENTENCES['en'][0]} Nautae stellas viderent. {SENTENCES['en'][1]}")
     assert "Nautae stellas viderent. " in left_aside(encode(tmp_path, [*texts("en", 40), *texts("la", 5), short]))
+
+
+def test_a_use_in_a_foreign_phrase_keeps_its_token_and_is_no_evidence(tmp_path):
+    quoting = (1950, "She said that the words ego sum agricola were written on the wheel of the miller in the town.")
+    corpus = encode(tmp_path, [*texts("en", 40), *texts("la", 10), quoting])
+    places = corpus.places_of(corpus.word_id("sum"))
+    assert UseFilter(corpus).filter(places).kept.tolist() == [True] * (len(places) - 1) + [False]
 
 
 @pytest.mark.parametrize("count", [3, 30])

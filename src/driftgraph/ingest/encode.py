@@ -181,6 +181,10 @@ def encode_corpus(
     table = studied.raw.documents.drop(columns=["annotated", "tokenized", "batch"])
     if vocabulary.words.empty:
         raise InputError(f"The texts hold no words (the first is {table['source'][0]}). Check --text-column.")
+    lost = np.broadcast_to(studied.lost, len(vocabulary.of_form))
+    vocabulary.words["left_aside"] = np.bincount(vocabulary.of_form + 1, lost, len(vocabulary.words) + 1)[1:].astype(
+        int
+    )
     table["digest"] = _digests(studied.raw, vocabulary)
     table = table.sort_values(["start", "end", "digest"], kind="stable")
     _second_pass(studied.raw, table, vocabulary, folder)

@@ -118,6 +118,8 @@ def _outline(corpus: Corpus, design: Design, choices: Choices) -> Outline:
         period_reason=design.reason,
         chosen_period=design.timeline.length,
         searches_dates=design.searches_dates,
+        language=corpus.language,
+        left_aside={row["name"]: row["share"] for row in corpus.report.left_aside},
         unit=choices.unit,
         within=choices.within,
         fields=tuple(corpus.fields),

@@ -103,8 +103,7 @@ def _semeval(snapshot: Snapshot, kind: str, words: list[str] | None) -> dict[str
         "task1": (table["verdict"] == "changed").astype(int),
         "task2": grades.fillna(np.nan_to_num(grades.min()) - 1),
     }
-    code = snapshot.corpus.language if snapshot.has_texts else snapshot.settings.language
-    language = _SEMEVAL_LANGUAGES.get(code or "", "answer")
+    language = _SEMEVAL_LANGUAGES.get(snapshot.manifest.language or "", "answer")
     return {f"answer/{task}/{language}.txt": partial(_write_answers, column) for task, column in answers.items()}
 
 

@@ -24,11 +24,18 @@ def _span(snapshot: Snapshot) -> str:
 def _texts(snapshot: Snapshot, version: str) -> Iterator[str]:
     settings, outline = snapshot.settings, snapshot.manifest.outline
     documents, tokens = sum(each.documents for each in outline.periods), sum(each.tokens for each in outline.periods)
+    least = settings.min_count
+    in_all = f" or {2 * least} times in all" if outline.searches_dates and not settings.paper else ""
     yield (
         f"We analyzed {documents:,} documents ({tokens:,} tokens) in {_span(snapshot)}, with driftgraph {version} and "
-        f"seed {settings.seed}. The {outline.words:,} words studied occur at least {settings.min_count} times in a "
-        f"period, and {outline.core_words:,} of them in every period."
+        f"seed {settings.seed}. The {outline.words:,} words studied occur at least {least} times in a period{in_all}, "
+        f"and {outline.core_words:,} of them in every period."
     )
+    if outline.left_aside:
+        yield (
+            f"Passages that py3langid identified as another language ({sum(outline.left_aside.values()):.2%} of the "
+            f"words, most of them {next(iter(outline.left_aside))}) were left aside."
+        )
     steps = (
         (settings.where, f"Only texts with {', '.join(settings.where)} were used."),
         (settings.lemmatize, "Words were lemmatized."),
@@ -62,10 +69,11 @@ def _change(snapshot: Snapshot) -> Iterator[str]:
     )
     if outline.within:
         yield f"Uses were compared only within each value of {outline.within}."
+    where = "date" if outline.searches_dates else "break between periods"
     yield (
-        "A word's change is the squared distance between its mean contexts before and after the break that fits best, "
-        f"estimated only from pairs of different units of evidence ({outline.unit}), which removes the bias of small "
-        "samples. q-values come from flipping the units' signs, and follow Benjamini and Hochberg (1995)."
+        f"A word's change is the squared distance between its mean contexts before and after the {where} that fits "
+        f"best, estimated only from pairs of different units of evidence ({outline.unit}), which removes the bias of "
+        "small samples. q-values come from flipping the units' signs, and follow Benjamini and Hochberg (1995)."
     )
     yield (
         outline.earlier_method or f"Near-copies of a text counted once. {kinds_methods(records(corrections(snapshot)))}"

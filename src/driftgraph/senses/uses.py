@@ -75,7 +75,9 @@ class UsageReader:
     """Reads the rows of `read_usages` as the corpus was read, and remembers them."""
 
     def __init__(self, corpus: Corpus, normalizer: Normalizer) -> None:
-        self._language, self._normalizer = corpus.language, normalizer
+        # Japanese that came with spaces and no tags was never segmented, and neither may its uses be.
+        came_segmented = corpus.language == "ja" and (corpus.words["word_class"] == "").all()
+        self._language, self._normalizer = None if came_segmented else corpus.language, normalizer
         self._ids = {key: word for word, key in enumerate(corpus.words["key"].tolist())}
         self._word = cache(self._id_of)
         self._known: dict[tuple[str, str], np.ndarray] = {}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 from uuid import uuid4
 
+from driftgraph.ingest.languages import ALL
 from driftgraph.ingest.options import Parsing
 from driftgraph.ingest.periods import Period
 from driftgraph.settings import Analysis, Settings
@@ -93,6 +94,8 @@ class Outline:
     period_reason: str | None = None
     chosen_period: str | None = None
     searches_dates: bool = False  # for a change; or else it is looked for only between the periods
+    language: str | None = None
+    left_aside: dict[str, float] = field(default_factory=dict)  # the share of all words, by the name of their language
     unit: str | None = None
     within: str | None = None
     fields: tuple[str, ...] | None = None
@@ -137,6 +140,11 @@ class Manifest:
     def stage_names(self) -> set[str]:
         spaces = (name for names in self.spaces.values() for name in names)
         return {*self.stages.values(), *spaces, *self.lists.values(), *(each.stage for each in self.sources)}
+
+    @property
+    def language(self) -> str | None:
+        """That of the studied texts. An earlier release knew only the one that was given."""
+        return self.outline.language or (None if self.settings.language == ALL else self.settings.language)
 
     @property
     def has_kinds(self) -> bool:

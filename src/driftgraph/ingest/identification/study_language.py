@@ -28,13 +28,14 @@ _CLEAR_LEAD = 2 / 3
 @dataclass
 class StudiedText:
     """`raw` is split by the rules of `language`. `left_aside` has the start and stop of each stretch of bytes that has
-    lost its tokens, and `documents` the rows that those lie in.
+    lost its tokens, `documents` the rows that those lie in, and `lost` how many tokens of each label they had.
     """
 
     raw: RawTokens
     language: str | None
     left_aside: np.ndarray = field(default_factory=lambda: np.zeros((0, 2), np.int64))
     documents: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
+    lost: np.ndarray | int = 0
 
 
 def _guess(documents: Iterable[Document]) -> tuple[str | None, Iterable[Document]]:
@@ -77,6 +78,7 @@ def in_one_language(documents: Iterable[Document], read: FirstPass, asked: str |
     raw = survey.raw
     if language is None or asked == ALL or (passages := passages_to_leave(survey, language, report)) is None:
         return StudiedText(raw, language)
+    counts = np.append(raw.counts, 0)
     passages = leave_aside(raw, passages, survey.spellings.of_label != NO_WORD)
     give_account(survey, language, passages, report)
-    return StudiedText(raw, language, byte_extents(raw, passages), passages["document"].to_numpy())
+    return StudiedText(raw, language, byte_extents(raw, passages), passages["document"].to_numpy(), counts - raw.counts)

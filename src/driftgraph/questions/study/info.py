@@ -27,11 +27,15 @@ class Info(TypedDict):
     tokens: Annotated[int, About("The words in them.")]
     words: Annotated[int, About("The different words that are studied.")]
     core_words: Annotated[int, About("Those that are frequent enough in every period.")]
+    language: Annotated[str | None, About("The code of their language, if it is known.")]
+    left_aside: Annotated[
+        dict[str, float], About("Other languages that were left aside, with their shares of all words.")
+    ]
     unit: Annotated[str | None, About("What one unit of evidence is.")]
     within: Annotated[str | None, About("The field within whose values uses are compared.")]
     fields: Annotated[list[str] | None, About("The texts' metadata.")]
     understood: Annotated[list[str], About("What was read from where, and what driftgraph chose.")]
-    period_reason: Annotated[str | None, About("Why the periods are as long as they are, if driftgraph chose.")]
+    period_reason: Annotated[str | None, About("How the periods were chosen, if driftgraph chose them.")]
     pooled: Annotated[PooledInfo | None, About("The tokens that the space for all periods saw.")]
     corrected: Annotated[bool, About("Whether results are corrected for noise, which needs the texts.")]
     has_texts: Annotated[bool, About("Whether it holds its texts, and so has sentences to show.")]
@@ -57,6 +61,8 @@ def info(snapshot: Snapshot) -> Info:
         "tokens": sum(period.tokens for period in outline.periods),
         "words": outline.words,
         "core_words": outline.core_words,
+        "language": manifest.language,
+        "left_aside": outline.left_aside,
         "unit": outline.unit,
         "within": outline.within,
         "fields": None if outline.fields is None else list(outline.fields),

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from driftgraph.analytics.change.filtering.foreign_phrases import ForeignPhrases
 from driftgraph.analytics.change.filtering.formulae import is_formula
 from driftgraph.analytics.change.filtering.names import Capitals, CasingProfile, is_name
 from driftgraph.analytics.change.filtering.ocr_noise import OcrNoise
@@ -60,6 +61,7 @@ class UseFilter:
         self.corpus = corpus
         self.excluded = np.empty(0, np.int64) if excluded is None else excluded
         self.capitals, self.ocr_noise = Capitals(corpus, casing or CasingProfile.of(corpus)), OcrNoise(corpus)
+        self._foreign = ForeignPhrases(corpus)
         self._tagged_name = (corpus.words["word_class"] == "name").to_numpy()
 
     def filter(self, places: np.ndarray) -> FilteredUses:
@@ -81,7 +83,7 @@ class UseFilter:
             Reason.EXCLUDED: self.is_excluded(uses.places),
             Reason.FORMULA: is_formula(uses, self.capitals),
             Reason.NAME: is_name(uses, self.capitals) | self._tagged_name[uses.neighbor(0)],
-            Reason.MISREADING: (whole != END) | self.ocr_noise.is_garbled(uses),
+            Reason.MISREADING: (whole != END) | self.ocr_noise.is_garbled(uses) | self._foreign.is_foreign(uses),
         }
         reason = np.select(list(tests.values()), list(tests), Reason.NONE).astype(np.uint8)
         kept = reason == Reason.NONE

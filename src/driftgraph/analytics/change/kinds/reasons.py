@@ -19,7 +19,7 @@ _OPENINGS = {
     Reason.PHRASE: "“{quote}”",
     Reason.NAME: "a name, as in “{quote}”",
     Reason.FORMULA: "a heading, label or other formula, as in “{quote}”",
-    Reason.MISREADING: "broken or garbled, as in “{quote}”",
+    Reason.MISREADING: "broken, garbled or foreign, as in “{quote}”",
     Reason.EXCLUDED: EXCLUDED_BY_USER + ", as in “{quote}”",
 }
 

@@ -35,4 +35,4 @@ export const periodNames = () => study.info.periods.map(({ name }) => name);
 export const periodFrom = (start) => study.info.periods.find((period) => period.start === start);
 
 // The attributes of an element that holds the study's own text.
-export const ownText = () => ({ lang: study.info.settings.language, dir: "auto" });
+export const ownText = () => ({ lang: study.info.language, dir: "auto" });

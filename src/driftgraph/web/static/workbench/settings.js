@@ -8,7 +8,7 @@ import { capitalized, spoken, unflagged } from "../parts/format.js";
 export const SET = "set.";
 const HINTS = {
   period: ["year", "5", "decade", "25", "50", "century"],
-  language: ["en", "de", "fr", "es", "it", "nl", "la", "ja", "zh"],
+  language: ["en", "de", "fr", "es", "it", "nl", "la", "ja", "zh", "all"],
 };
 const COLUMN_SETTINGS = ["text_column", "date_column"];
 const AUTOMATIC = "automatic"; // as a value, it takes back what a study was built with
