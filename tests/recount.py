@@ -1,6 +1,7 @@
 """Plain, slow counts of the made-up texts, for comparison."""
 
 import re
+from itertools import pairwise
 
 
 def sentences(texts):
@@ -18,3 +19,35 @@ def spans(words, pattern):
     line = " ".join(words)
     found = re.finditer(rf"\b(?:{pattern})\b", line)
     return [(line[: each.start()].count(" "), line[: each.end()].count(" ") + 1) for each in found]
+
+
+_LETTER, _ALPHANUMERIC = r"[^\W\d_]", r"[^\W_]"
+_ALIKE = str.maketrans("’‘ʼ´`“”„‐‑", "'''''\"\"\"--")
+
+
+def plain(text):
+    """In lower case, with plain quotes and hyphens, and one space for any white space."""
+    return " ".join(text.lower().translate(_ALIKE).split())
+
+
+def plain_search(texts, query):
+    """How often `plain` texts have the query as whole words. "co-operate" and "cooperate" are one word."""
+    query = plain(query)
+    pattern = re.escape(query)
+    if not re.search("[\u3041-\u9fff]", query):
+        letters = re.sub(rf"(?<={_LETTER})-(?={_LETTER})", "", query)
+        pattern = "".join(re.escape(a) + "-?" * (a + b).isalpha() for a, b in pairwise(letters)) + re.escape(query[-1])
+        inside_before = f"(?<!{_ALPHANUMERIC})" * query[0].isalnum() + f"(?<!{_ALPHANUMERIC}[-'_])" * query[0].isalpha()
+        inside_after = f"(?!{_ALPHANUMERIC})" * query[-1].isalnum()
+        inside_after += f"(?![-_]{_ALPHANUMERIC}|'{_LETTER})" * query[-1].isalpha()
+        pattern = inside_before + pattern + inside_after
+    return sum(len(re.findall(pattern, text)) for text in texts)
+
+
+def stretches(texts, rng, count, between=r"\S+"):
+    """Runs of 1 to 60 words, or of whatever else `between` finds, as they stand in random texts."""
+    for at in rng.integers(len(texts), size=count):
+        words = [each.span() for each in re.finditer(between, texts[at])]
+        first = rng.integers(len(words))
+        run = words[first : first + rng.choice([1, 1, 2, 2, 3, 4, 6, 12, 60])]
+        yield texts[at][run[0][0] : run[-1][1]]

@@ -36,6 +36,12 @@ def word_key(shown: str) -> str:
     return shown.casefold().replace("-", "").rstrip(".")
 
 
+def has_outer_marks(shown: str) -> bool:
+    """Whether it has dots or hyphens that its key lacks and that are no part of a word: "end.", "anti-", "in--to"."""
+    is_abbreviation = "." in shown.rstrip(".") and not shown.endswith("..")
+    return shown != shown.strip("-") or "--" in shown or (shown.endswith(".") and not is_abbreviation)
+
+
 def variant_key(key: str) -> str:
     """What keys share that differ only in how they were typed. A corpus's commonest one stands for them all."""
     return key if key.isascii() else key.translate(_ALIKE) or key

@@ -151,9 +151,9 @@ def _spans_around(corpus: Corpus, places: np.ndarray) -> _Spans:
 def read_surface(corpus: Corpus, places: np.ndarray) -> Surface:
     """The surface of the words at `places` and of their neighbors."""
     spans = _spans_around(corpus, places)
-    gaps = _marks_between(corpus._text, spans.stops[:, :-1].ravel(), spans.starts[:, 1:].ravel())
+    gaps = _marks_between(corpus.bytes, spans.stops[:, :-1].ravel(), spans.starts[:, 1:].ravel())
     gaps = gaps.reshape(-1, 2 * REACH) | (spans.outside[:, :-1] != spans.outside[:, 1:]) * np.uint8(Mark.LINE)
-    case = _case_of(corpus._text, spans.starts.ravel(), (spans.stops - spans.starts).ravel())
+    case = _case_of(corpus.bytes, spans.starts.ravel(), (spans.stops - spans.starts).ravel())
     return Surface(np.where(spans.outside, END, corpus.tokens[spans.places]), case.reshape(-1, 2 * REACH + 1), gaps)
 
 
@@ -162,5 +162,5 @@ def snippets(corpus: Corpus, places: np.ndarray, first: np.ndarray, last: np.nda
     spans, every = _spans_around(corpus, places), np.arange(len(places))
     starts = np.maximum(spans.starts[every, REACH + first], spans.starts[:, REACH] - _LONGEST_SIDE)
     stops = np.minimum(spans.stops[every, REACH + last], spans.stops[:, REACH] + _LONGEST_SIDE)
-    texts = (corpus._text[start:stop].tobytes() for start, stop in zip(starts.tolist(), stops.tolist(), strict=True))
+    texts = (corpus.bytes[start:stop].tobytes() for start, stop in zip(starts.tolist(), stops.tolist(), strict=True))
     return [" ".join(text.decode(errors="ignore").split()) for text in texts]

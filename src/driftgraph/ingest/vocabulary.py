@@ -102,6 +102,17 @@ def spell(forms: Sequence[Form], counts: np.ndarray, normalizer: Normalizer) -> 
     return Spelled(shown, keys, variants)
 
 
+def _forms_by_word(forms: Sequence[Form], keys: list[str], normalizer: Normalizer) -> dict[str, str]:
+    """For each lemma, the keys of its other forms with spaces between, so that a query needs no lemmatizer."""
+    others: dict[str, set[str]] = defaultdict(set)
+    for (form, lemma, _), key in zip(forms, keys, strict=True):
+        if key and (normalizer.lemmatize or lemma not in _NO_LEMMA):
+            own = key_of(form, normalizer.language)
+            if own != key and is_word(own):
+                others[key].add(own)
+    return {key: " ".join(sorted(own)) for key, own in others.items()}
+
+
 def build_vocabulary(forms: Sequence[Form], counts: np.ndarray, normalizer: Normalizer) -> Vocabulary:
     """Group forms into words. A word is shown in its commonest spelling, and has its commonest class."""
     spellings = spell(forms, counts, normalizer)
@@ -122,6 +133,8 @@ def build_vocabulary(forms: Sequence[Form], counts: np.ndarray, normalizer: Norm
         text = lower_case(term, normalizer.language)
         parts_of[word_key(text)] = [word_key(normalizer.word(part)) for part in term.split()]
         words.loc[word_key(text)] = [text, "noun" if words["word_class"].notna().any() else None]
+    if forms_by_word := _forms_by_word(forms, spellings.keys, normalizer):
+        words["forms"] = pd.Series(forms_by_word, dtype="str")
     words = words.fillna("").sort_index()
     terms = {
         tuple(parts.tolist()): int(words.index.get_indexer([key])[0])

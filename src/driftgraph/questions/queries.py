@@ -1,22 +1,26 @@
 """A query's matches in a study, and what they are."""
 
-import re
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
-from driftgraph.analytics.counts.queries import Matches, find, text_of
+from driftgraph.analytics.counts.matches import Matches
+from driftgraph.analytics.counts.queries import find, text_of
+from driftgraph.analytics.counts.query_words import WILDCARDS
+from driftgraph.analytics.counts.text_search import is_left_aside
 from driftgraph.analytics.design.grouping import BLOCK, DOCUMENT
 from driftgraph.columns import About, as_table
 from driftgraph.errors import UnknownWordError
-from driftgraph.ingest.corpus import END
+from driftgraph.ingest.corpus import Corpus
 from driftgraph.questions.arguments import row_limit
 from driftgraph.questions.subset import Where, documents_where
 from driftgraph.storage.snapshot import Snapshot
 
 _FORMS_NAMED = 6
+_LEFT_ASIDE = "occurs only in text of another language that was left aside. To find it, build with --language all."
 
 
 class Form(TypedDict):
@@ -31,35 +35,65 @@ def match(snapshot: Snapshot, query: str, chosen: np.ndarray | None = None) -> M
     found = find(snapshot.corpus, query)
     if len(found):
         return found if chosen is None or chosen.all() else found[found.of_documents(chosen)]
-    if not re.search(r"[\s|*?]", query.strip()):
+    if is_left_aside(snapshot.corpus, found.text):
+        raise UnknownWordError(f"“{found.text}” {_LEFT_ASIDE}")
+    if found.text.replace("-", "").isalpha():
         raise snapshot.unknown(query)
-    remedy = "The study holds lemmas, so give those." if snapshot.settings.lemmatize else "Check its spelling."
-    raise UnknownWordError(f"Nothing in the texts matches {query!r}. {remedy}")
+    raise UnknownWordError(f"Nothing in the texts matches “{found.text}”. {_remedy(snapshot, found.text)}")
+
+
+def _remedy(snapshot: Snapshot, text: str) -> str:
+    if snapshot.settings.lemmatize and not WILDCARDS.keys().isdisjoint(text):
+        return "The study counts lemmas, so a pattern must fit those."
+    return "Check its spelling. Numbers, punctuation and spaces must be as the texts have them."
+
+
+def absence(corpus: Corpus, texts: Sequence[str]) -> list[str]:
+    """Sentences on the queries that match nothing."""
+    aside = [text for text in texts if is_left_aside(corpus, text)]
+    lacking = ", ".join(text for text in texts if text not in aside)
+    return [f"Not in the texts: {lacking}."] * bool(lacking) + [f"“{text}” {_LEFT_ASIDE}" for text in aside]
+
+
+def _forms_of_words(found: Matches) -> pd.Series:
+    counted, texts = pd.DataFrame(found.words()).value_counts(sort=False).sort_index(), found.corpus.words["text"].array
+    ids = counted.index.to_frame().to_numpy()
+    words = [pd.Series(texts.take(column, allow_fill=True)) for column in ids.T]
+    if len(words) == 1:
+        return counted.set_axis(words[0])
+    form = words[0].str.cat(words[1:], sep=" ", na_rep="").str.replace(" +", " ", regex=True).str.rstrip()
+    return counted.groupby(form.to_numpy(), sort=False).sum()  # with a paragraph's end inside it, a phrase has an END
+
+
+def _forms_as_written(found: Matches) -> pd.Series:
+    texts, which = found.corpus.written(found.byte_spans)
+    counts = pd.Series(np.bincount(which, minlength=len(texts)))
+    return counts.groupby(np.array([" ".join(text.lower().split()) for text in texts], object)).sum()
 
 
 def forms(found: Matches) -> pd.DataFrame:
-    columns, texts = np.arange(found.lengths.max(initial=1)), found.corpus.words["text"].array
-    ids = found.corpus.tokens.take(found.places[:, None] + columns, mode="clip")
-    counted = pd.DataFrame(np.where(columns < found.lengths[:, None], ids, END)).value_counts(sort=False)
-    counted = counted.sort_index().sort_values(ascending=False, kind="stable")
-    words = [pd.Series(texts.take(np.array(counted.index.get_level_values(at)), allow_fill=True)) for at in columns]
-    form = words[0].str.cat(words[1:], sep=" ", na_rep="").str.rstrip() if len(words) > 1 else words[0]
-    return as_table(Form, {"form": form, "count": counted.to_numpy()})
+    counted = _forms_of_words(found) if found.spans is None else _forms_as_written(found)
+    counted = counted.sort_values(ascending=False, kind="stable")
+    return as_table(Form, {"form": counted.index.array, "count": counted.to_numpy()})
 
 
 def matches(snapshot: Snapshot, query: str, where: Where = None, top: int | None = 20) -> pd.DataFrame:
-    return forms(match(snapshot, query, documents_where(snapshot, where)))[: row_limit(top)]
+    found = match(snapshot, query, documents_where(snapshot, where))
+    return with_notes(forms(found)[: row_limit(top)], *found.notes, *absence(snapshot.corpus, found.unmatched))
 
 
 def what_matched(*queries: Matches) -> list[str]:
-    """A sentence for each query that is more than a word."""
+    """A sentence for each query that is more than a word, and any on how one was read."""
     sentences = []
-    for found in (found for found in queries if len(found) and not found.is_word):
-        table = forms(found)
-        named = ", ".join(f"{form} ({count:,})" for form, count in table[:_FORMS_NAMED].itertuples(index=False))
-        more = f" and {len(table) - _FORMS_NAMED:,} more" if len(table) > _FORMS_NAMED else ""
-        lacking = f" Not in the texts: {', '.join(found.unmatched)}." if found.unmatched else ""
-        sentences.append(f"“{found.text}” matches {named}{more}.{lacking}")
+    for found in queries:
+        if len(found) and not found.is_word:
+            table = forms(found)
+            named = ", ".join(f"{form} ({count:,})" for form, count in table[:_FORMS_NAMED].itertuples(index=False))
+            more = f" and {len(table) - _FORMS_NAMED:,} more" if len(table) > _FORMS_NAMED else ""
+            sentences.append(
+                " ".join([f"“{found.text}” matches {named}{more}.", *absence(found.corpus, found.unmatched)])
+            )
+        sentences += found.notes
     return sentences
 
 
@@ -77,6 +111,6 @@ def unit_note(unit: str, counts: str = "") -> str:
 
 def as_shown(snapshot: Snapshot, asked: str) -> str:
     """How a row spells what was asked for."""
-    if snapshot.find(asked) is not None:
-        return snapshot.text(asked)
+    if (row := snapshot.find(asked)) is not None:
+        return snapshot.words["text"].iloc[row]
     return text_of(snapshot.corpus, asked) if snapshot.has_texts else asked

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from driftgraph.analytics.change.categories import LOOKALIKES
 from driftgraph.analytics.change.showing import Driver, best_examples, typical_words, weighted_sample
-from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.counts.matches import Matches
 from driftgraph.columns import About, as_table, records
 from driftgraph.storage.snapshot import Snapshot
 
@@ -21,7 +21,7 @@ class Sentence(TypedDict):
     period: Annotated[str, About("The period of the text.")]
     date: Annotated[str, About("The date of the text.")]
     left: Annotated[str, About("The sentence up to the word.")]
-    target: Annotated[str, About("The word as it is written there.")]
+    target: Annotated[str, About("The word or the whole match, as it is written there.")]
     right: Annotated[str, About("The rest of the sentence.")]
     citation: Annotated[str, About("The text's author and title, or its file.")]
     source: Annotated[str, About("Where the text was read from.")]
@@ -29,11 +29,12 @@ class Sentence(TypedDict):
     place: Annotated[int, About("Where the word stands among the study's tokens.")]
 
 
-def sentences(snapshot: Snapshot, places: np.ndarray, lengths: np.ndarray | int = 1) -> pd.DataFrame:
-    """With `lengths`, each target is so many words long."""
+def sentences(snapshot: Snapshot, uses: Matches | np.ndarray) -> pd.DataFrame:
+    """The sentences of some matches, or of the words at some places."""
     corpus = snapshot.corpus
+    places, targets = (uses.places, uses.targets()) if isinstance(uses, Matches) else (uses, None)
     periods = np.array(snapshot.period_names)[snapshot.document_periods[corpus.document_at(places)]]
-    table = corpus.sentences(places, snapshot.manifest.outline.unit, lengths).assign(period=periods, place=places)
+    table = corpus.sentences(places, snapshot.manifest.outline.unit, targets).assign(period=periods, place=places)
     return as_table(Sentence, without_paths(table) if snapshot.is_for_others else table)
 
 
@@ -71,5 +72,5 @@ def side_by_side(snapshot: Snapshot, sides: dict[str, Matches], examples: int, k
         shown.drivers[side] = typical_words(use_filter, samples[side], samples[other])
         typical = [each["word"] for each in shown.drivers[side]]
         best = best_examples(use_filter, samples[side], typical, examples)
-        shown.examples[side] = records(sentences(snapshot, best.places, best.lengths))
+        shown.examples[side] = records(sentences(snapshot, best))
     return shown

@@ -6,8 +6,10 @@ from typing import Self
 
 import pandas as pd
 
-from driftgraph.analytics.counts.queries import Matches, find
-from driftgraph.questions.queries import what_matched, with_notes
+from driftgraph.analytics.counts.matches import Matches
+from driftgraph.analytics.counts.queries import find
+from driftgraph.analytics.counts.query_words import lemma_notes
+from driftgraph.questions.queries import absence, as_shown, what_matched, with_notes
 from driftgraph.storage.snapshot import Snapshot
 
 
@@ -20,13 +22,18 @@ class WordRows:
 
     @classmethod
     def of(cls, snapshot: Snapshot, asked: Sequence[str] | None) -> Self:
-        known = [snapshot.text(text) for text in asked or () if snapshot.find(text) is not None]
+        known = [as_shown(snapshot, text) for text in asked or () if snapshot.find(text) is not None]
         unknown = [text for text in asked or () if snapshot.find(text) is None]
         others = [find(snapshot.corpus, text) for text in unknown if snapshot.has_texts]
         queries = list({each.text: each for each in others if len(each)}.values())
-        lacking = ", ".join([each.text for each in others if not len(each)] if others else unknown)
-        added = [each.text for each in queries]
-        notes = what_matched(*queries) + [f"Not in the {'texts' if others else 'study'}: {lacking}."] * bool(lacking)
+        added, notes = [each.text for each in queries], what_matched(*queries)
+        if snapshot.has_texts:
+            notes += [
+                note for text in asked or () if text not in unknown for note in lemma_notes(snapshot.corpus, text)
+            ]
+            notes += absence(snapshot.corpus, [each.text for each in others if not len(each)])
+        elif unknown:
+            notes.append(f"Not in the study: {', '.join(unknown)}.")
         texts = pd.concat([snapshot.words["text"], pd.Series(added, dtype="str")], ignore_index=True)
         return cls(texts, queries, None if asked is None else known + added, notes)
 

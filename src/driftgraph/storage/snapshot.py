@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.change.filtering.use_filter import UseFilter
+from driftgraph.analytics.counts.query_words import lemma_notes
 from driftgraph.analytics.design.grouping import Grouping
 from driftgraph.arrays import mapped
 from driftgraph.declare import check_choice
@@ -57,6 +58,7 @@ class Snapshot:
         self.database_problem: str | None = None
         self._graph: Graph | None = None
         self._whole: dict[str, Path] = {}
+        self._explained: set[str] = set()  # the forms whose lemma the user has been told
         self._memo, self._opening = Memo(uncounted=(Snapshot, Corpus)), Lock()
 
     def _lacking(self, role: str) -> StudyError:
@@ -209,12 +211,19 @@ class Snapshot:
                 f"{spelling!r} occurs {self.corpus.words['count'].iloc[word]:,} times, but is left out by --min-count "
                 f"{self.settings.min_count} or its word class. `concordance` shows its uses."
             )
+        if self.has_texts and (lemmas := self.corpus.lemmas_of(spelling)):
+            named = " and ".join(self.corpus.words["text"].iloc[lemmas])
+            return UnknownWordError(f"{spelling!r} is a form of {named}, and this needs one word. Choose a lemma.")
         return UnknownWordError(f"{spelling!r} is not in the study.{hint}")
 
     def row(self, spelling: str) -> int:
         row = self.find(spelling)
         if row is None:
             raise self.unknown(spelling)
+        if spelling not in self._rows and spelling not in self._explained and self.has_texts:
+            self._explained.add(spelling)
+            for message in lemma_notes(self.corpus, spelling):
+                note(message)
         return row
 
     def text(self, spelling: str) -> str:

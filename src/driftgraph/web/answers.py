@@ -12,7 +12,9 @@ import pandas as pd
 from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
+from starlette.convertors import PathConvertor, register_url_convertor
 
+from driftgraph.analytics.counts.queries import LONGEST_QUERY
 from driftgraph.api import Study
 from driftgraph.errors import DatabaseError, DriftgraphError, InputError, OutOfMemoryError, UnknownWordError
 from driftgraph.jsontext import to_json
@@ -37,6 +39,15 @@ MEDIA = {
 }
 MOST_DOWNLOADED_ROWS = 200_000
 _NOT_IN_A_FILE_NAME = re.compile(r"""[\x00-\x20\x7f<>:"'/\\|?*%.,;]+""")
+
+
+class _QueryConvertor(PathConvertor):
+    """`{word:query}` in an address is all the rest of it, even with a line break."""
+
+    regex = "(?s:.*)"
+
+
+register_url_convertor("query", _QueryConvertor())
 
 
 class MissingError(DriftgraphError):
@@ -160,6 +171,6 @@ class Window:
 
 
 Paging = Annotated[Window, Depends()]
-Text = Annotated[str, Query(max_length=300)]
-Choice = Annotated[str | None, Query(max_length=300)]
+Text = Annotated[str, Query(max_length=LONGEST_QUERY)]
+Choice = Annotated[str | None, Query(max_length=LONGEST_QUERY)]
 Several = Annotated[list[str] | None, Query(max_length=1000)]

@@ -15,7 +15,7 @@ from driftgraph.web.answers import MEDIA
 
 _STATIC = Path(__file__).with_name("static")
 STUDY_PAGES = (
-    *("/", "/word/{word:path}", "/concordance", "/collocates", "/trends"),
+    *("/", "/word/{word:query}", "/concordance", "/collocates", "/trends"),
     *("/groups", "/axes", "/compare", "/cypher", "/about"),
 )
 

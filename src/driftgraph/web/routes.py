@@ -196,7 +196,7 @@ def dynamics(
     return as_json({**found, "negative": window.page(found["negative"])})
 
 
-@api.get("/words/{word:path}", response_model=SummarizedStory)
+@api.get("/words/{word:query}", response_model=SummarizedStory)
 def word(
     source: Source, word: str, examples: Annotated[int, Query(ge=0, le=50)] = 3, where: Several = None
 ) -> Response:

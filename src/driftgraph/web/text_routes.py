@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import pandas as pd
 from fastapi import Query, Response
 
-from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.counts.matches import Matches
 from driftgraph.questions.counts.concordance import Order, arranged, lines, narrowed
 from driftgraph.questions.counts.passage import Passage, companions
 from driftgraph.questions.counts.passage import passage as passage_of
@@ -39,7 +39,7 @@ def concordance(
         def shown(some: Matches) -> pd.DataFrame:
             if window.is_file:
                 return without_paths(lines(snapshot, some)).drop(columns="metadata")
-            table = sentences(snapshot, some.places, some.lengths)
+            table = sentences(snapshot, some)
             table["also"] = companions(snapshot, some.places, choices["near"])
             return with_notes(table, *what_matched(found))
 
@@ -56,9 +56,10 @@ def passage(
     source: Source,
     place: Annotated[int, Query(ge=0)],
     reach: Annotated[int, Query(ge=0, le=2000, description="Words on each side.")] = 120,
+    target: Annotated[str | None, Query(description="The sentence's `target`, if it is more than one word.")] = None,
 ) -> Response:
     """The text around one use, which a sentence's `place` names."""
-    return as_json(source.ask(passage_of, place, reach))
+    return as_json(source.ask(passage_of, place, reach, target))
 
 
 @api.get("/suggestions", response_model=list[lookup.Suggestion])

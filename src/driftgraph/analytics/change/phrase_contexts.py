@@ -6,7 +6,7 @@ import numpy as np
 
 from driftgraph.analytics.change.estimation.constants import REACH
 from driftgraph.analytics.change.estimation.estimates import PreparedPartition
-from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.counts.matches import Matches
 from driftgraph.analytics.design.thinning import every_nth
 from driftgraph.analytics.design.units import Units
 from driftgraph.ingest.corpus import END

@@ -1,155 +1,134 @@
-"""A query is a word, a phrase (`human rights`), a pattern (`disarm*`), or several of those (`poverty|hunger`)."""
+"""A query is some text (`human rights`, `9/11`), a pattern (`disarm*`), or several of those (`poverty|hunger`).
+
+This is the grammar that docs/questions.md sets out. The searching is in `word_search` and `text_search`.
+"""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
 import numpy as np
 
-from driftgraph.arrays import ranges
+from driftgraph.analytics.counts.literal import UNSPACED, Literal
+from driftgraph.analytics.counts.matches import Matches
+from driftgraph.analytics.counts.other_syntax import GROUP, OPERATOR, refusal
+from driftgraph.analytics.counts.query_words import WILDCARDS, is_number, lemma_notes, runs
+from driftgraph.analytics.counts.text_search import search_text, whole_words
+from driftgraph.analytics.counts.word_search import search_words
 from driftgraph.errors import InputError
-from driftgraph.ingest.corpus import Corpus, within_sentence
-from driftgraph.ingest.spelling import key_of
+from driftgraph.ingest.corpus import Corpus
 
-_LONGEST_QUERY, _LONGEST_PHRASE = 2000, 12  # characters, and words
-_WILDCARDS = {"*": ".*", "?": "."}
-_PUNCTUATION = ',;:!"“”„«»()[]'
-
-
-@dataclass(frozen=True)
-class Matches:
-    """Match `i` is the `lengths[i]` tokens from `places[i]`. They are in order, and do not overlap."""
-
-    corpus: Corpus
-    text: str
-    places: np.ndarray
-    lengths: np.ndarray
-    is_word: bool = False
-    unmatched: tuple[str, ...] = ()  # alternatives that occur nowhere
-
-    @classmethod
-    def at(cls, corpus: Corpus, places: np.ndarray) -> Self:
-        """Some uses of single words."""
-        return cls(corpus, "", places, np.ones(len(places), np.int8))
-
-    def __len__(self) -> int:
-        return len(self.places)
-
-    def __getitem__(self, rows: np.ndarray | slice) -> Self:
-        return replace(self, places=self.places[rows], lengths=self.lengths[rows])
-
-    @property
-    def lasts(self) -> np.ndarray:
-        return self.places + self.lengths - 1
-
-    @property
-    def has_phrases(self) -> bool:
-        return bool(self.lengths.max(initial=1) > 1)
-
-    def of_documents(self, values: np.ndarray) -> np.ndarray:
-        """For each match, its document's value. The matches must still be in order."""
-        return np.repeat(values, np.diff(np.searchsorted(self.places, self.corpus.document_firsts), append=len(self)))
-
-    def around(self, reach: int) -> np.ndarray:
-        """The word ids on each side, with the match's first in the middle, and END past the edges of its sentence."""
-        offsets = np.arange(-reach, reach + 1)
-        places = self.places[:, None] + offsets
-        if self.has_phrases:
-            places[:, reach + 1 :] += self.lengths[:, None] - 1
-        return within_sentence(self.corpus.tokens.take(places, mode="wrap"))
+LONGEST_QUERY = 2000  # characters
+_QUOTED = re.compile(r"""["“„«] ?([^"“”„«»]*?) ?["”“»]|['‘]([^|]*)['’]""")
+# Nothing but words, wildcards, and bars without a space beside them.
+_BARE = re.compile(r"(?:[^\W\d_]|[*?])+(?:[-'’ |](?:[^\W\d_]|[*?])+)*")
+# A question mark, or the star that opens a word in *emphasis*: more often copied from a text than meant as wildcards.
+_PUNCTUATES = re.compile(r"\?(?![\w*?])| \*+\w|^\*+\w.* ")
+# A web address has no tokens, and a hyphen or apostrophe at a query's edge may be inside one.
+_ELUDES_TOKENS = re.compile(r"^\S+$|^[-‐‑'’]|[-‐‑'’]$|://|www\.")
 
 
-def words_matching(corpus: Corpus, term: str) -> np.ndarray:
-    """The ids of the words that one word or pattern stands for. `*` is any letters or none, and `?` is one."""
-    if (word := corpus.word_id(term)) is not None:
-        return np.array([word])
-    if not _WILDCARDS.keys() & set(term):
-        return np.empty(0, np.int64)
-    pattern = "".join(_WILDCARDS.get(letter) or re.escape(letter) for letter in key_of(term, corpus.language))
-    return np.flatnonzero(corpus.words["key"].str.fullmatch(pattern) & (corpus.words["count"] > 0))
+def _is_bare(text: str) -> bool:
+    return bool(_BARE.fullmatch(text)) and not UNSPACED.search(text)
 
 
-def _places_of(corpus: Corpus, words: np.ndarray) -> np.ndarray:
-    if len(words) == 1:
-        return corpus.places_of(int(words[0]))
-    bounds = corpus.use_bounds
-    return np.sort(corpus.uses[ranges(bounds[words], bounds[words + 1] - bounds[words])]).astype(np.int64)
+def _as_typed(corpus: Corpus, text: str) -> Matches:
+    """The text itself, with no character as an operator. All the bytes are read only where tokens may not do."""
+    found = search_words(corpus, text)
+    if _is_bare(text):
+        # Here tokens do, unless they hide how the texts are written, as lemmas and the parts of contractions can.
+        if len(found) or corpus.is_as_written or not set(text).isdisjoint("*?|"):
+            return found
+    elif len(found) and corpus.is_as_written and not (_ELUDES_TOKENS.search(text) or UNSPACED.search(text)):
+        return found
+    return _with_written(found, text)
 
 
-def _is_unbroken(corpus: Corpus, places: np.ndarray) -> np.ndarray:
-    """Whether no punctuation or number stands between each word and the next."""
-    (starts, lengths), (following, _) = corpus.spans(places), corpus.spans(places + 1)
-    unbroken = following <= starts + lengths + 1
-    wide = np.flatnonzero(~unbroken)
-    offsets = corpus.documents["offset"].to_numpy()[corpus.document_at(places[wide])]
-    gaps = map(corpus.text, (offsets + starts[wide] + lengths[wide]).tolist(), (offsets + following[wide]).tolist())
-    unbroken[wide] = [gap.decode(errors="ignore").isspace() for gap in gaps]
-    return unbroken
+def _with_written(found: Matches, text: str) -> Matches:
+    """Add where the bytes have the text. Parts of words count only if there is nothing else."""
+    written = search_text(found.corpus, Literal.of(text))
+    whole = Matches.union(found.corpus, [found, whole_words(written, text)])
+    return whole if len(whole) else written
 
 
-def _phrase_places(corpus: Corpus, slots: list[np.ndarray], punctuated: bool) -> np.ndarray:
-    """Where one word of each slot follows the other. The search starts from the rarest slot."""
-    counts = corpus.words["count"].to_numpy()
-    rarest = int(np.argmin([counts[words].sum() for words in slots]))
-    places = _places_of(corpus, slots[rarest]) - rarest
-    for offset, words in enumerate(slots):
-        if offset != rarest:
-            fits = np.zeros(len(counts) + 1, bool)  # the last entry is for END
-            fits[words] = True
-            places = places[fits[corpus.tokens.take(places + offset, mode="wrap")]]
-    for offset in range(0 if punctuated else len(slots) - 1):
-        places = places[_is_unbroken(corpus, places + offset)]
-    return places
+def _has_operators_as_typed(found: Matches, text: str) -> bool:
+    """Letter case makes no difference to a match, but "war AND peace" is not "war and peace" unless a text has it."""
+    operators = [] if text.isupper() else OPERATOR.findall(text)
+    written = found.corpus.written(found.byte_spans)[0] if operators else [""]
+    return any(all(operator in each for operator in operators) for each in written)
 
 
-def _readings(corpus: Corpus, terms: list[str]) -> Iterator[list[np.ndarray]]:
-    """The ways to cut the terms into words of the corpus. There are several if `--terms` joined some into one."""
-    if not terms:
-        yield []
-    for size in range(1, len(terms) + 1):
-        joined = corpus.word_id(" ".join(terms[:size]))
-        words = words_matching(corpus, terms[0]) if size == 1 else np.array([] if joined is None else [joined], int)
-        for rest in _readings(corpus, terms[size:]) if len(words) else ():
-            yield [words, *rest]
+def _pattern(corpus: Corpus, text: str) -> Matches:
+    parts = [text[part] for part in runs(text, wildcards=True)]
+    if any(is_number(part) and "*" in part for part in parts):
+        raise InputError(f"“{text}” has * in a number, which queries do not support. Use ? for each digit, as in 19??.")
+    if not any(map(str.isalnum, text)):
+        raise InputError(f"“{text}” would match every word. Give some letters too, as in disarm*.")
+    found = search_words(corpus, text, wildcards=True)
+    if all(map(is_number, parts)):
+        return Matches.union(corpus, [found, search_text(corpus, Literal.of(text, wildcards=True))])
+    return found
 
 
-def _alternative(corpus: Corpus, text: str) -> list[tuple[np.ndarray, int]]:
-    """The places of each reading, with its length."""
-    typed = text.split()
-    # Punctuation and numbers are no tokens. A query that has some also finds its words with some between them.
-    terms = [term if corpus.word_id(term) is not None else term.strip(_PUNCTUATION) for term in typed]
-    terms = [term for term in terms if any(letter.isalpha() or letter in _WILDCARDS for letter in term)]
-    if len(terms) > _LONGEST_PHRASE:
-        raise InputError(f"{text[:60]!r} has {len(terms)} words, and a phrase may have {_LONGEST_PHRASE}. Shorten it.")
-    if terms and not any(map(str.isalpha, text)):
-        raise InputError(f"{text!r} would match every word. Give some letters too, as in disarm*.")
-    readings = _readings(corpus, terms) if terms else ()
-    return [(_phrase_places(corpus, slots, terms != typed), len(slots)) for slots in readings]
+def _pattern_or_typed(corpus: Corpus, text: str, typed: Matches) -> Matches:
+    """A footnote's star must not keep `the * of` from being a pattern, so both count."""
+    try:
+        found = _pattern(corpus, text)
+    except InputError:
+        if len(typed):
+            return typed
+        raise
+    if not len(typed) or not len(found):
+        return found if len(found) else typed
+    note = f"That includes the texts' own “{text}” ({len(typed):,}). For those alone, put it in quotation marks."
+    return replace(Matches.union(corpus, [found, typed[~np.isin(typed.places, found.places)]]), notes=(note,))
+
+
+def _alternatives(corpus: Corpus, text: str) -> Matches:
+    texts = dict.fromkeys(each.strip() for each in text.split("|") if each.strip())
+    found = {each: _read(corpus, each) for each in texts}
+    return replace(Matches.union(corpus, found.values()), unmatched=tuple(each for each in texts if not found[each]))
+
+
+def _read(corpus: Corpus, text: str) -> Matches:
+    if (word := corpus.word_id(text)) is not None:
+        return replace(Matches.at(corpus, corpus.places_of(word)), is_word=True, notes=lemma_notes(corpus, text))
+    quoted, refused = _QUOTED.fullmatch(text), refusal(text)
+    inner = quoted and (quoted[1] or quoted[2] or "").strip()
+    has_wildcards, has_bars = not WILDCARDS.keys().isdisjoint(text), "|" in text
+    # `war|peace` is two queries even if a table has it, and `disarm*` finds a "disarm*" anyway.
+    is_surely_operators = " " not in text and (
+        not refused and all(text.split("|")) if has_bars else has_wildcards and text.strip("*").isalpha()
+    )
+    typed = Matches.union(corpus, []) if is_surely_operators and not inner else _as_typed(corpus, text)
+    is_text = not has_wildcards or has_bars or refused or inner or _PUNCTUATES.search(text)
+    if len(typed) and is_text and _has_operators_as_typed(typed, text):
+        note = f"The quotation marks were looked for too. Leave them out for every “{inner}”."
+        return replace(typed, notes=(*typed.notes, note)) if inner else typed
+    if inner:
+        return _with_written(typed[:0], inner) or _read(corpus, inner)
+    if has_bars and not GROUP.search(text):
+        return _alternatives(corpus, text)
+    if refused:
+        raise InputError(refused)
+    if has_wildcards:
+        return _pattern_or_typed(corpus, text, typed)
+    # Texts that came with their phrases joined have "new_york" for "New York".
+    joined = corpus.word_id(text.replace(" ", "_"))
+    return typed if joined is None else Matches.at(corpus, corpus.places_of(joined))
 
 
 def text_of(corpus: Corpus, query: str) -> str:
     """How results name a query: a word in its commonest spelling, and anything else as typed, with plain spaces."""
-    if (word := corpus.word_id(query)) is not None:
-        return corpus.words["text"].iloc[word]
-    return "|".join(dict.fromkeys(text for each in query.split("|") if (text := " ".join(each.split()))))
+    word = corpus.word_id(query)
+    return " ".join(query.split()) if word is None else corpus.words["text"].iloc[word]
 
 
 def find(corpus: Corpus, query: str) -> Matches:
-    """Every match of the query, of which there may be none."""
-    if not isinstance(query, str) or len(query) > _LONGEST_QUERY:
-        raise InputError(f"A query is a text of at most {_LONGEST_QUERY:,} characters, such as 'poverty|hunger'.")
-    name = text_of(corpus, query)
-    if (word := corpus.word_id(query)) is not None:
-        places = corpus.places_of(word)
-        return Matches(corpus, name, places, np.ones(len(places), np.int8), is_word=True)
-    alternatives = {text: _alternative(corpus, text) for text in name.split("|") if text}
-    found = [(places, length) for each in alternatives.values() for places, length in each] or [(np.empty(0, int), 1)]
-    places = np.concatenate([places for places, _ in found])
-    lengths = np.concatenate([np.full(len(places), length, np.int8) for places, length in found])
-    if len(found) > 1:  # of two matches at one place, the longer is first
-        order = np.argsort(places * (_LONGEST_PHRASE + 1) - lengths, kind="stable")
-        places, lengths = places[order], lengths[order]
-    free = places >= np.r_[0, np.maximum.accumulate(places + lengths)][:-1]
-    unmatched = tuple(text for text, each in alternatives.items() if not any(len(places) for places, _ in each))
-    return Matches(corpus, name, places[free], lengths[free], unmatched=unmatched)
+    """Every match of the query, of which there may be none. One that cannot be read is an InputError."""
+    text = " ".join(query.split()) if isinstance(query, str) else None
+    if text is None or len(text) > LONGEST_QUERY:
+        raise InputError(f"A query is a text of at most {LONGEST_QUERY:,} characters, such as 'poverty|hunger'.")
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"The query {text[:60]!a} has bytes that are not UTF-8. Type it again.")
+    found = _read(corpus, text) if text else Matches.union(corpus, [])
+    return replace(found, text=text_of(corpus, text))

@@ -10,6 +10,7 @@ from driftgraph.errors import InputError
 from driftgraph.pipeline.commands.building import changing
 from driftgraph.pipeline.publishing import publish
 from driftgraph.pipeline.stages.meaning import with_meaning
+from driftgraph.progress import note
 from driftgraph.storage.folder import Folder
 from driftgraph.storage.manifest import Corrections
 from driftgraph.storage.snapshot import Snapshot
@@ -41,13 +42,23 @@ def overrule(folder: Folder, kinds: Mapping[str, str | None]) -> None:
     _correct(folder, change)
 
 
+def _require_words(snapshot: Snapshot, query: str) -> None:
+    found = find(snapshot.corpus, query)
+    if not len(found):
+        raise InputError(f"{query!r} occurs nowhere in the studied texts. Try it with `driftgraph concordance`.")
+    if not found.lengths.any():
+        raise InputError(f"{query!r} holds no word, and only words are measured. Add the words that stand beside it.")
+    for message in found.notes:
+        note(message)
+
+
 def exclude(folder: Folder, queries: Sequence[str], undo: bool = False) -> None:
     def change(snapshot: Snapshot, kept: Corrections) -> Corrections:
         for query in queries:
             if undo and query not in kept.excluded:
                 raise InputError(f"{query!r} is not excluded. These are: {', '.join(kept.excluded) or 'none'}.")
-            if not undo and not len(find(snapshot.corpus, query)):
-                raise InputError(f"{query!r} occurs nowhere in the texts. Try it with `driftgraph concordance`.")
+            if not undo:
+                _require_words(snapshot, query)
         excluded = set(kept.excluded) - set(queries) if undo else {*kept.excluded, *queries}
         return replace(kept, excluded=tuple(sorted(excluded)))
 

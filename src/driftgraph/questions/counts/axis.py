@@ -7,7 +7,8 @@ import pandas as pd
 
 from driftgraph.analytics.change.estimation.constants import REACH
 from driftgraph.analytics.counts.axes import Ruler, WordDirections
-from driftgraph.analytics.counts.queries import Matches, words_matching
+from driftgraph.analytics.counts.matches import Matches
+from driftgraph.analytics.counts.queries import find
 from driftgraph.analytics.design.thinning import evenly_by_part
 from driftgraph.analytics.stats.intervals import clustered_means
 from driftgraph.analytics.stats.permutation import shuffled_means
@@ -42,14 +43,20 @@ class AxisPoint(InPart):
 
 
 def _pole(snapshot: Snapshot, given: Words | None, option: str) -> tuple[np.ndarray, list[str]]:
-    """The rows of a list's words in the pooled space, and a note on those that have none."""
+    """The rows of a list's words in the pooled space, and notes on how they were read and which have none."""
     terms = [term.strip() for each in word_list(given) or () for term in each.replace("|", ",").split(",")]
-    rows = {term: snapshot.pooled.rows_of(words_matching(snapshot.corpus, term)) for term in terms if term}
-    lacking = ", ".join(term for term, found in rows.items() if (found < 0).all())
+    found = {term: find(snapshot.corpus, term) for term in terms if term}
+    words = {term: np.unique(each.words()) for term, each in found.items() if not each.has_phrases}
+    rows = {term: snapshot.pooled.rows_of(ids) for term, ids in words.items()}
+    lacking = ", ".join(term for term, own in rows.items() if (own < 0).all())
     known = np.unique(np.concatenate([[-1], *rows.values()]))[1:]
-    if lacking and not len(known):
-        raise UnknownWordError(f"{option} needs single words that are frequent in the texts, and has none: {lacking}.")
-    return known, [f"Left out of {option}, as absent from the texts or too rare: {lacking}."] if lacking else []
+    phrases = ", ".join(term for term in found if term not in words)
+    if found and not len(known):
+        named = ", ".join(found)
+        raise UnknownWordError(f"{option} needs single words that are frequent in the texts, and has none: {named}.")
+    reasons = {"absent from the texts or too rare": lacking, "only single words have vectors": phrases}
+    notes = [f"Left out of {option}, as {reason}: {terms}." for reason, terms in reasons.items() if terms]
+    return known, [*(note for each in found.values() for note in each.notes), *notes]
 
 
 def _thinned(found: Matches, parts: Parts) -> tuple[Matches, np.ndarray]:

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from driftgraph.analytics.counts.association import log_dice, log_likelihood
 from driftgraph.analytics.counts.counting import count_by_index
-from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.counts.matches import Matches
 from driftgraph.columns import About, as_table
 from driftgraph.declare import check_choice
 from driftgraph.errors import InputError, TooLittleDataError

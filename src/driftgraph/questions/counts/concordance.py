@@ -6,11 +6,11 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.counts.matches import Matches
 from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.declare import check_choice
 from driftgraph.errors import InputError
-from driftgraph.ingest.corpus import END, QUOTED_REACH
+from driftgraph.ingest.corpus import QUOTED_REACH
 from driftgraph.parallel import slices
 from driftgraph.questions.arguments import When, row_limit
 from driftgraph.questions.queries import match, what_matched, with_notes
@@ -26,14 +26,14 @@ _SORTED_BY = 4  # words
 def _near(found: Matches, others: np.ndarray) -> Matches:
     """The matches whose sentence, as far as it is quoted, also holds one of the places `others`."""
 
-    def holds(some: Matches, before: np.ndarray | int, after: np.ndarray | int) -> np.ndarray:
-        return np.searchsorted(others, some.places - before) < np.searchsorted(others, some.lasts + after, "right")
+    def holds(firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
+        return np.searchsorted(others, firsts) < np.searchsorted(others, lasts, "right")
 
-    close = found[holds(found, QUOTED_REACH, QUOTED_REACH)]
+    close = found[holds(found.places - QUOTED_REACH - 1, found.lasts + QUOTED_REACH + 1)]
     kept = np.zeros(len(close), bool)
     for part in slices(len(close), 20_000):
-        before, _, after = np.hsplit(close[part].around(QUOTED_REACH) != END, [QUOTED_REACH, QUOTED_REACH + 1])
-        kept[part] = holds(close[part], before.sum(axis=1), after.sum(axis=1))
+        _, befores, afters, words_before, words_after = close[part].targets()
+        kept[part] = holds(befores + 1 - words_before, afters - 1 + words_after)
     return close[kept]
 
 
@@ -77,7 +77,7 @@ def arranged(found: Matches, sort: Order = "date", sample: int | None = None, se
 
 
 def lines(snapshot: Snapshot, found: Matches) -> pd.DataFrame:
-    return with_fields(snapshot, sentences(snapshot, found.places, found.lengths))
+    return with_fields(snapshot, sentences(snapshot, found))
 
 
 def concordance(

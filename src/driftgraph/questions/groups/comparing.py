@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.counts.counting import count_by_index
-from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.counts.matches import Matches
 from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.analytics.stats.intervals import Estimate
 from driftgraph.progress import task

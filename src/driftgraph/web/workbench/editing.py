@@ -3,6 +3,7 @@
 from fastapi import Response
 from pydantic import BaseModel, Field
 
+from driftgraph.analytics.counts.queries import LONGEST_QUERY
 from driftgraph.questions.queries import match
 from driftgraph.storage.snapshot import Snapshot
 from driftgraph.web.answers import Source, router
@@ -22,7 +23,7 @@ class GivenKind(OfWord):
 
 
 class Exclusion(BaseModel):
-    query: str = Field(max_length=300)
+    query: str = Field(max_length=LONGEST_QUERY)
     undo: bool = False
 
 
