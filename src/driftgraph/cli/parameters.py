@@ -1,5 +1,6 @@
 """The arguments and options that commands share."""
 
+import re
 from collections.abc import Callable
 from functools import reduce, wraps
 from pathlib import Path
@@ -14,22 +15,30 @@ from driftgraph.declare import Setting, declared
 Study: TypeAlias = "driftgraph.Study"  # the package loads it on first use
 Decorator = Callable[[Any], Any]
 _WORDS = "FILE|A,B"
+_LISTED = re.compile(r'\s*"([^",]*,[^"]*)"\s*(?=,|$)|([^,]+)')
 
 
 def stacked(*decorators: Decorator) -> Decorator:
     return lambda function: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
 
 
+def _is_file_name(given: str) -> bool:
+    """A slash alone makes none, since 9/11 is a query."""
+    if len(given.encode(errors="replace")) >= 250:
+        return False
+    is_in_folder = "/" in given and Path(given).parent.is_dir()
+    return Path(given).is_file() or is_in_folder or given.endswith((".txt", ".csv", ".tsv", ".xlsx"))
+
+
 def _word_list(_: click.Context, __: click.Parameter, given: str | None) -> list[str] | None:
+    """A query with a comma goes in double quotes, as in CSV. Other quotes are the query's own."""
     if given is None:
         return None
-    if len(given) < 250 and (
-        Path(given).is_file() or "/" in given or given.endswith((".txt", ".csv", ".tsv", ".xlsx"))
-    ):
+    if _is_file_name(given):
         from driftgraph.ingest.lists import read_list
 
-        return read_list(given)
-    return [word.strip() for word in given.split(",") if word.strip()]
+        return read_list(given, comment="# ")  # without the space it is a hashtag
+    return [word for quoted, plain in _LISTED.findall(given) if (word := (quoted or plain).strip())]
 
 
 def list_option(name: str, about: str, required: bool = False) -> Decorator:

@@ -37,7 +37,8 @@ def fields(study: Study, style: str, out: str | None) -> None:
 def matches(study: Study, query: str, style: str, out: str | None, **options: Any) -> None:
     """List the words and phrases that a query matches.
 
-    A QUERY is a word, a phrase ('human rights'), a pattern ('disarm*'), or several of those ('poverty|hunger').
+    A QUERY is a word, any text ('human rights', '9/11'), a pattern ('disarm*'), or several of those
+    ('poverty|hunger'). Put -- before one that starts with a hyphen.
     """
     emit(style, study.matches(query, **options), lambda table: views.general.table(table), out=out)
 

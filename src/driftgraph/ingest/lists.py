@@ -22,19 +22,19 @@ def cell_rows(source: Source, usual: Sequence[str] = ()) -> Iterator[tuple[str, 
     return delimited.cells(source, None, usual)
 
 
-def _entries(path: str | Path) -> list[tuple[str, list[str]]]:
+def _entries(path: str | Path, comment: str = "#") -> list[tuple[str, list[str]]]:
     rows = [
         (place, cells)
         for place, row in cell_rows(single_source(path))
-        if (cells := [text for cell in row if (text := table.cell_text(cell))]) and not cells[0].startswith("#")
+        if (cells := [text for cell in row if (text := table.cell_text(cell))]) and not cells[0].startswith(comment)
     ]
     has_heading = rows and Path(path).suffix != ".txt" and table.plain_name(rows[0][1][0]) in _HEADINGS
     return rows[1:] if has_heading else rows
 
 
-def read_list(path: str | Path) -> list[str]:
-    """The first cell of each row."""
-    return [cells[0] for _, cells in _entries(path)]
+def read_list(path: str | Path, comment: str = "#") -> list[str]:
+    """The first cell of each row that does not start with `comment`."""
+    return [cells[0] for _, cells in _entries(path, comment)]
 
 
 def read_spelling(path: str | Path) -> dict[str, str]:

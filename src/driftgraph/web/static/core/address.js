@@ -13,7 +13,8 @@ export function query(values) {
 
 export const withQuery = (path, values = {}) => `${path}?${query(values)}`.replace(/\?$/, "");
 export const pageAddress = (path, values) => withQuery(`${base}/${path}`, values);
-export const wordAddress = (word) => pageAddress(`word/${encodeURIComponent(word)}`);
+// In an address, "." and ".." are folders. A space after them makes no difference to a query.
+export const wordAddress = (word) => pageAddress(`word/${encodeURIComponent(word.replace(/^\.\.?$/, "$& "))}`);
 export const studyAddress = (name) => `/studies/${encodeURIComponent(name)}/`;
 
 // "50%" is no valid escape, and means itself.

@@ -108,7 +108,7 @@ export default async function concordance() {
   return [
     heading(
       "Concordance",
-      "Search for a word, a phrase (human rights), a pattern (disarm*), or several at once (poverty|hunger).",
+      "Search for a word, any text (human rights, 9/11), a pattern (disarm*), or several at once (poverty|hunger).",
     ),
     question(
       "Search",

@@ -36,7 +36,7 @@ function reader(word) {
       () =>
         fill(text, async () => {
           const { place } = point.dataset;
-          const row = await api("passage", { place, reach: 0 });
+          const row = await api("passage", { place, target: word, reach: 0 });
           return [
             el("p", { class: "eyebrow" }, row.date),
             el("blockquote", ownText(), sentence(row)),

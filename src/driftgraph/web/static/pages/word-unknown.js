@@ -24,10 +24,12 @@ export async function unknownWord(word, error) {
       ),
     ];
   }
+  // The service's own suggestions are left out, since they follow as links.
+  const isPlainlyAbsent = error.status === 404 && error.message.includes("is not in the study.");
   return [
     heading(
       word,
-      el("span", { role: "alert" }, error.status === 404 ? `“${word}” does not occur in this study.` : error.message),
+      el("span", { role: "alert" }, isPlainlyAbsent ? `“${word}” does not occur in this study.` : error.message),
     ),
     alike.length > 0 &&
       el(

@@ -49,16 +49,9 @@ export function search(label, name, placeholder) {
   return labelled(label, control);
 }
 
-// It takes effect when its form is sent.
+// It takes effect when its form is sent. It has no `maxlength`, which would cut a pasted query in silence.
 export function textField(label, name, attributes = {}, hint = null) {
-  const control = el("input", {
-    name,
-    list: "suggestions",
-    autocomplete: "off",
-    maxlength: 300,
-    required: true,
-    ...attributes,
-  });
+  const control = el("input", { name, list: "suggestions", autocomplete: "off", required: true, ...attributes });
   following(control, [name], (chosen) => (control.value = chosen[name] ?? ""));
   return labelled(label, control, hint);
 }

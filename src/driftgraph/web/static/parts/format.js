@@ -13,8 +13,11 @@ export const percent = (share) => (share == null ? "" : `${Math.round(100 * shar
 export const chance = (value) => (value != null && value < 0.001 ? "<0.001" : fixed(value, 3));
 export const listed = (items) => items.map((item, at) => (at ? [", ", item] : item));
 export const spoken = (name) => name.replaceAll(/[_-]/g, " ");
-// The service names a setting as the command line does, which means nothing here.
-export const unflagged = (text) => text.replace(/(?<![\w-])--([a-z][a-z-]*[a-z])/g, (_, name) => `“${spoken(name)}”`);
+// The service names a setting as the command line does, which means nothing here. What it quotes or counts is a query.
+export const unflagged = (text) =>
+  text.replace(/“[^”]*”|(?<![\w-])--([a-z][a-z-]*[a-z])(?![a-z-]| \([\d,]+\))/g, (all, name) =>
+    name ? `“${spoken(name)}”` : all,
+  );
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function size(bytes) {
@@ -34,9 +37,8 @@ export function year(start) {
 export const span = (periods) =>
   `${year(periods[0].start)} to ${year(periods.at(-1).end - (periods.at(-1).end % 1 ? 1 / 12 : 1))}`;
 
-// "poverty, human rights" as a list.
+// "poverty, human rights" as a list. A query with a comma goes in double quotes.
 export const terms = (text) =>
-  text
-    .split(/[,、，]/)
-    .map((term) => term.trim())
+  [...text.matchAll(/\s*["“]([^"”,、，]*[,、，][^"”]*)["”]\s*(?=[,、，]|$)|([^,、，]+)/g)]
+    .map(([, quoted, plain]) => (quoted ?? plain).trim())
     .filter(Boolean);

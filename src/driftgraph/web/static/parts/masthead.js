@@ -57,7 +57,6 @@ function build(info) {
             placeholder: "Look up a word or phrase",
             autocomplete: "off",
             required: true,
-            maxlength: 300,
           }),
           el("button", {}, "Go"),
         ),

@@ -87,7 +87,7 @@ export function followPanel() {
   }
   body.scrollTop = 0;
   fill(body, () =>
-    place ? passage(place) : Promise.all([sentences(values, offset), neighbor && ofNeighbor(values, neighbor)]),
+    place ? passage(place, values.word) : Promise.all([sentences(values, offset), neighbor && ofNeighbor(values, neighbor)]),
   );
 }
 

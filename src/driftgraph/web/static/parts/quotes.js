@@ -31,9 +31,9 @@ const flowing = (text) => text.replace(/\s+/g, (gap) => (gap.split("\n").length 
 
 export function passage(place, target = null, also = [], step = 0, box = el("div", { class: "passage" })) {
   return fill(box, async () => {
-    const found = await api("passage", { place, reach: REACHES[step] });
+    const found = await api("passage", { place, target, reach: REACHES[step] });
     const after = flowing(found.after);
-    const marked = [target, found.target].find((text) => text && after.startsWith(text)) ?? "";
+    const [marked] = after.match(new RegExp(`^${literal(found.target).replaceAll(" ", "\\s+")}`, "u")) ?? [""];
     const fields = Object.entries({ date: found.date, ...found.metadata });
     const canGrow = step + 1 < REACHES.length && !(found.starts_text && found.ends_text);
     return [

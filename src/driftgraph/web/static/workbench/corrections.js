@@ -31,7 +31,6 @@ function correctionDialog({ word, kind, because }) {
   // The reason for the kind `phrase` starts with that phrase.
   const phrase = el("input", {
     required: true,
-    maxlength: 300,
     placeholder: `… ${word} …`,
     value: kind === "phrase" && because?.match(/^“?([^:”]+)”?:/)?.[1],
   });
