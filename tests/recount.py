@@ -21,7 +21,7 @@ def spans(words, pattern):
     return [(line[: each.start()].count(" "), line[: each.end()].count(" ") + 1) for each in found]
 
 
-_LETTER, _ALPHANUMERIC = r"[^\W\d_]", r"[^\W_]"
+_LETTER, _ALPHANUMERIC = r"[^\W\d_\u3041-\u9fff]", r"[^\W_\u3041-\u9fff]"  # of scripts that have spaces
 _ALIKE = str.maketrans("’‘ʼ´`“”„‐‑", "'''''\"\"\"--")
 
 
@@ -30,17 +30,15 @@ def plain(text):
     return " ".join(text.lower().translate(_ALIKE).split())
 
 
-def plain_search(texts, query):
+def plain_search(texts, query, elides=False):
     """How often `plain` texts have the query as whole words. "co-operate" and "cooperate" are one word."""
-    query = plain(query)
-    pattern = re.escape(query)
-    if not re.search("[\u3041-\u9fff]", query):
-        letters = re.sub(rf"(?<={_LETTER})-(?={_LETTER})", "", query)
-        pattern = "".join(re.escape(a) + "-?" * (a + b).isalpha() for a, b in pairwise(letters)) + re.escape(query[-1])
-        inside_before = f"(?<!{_ALPHANUMERIC})" * query[0].isalnum() + f"(?<!{_ALPHANUMERIC}[-'_])" * query[0].isalpha()
-        inside_after = f"(?!{_ALPHANUMERIC})" * query[-1].isalnum()
-        inside_after += f"(?![-_]{_ALPHANUMERIC}|'{_LETTER})" * query[-1].isalpha()
-        pattern = inside_before + pattern + inside_after
+    query = re.sub(rf"(?<={_LETTER})-(?={_LETTER})", "", plain(query))
+    pattern = "".join(re.escape(a) + "-?" * (a + b).isalpha() for a, b in pairwise(query)) + re.escape(query[-1])
+    joiners = "-_" if elides else "-_'"
+    for edge, guard in ((_ALPHANUMERIC, f"(?<!{_ALPHANUMERIC})"), (_LETTER, f"(?<!{_ALPHANUMERIC}[{joiners}])")):
+        pattern = guard + pattern if re.match(edge, query[0]) else pattern
+    for edge, guard in ((_ALPHANUMERIC, f"(?!{_ALPHANUMERIC})"), (_LETTER, f"(?![-_]{_ALPHANUMERIC}|'{_LETTER})")):
+        pattern += guard if re.match(edge, query[-1]) else ""
     return sum(len(re.findall(pattern, text)) for text in texts)
 
 

@@ -12,6 +12,8 @@ LINES = [
     "Human rights matter. We are human. Rights are ours, being human, rights and all.",
     "All human\nrights abuses end. Disarm them, for Disarmament and arms control. A woman and two women.",
     "Read article 5 of it. Read the article of faith. Peace, security and co-operation.",
+    "Mr. Speaker, anti-war, anticipate re-opening or re-\nform in 1776. Mr Speaker, why not? I do NOT vote #climate.",
+    "Why note 9/11 and/or the “big deal”? A big deal, no no no no no. data_frame, a data frame, the * of the son of.",
 ]
 
 
@@ -42,6 +44,31 @@ def written(request, tmp_path_factory):
         ("peace, security", ["Peace, security"]),
         ("co-op*", ["co-operation"]),
         ("(*a+[", []),
+        pytest.param("'" * 2000, [], id="only quotes"),
+        ("article 6", []),
+        ("anti-*", ["anti-war"]),
+        ("re-*", ["re-opening"]),
+        ("or re- form", ["or re- form"]),
+        ("17??", ["1776"]),
+        ("in 17?? | #climate", ["in 1776", "#climate"]),
+        ("177", []),
+        ("#climate", ["#climate"]),
+        ("#vote", []),
+        ("vote.", []),
+        ("Mr. Speaker", ["Mr. Speaker"]),
+        ("peace; security", ["Peace, security"]),
+        ("why not?", ["why not?"]),
+        ("why no??", ["Why note"]),
+        ("and or the", []),
+        ("do NOT vote", ["do NOT vote"]),
+        ("-war", ["-war"]),
+        ("no no", ["no no", "no no"]),
+        ("data frame", ["data frame"]),
+        ("data\nframe", ["data frame"]),
+        ('"big deal"', ["“big deal”"]),
+        ('"rights matter"', ["rights matter"]),
+        ("'disarm*'", ["Disarm", "Disarmament"]),
+        ('"* of the"', ["* of the"]),
         ("", []),
         ("|", []),
     ],
@@ -67,10 +94,51 @@ def test_a_query_says_what_it_matched(written):
     ]
 
 
-@pytest.mark.parametrize("query", ["*", "* *", "a " * 13, "a" * 3000, None])
+@pytest.mark.parametrize("query", ["**", "* *", "a" * 3000, "a\udcff", None])
 def test_a_query_past_the_limits_is_refused(written, query):
     with pytest.raises(InputError):
         written.concordance(query)
+
+
+@pytest.mark.parametrize(
+    ("query", "note"),
+    [
+        ("Mr. Speaker", "Not counted: 1 with other punctuation, such as “Mr Speaker”"),
+        ("peace; security", "so any is allowed"),
+        ('"big deal"', "The quotation marks were looked for too"),
+        ("frame, the * of", "matches frame, the * of (1)"),
+        ("the * of", "That includes the texts' own “the * of” (1)"),
+        ("article 5|9/11", "matches 9/11 (1), article 5 (1)."),
+    ],
+)
+def test_a_query_says_how_it_was_read(written, query, note):
+    assert note in " ".join(written.concordance(query).attrs["notes"])
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("disarm.*", "regular expression"),
+        (r"\bdisarm\b", "regular expression"),
+        ("wom[ae]n", "regular expression"),
+        ("^disarm", "regular expression"),
+        ("human (rights|abuses)", "group in brackets"),
+        ('[word="human"] [lemma="right"]', "CQL"),
+        ("woman AND two", "operator AND"),
+        ("woman OR women", "operator OR"),
+        ("human NOT rights", "operator NOT"),
+        ("human NEAR/3 rights", "by distance"),
+        ("-human", "minus"),
+        ("woman|human -rights", "minus"),
+        ("disarm%", "wildcard %"),
+        ("rights_NN", "by tag"),
+        ("article 5*", r"\* in a number"),
+    ],
+)
+def test_the_syntax_of_other_tools_is_refused_by_name(written, query, name):
+    for ask in (written.concordance, lambda query: written.trends(words=["woman", query])):
+        with pytest.raises(InputError, match=name):
+            ask(query)
 
 
 @pytest.mark.parametrize(("query", "pattern"), [("mouse|river", "mouse|river"), ("the ba*", r"the ba\w*")])

@@ -128,6 +128,8 @@ class Corpus:
 
     def word_id(self, spelling: str) -> int | None:
         """The word that this is a way to write: itself or, if it is no lemma, the one lemma that it is a form of."""
+        if not any(map(str.isalpha, spelling)):  # № is not "no"
+            return None
         spelling = " ".join(spelling.split())
         shown = lower_case(spelling, self.language)
         word = self._id_of_key(word_key(shown))
@@ -264,21 +266,31 @@ class Corpus:
         befores, afters = (self.word_beside(places, step) for step in (-1, 1))
         return Targets(self.byte_spans(places), befores, afters, left.sum(axis=1), right.sum(axis=1))
 
+    def _outer_words(self, targets: Targets) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The span of each target with its words, the places of the words past those, and if the sentence goes on.
+
+        Each has a column for the left and one for the right.
+        """
+        spans, beyond = targets.spans.copy(), np.column_stack([targets.befores, targets.afters])
+        goes_on = np.zeros(spans.shape, bool)
+        for side, (step, count) in enumerate(((-1, targets.words_before), (1, targets.words_after))):
+            rows = np.flatnonzero(count)
+            outermost = beyond[rows, side] + step * (count[rows] - 1)
+            spans[rows, side] = self.byte_spans(outermost)[:, side]
+            beyond[rows, side] = self.word_beside(outermost, step)
+            goes_on[rows, side] = self.tokens[outermost + step] != END
+        return spans, beyond, goes_on
+
     def _quotes(self, documents: np.ndarray, targets: Targets) -> list[list[str]]:
         """Each target with its sentence, which also ends at what is left aside."""
-        spans, beside = targets.spans, np.column_stack([targets.befores, targets.afters])
-        steps, counts = np.array([-1, 1]), np.column_stack([targets.words_before, targets.words_after])
-        outermost, has_words = beside + steps * (counts - 1), counts > 0
-        words, beyond = spans.copy(), beside.copy()
-        for side, rows in enumerate(has_words.T):
-            words[rows, side] = self.byte_spans(outermost[rows, side])[:, side]
-            beyond[rows, side] = self.word_beside(outermost[rows, side], steps[side])
+        spans, outward = targets.spans, np.array([-1, 1])
+        words, beyond, goes_on = self._outer_words(targets)
         gaps = self.gaps(documents, *beyond.T)
-        longest = spans + steps * _LONGEST_SIDE
-        is_cut = has_words & (self.tokens.take(outermost + steps, mode="wrap") != END) | (steps * (words - longest) > 0)
-        aside = np.r_[0, self.left_aside.ravel(), len(self.bytes)].reshape(-1, 2)
-        limits = aside[np.searchsorted(aside[:, 0], spans[:, 0], "right") - 1]
-        ends_text = ~self.holds(documents[:, None], beyond) | (steps * (gaps - limits) > 0)
+        between_asides = np.r_[0, self.left_aside.ravel(), len(self.bytes)].reshape(-1, 2)
+        limits = between_asides[np.searchsorted(between_asides[:, 0], spans[:, 0], "right") - 1]
+        longest = spans + outward * _LONGEST_SIDE
+        is_cut = goes_on | (outward * (words - longest) > 0)
+        ends_text = ~self.holds(documents[:, None], beyond) | (outward * (gaps - limits) > 0)
         edges = np.select([is_cut, ends_text], [Edge.LENGTH, Edge.TEXT], Edge.SENTENCE)
         lefts = np.column_stack([gaps[:, 0], words[:, 0]]).clip(np.maximum(limits, longest)[:, :1], spans[:, :1])
         rights = np.column_stack([words[:, 1], gaps[:, 1]]).clip(spans[:, 1:], np.minimum(limits, longest)[:, 1:])

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-_SENTENCE_CLOSE = re.compile(r"""(?:\.(?!\d)|[!?…。！？।؟])+["'’”»«)\]」』）]*|(?=\n)""")
+_SENTENCE_CLOSE = re.compile(r"""[.!?…。！？।؟]+["'’”»«)\]」』）]*|(?=\n)""")
 _LONGEST_EDGE = 80  # characters before the first word, and after the last
 _LONGEST_CLOSE = 8
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
+from driftgraph.analytics.counts.left_aside import left_aside_note
 from driftgraph.analytics.counts.matches import Matches
 from driftgraph.analytics.counts.queries import find, text_of
 from driftgraph.analytics.counts.query_words import WILDCARDS
-from driftgraph.analytics.counts.text_search import is_left_aside
 from driftgraph.analytics.design.grouping import BLOCK, DOCUMENT
 from driftgraph.columns import About, as_table
 from driftgraph.errors import UnknownWordError
@@ -20,7 +20,6 @@ from driftgraph.questions.subset import Where, documents_where
 from driftgraph.storage.snapshot import Snapshot
 
 _FORMS_NAMED = 6
-_LEFT_ASIDE = "occurs only in text of another language that was left aside. To find it, build with --language all."
 
 
 class Form(TypedDict):
@@ -35,11 +34,12 @@ def match(snapshot: Snapshot, query: str, chosen: np.ndarray | None = None) -> M
     found = find(snapshot.corpus, query)
     if len(found):
         return found if chosen is None or chosen.all() else found[found.of_documents(chosen)]
-    if is_left_aside(snapshot.corpus, found.text):
-        raise UnknownWordError(f"“{found.text}” {_LEFT_ASIDE}")
     if found.text.replace("-", "").isalpha():
         raise snapshot.unknown(query)
-    raise UnknownWordError(f"Nothing in the texts matches “{found.text}”. {_remedy(snapshot, found.text)}")
+    for text in found.unmatched or [found.text]:
+        if aside := left_aside_note(snapshot.corpus, text):
+            raise UnknownWordError(aside)
+    raise UnknownWordError(f"“{found.text}” does not occur in the texts. {_remedy(snapshot, found.text)}")
 
 
 def _remedy(snapshot: Snapshot, text: str) -> str:
@@ -50,9 +50,9 @@ def _remedy(snapshot: Snapshot, text: str) -> str:
 
 def absence(corpus: Corpus, texts: Sequence[str]) -> list[str]:
     """Sentences on the queries that match nothing."""
-    aside = [text for text in texts if is_left_aside(corpus, text)]
+    aside = {text: note for text in texts if (note := left_aside_note(corpus, text))}
     lacking = ", ".join(text for text in texts if text not in aside)
-    return [f"Not in the texts: {lacking}."] * bool(lacking) + [f"“{text}” {_LEFT_ASIDE}" for text in aside]
+    return [f"Not in the texts: {lacking}."] * bool(lacking) + list(aside.values())
 
 
 def _forms_of_words(found: Matches) -> pd.Series:
@@ -90,9 +90,8 @@ def what_matched(*queries: Matches) -> list[str]:
             table = forms(found)
             named = ", ".join(f"{form} ({count:,})" for form, count in table[:_FORMS_NAMED].itertuples(index=False))
             more = f" and {len(table) - _FORMS_NAMED:,} more" if len(table) > _FORMS_NAMED else ""
-            sentences.append(
-                " ".join([f"“{found.text}” matches {named}{more}.", *absence(found.corpus, found.unmatched)])
-            )
+            lacking = absence(found.corpus, found.unmatched)
+            sentences.append(" ".join([f"“{found.text}” matches {named}{more}.", *lacking]))
         sentences += found.notes
     return sentences
 

@@ -28,9 +28,8 @@ class WordRows:
         queries = list({each.text: each for each in others if len(each)}.values())
         added, notes = [each.text for each in queries], what_matched(*queries)
         if snapshot.has_texts:
-            notes += [
-                note for text in asked or () if text not in unknown for note in lemma_notes(snapshot.corpus, text)
-            ]
+            words = (text for text in asked or () if text not in unknown)
+            notes += [note for text in words for note in lemma_notes(snapshot.corpus, text)]
             notes += absence(snapshot.corpus, [each.text for each in others if not len(each)])
         elif unknown:
             notes.append(f"Not in the study: {', '.join(unknown)}.")

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.change.filtering.use_filter import UseFilter
+from driftgraph.analytics.counts.left_aside import left_aside_note
 from driftgraph.analytics.counts.query_words import lemma_notes
 from driftgraph.analytics.design.grouping import Grouping
 from driftgraph.arrays import mapped
@@ -214,7 +215,8 @@ class Snapshot:
         if self.has_texts and (lemmas := self.corpus.lemmas_of(spelling)):
             named = " and ".join(self.corpus.words["text"].iloc[lemmas])
             return UnknownWordError(f"{spelling!r} is a form of {named}, and this needs one word. Choose a lemma.")
-        return UnknownWordError(f"{spelling!r} is not in the study.{hint}")
+        aside = left_aside_note(self.corpus, spelling) if self.has_texts else None
+        return UnknownWordError(aside or f"{spelling!r} is not in the study.{hint}")
 
     def row(self, spelling: str) -> int:
         row = self.find(spelling)

@@ -13,34 +13,35 @@ from driftgraph.analytics.counts.matches import Matches
 from driftgraph.analytics.counts.other_syntax import GROUP, OPERATOR, refusal
 from driftgraph.analytics.counts.query_words import WILDCARDS, is_number, lemma_notes, runs
 from driftgraph.analytics.counts.text_search import search_text, whole_words
-from driftgraph.analytics.counts.word_search import search_words
+from driftgraph.analytics.counts.word_search import however_punctuated, search_words
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import Corpus
 
 LONGEST_QUERY = 2000  # characters
-_QUOTED = re.compile(r"""["“„«] ?([^"“”„«»]*?) ?["”“»]|['‘]([^|]*)['’]""")
+_QUOTED = re.compile(r"""["“„«] ?([^"“”„«»]*?) ?["”“»]|['‘](?![ '‘])([^|]*)['’]""")
 # Nothing but words, wildcards, and bars without a space beside them.
 _BARE = re.compile(r"(?:[^\W\d_]|[*?])+(?:[-'’ |](?:[^\W\d_]|[*?])+)*")
 # A question mark, or the star that opens a word in *emphasis*: more often copied from a text than meant as wildcards.
 _PUNCTUATES = re.compile(r"\?(?![\w*?])| \*+\w|^\*+\w.* ")
+_PUNCTUATED_PHRASE = re.compile(r"(?=.*[,;:.!–—])(?=.* )[^\W\d_]\D*[^\W\d_]")
 # A web address has no tokens, and a hyphen or apostrophe at a query's edge may be inside one.
 _ELUDES_TOKENS = re.compile(r"^\S+$|^[-‐‑'’]|[-‐‑'’]$|://|www\.")
 
 
 def _is_bare(text: str) -> bool:
-    return bool(_BARE.fullmatch(text)) and not UNSPACED.search(text)
+    return bool(_BARE.fullmatch(text)) and any(map(str.isalpha, text)) and not UNSPACED.search(text)
 
 
 def _as_typed(corpus: Corpus, text: str) -> Matches:
     """The text itself, with no character as an operator. All the bytes are read only where tokens may not do."""
+    if UNSPACED.search(text) and " " not in text and not corpus.lemmas_of(text):
+        return search_text(corpus, Literal.of(text))  # only spaces could say which words are meant
     found = search_words(corpus, text)
-    if _is_bare(text):
-        # Here tokens do, unless they hide how the texts are written, as lemmas and the parts of contractions can.
-        if len(found) or corpus.is_as_written or not set(text).isdisjoint("*?|"):
-            return found
-    elif len(found) and corpus.is_as_written and not (_ELUDES_TOKENS.search(text) or UNSPACED.search(text)):
-        return found
-    return _with_written(found, text)
+    if not _is_bare(text):
+        tokens_suffice = len(found) > 0 and corpus.is_as_written and not _ELUDES_TOKENS.search(text)
+    else:  # A word that is no token is absent, unless lemmas or the parts of contractions hide it.
+        tokens_suffice = len(found) > 0 or not set(text).isdisjoint("*?|") or (text.isalpha() and corpus.is_as_written)
+    return found if tokens_suffice and not UNSPACED.search(text) else _with_written(found, text)
 
 
 def _with_written(found: Matches, text: str) -> Matches:
@@ -89,32 +90,59 @@ def _alternatives(corpus: Corpus, text: str) -> Matches:
     return replace(Matches.union(corpus, found.values()), unmatched=tuple(each for each in texts if not found[each]))
 
 
+def _is_surely_operators(text: str) -> bool:
+    """`war|peace` is two queries even if a table has it, and `disarm*` finds any "disarm*" as it is."""
+    if " " in text:
+        return False
+    if "|" in text:
+        return all(text.split("|")) and not GROUP.search(text) and not _QUOTED.fullmatch(text)
+    return "*" in text and text.strip("*").isalpha()
+
+
+def _with_other_punctuation(typed: Matches, text: str) -> Matches:
+    """Whoever asks for "Mr. Speaker" is told of "Mr Speaker", and gets that if the texts have nothing else."""
+    if not _PUNCTUATED_PHRASE.fullmatch(text):
+        return typed
+    loose = however_punctuated(typed.corpus, text)
+    others = loose[~np.isin(loose.places, typed.places)]
+    if not len(others):
+        return typed
+    if not len(typed):
+        return replace(others, notes=(f"No text has “{text}” with just that punctuation, so any is allowed.",))
+    texts, which = typed.corpus.written(others.byte_spans)
+    example = " ".join(texts[np.bincount(which).argmax()].split())
+    note = f"Not counted: {len(others):,} with other punctuation, such as “{example}”. To add some, put | between."
+    return replace(typed, notes=(*typed.notes, note))
+
+
+def _quoted(typed: Matches, inner: str) -> Matches:
+    if len(typed):
+        note = f"The quotation marks were looked for too. Leave them out for every “{inner}”."
+        return replace(typed, notes=(*typed.notes, note))
+    return _with_written(typed, inner) or replace(_read(typed.corpus, inner), is_word=False)
+
+
 def _read(corpus: Corpus, text: str) -> Matches:
+    """What the texts have as it is typed comes first. Only then do quotes, bars and wildcards mean something."""
     if (word := corpus.word_id(text)) is not None:
         return replace(Matches.at(corpus, corpus.places_of(word)), is_word=True, notes=lemma_notes(corpus, text))
-    quoted, refused = _QUOTED.fullmatch(text), refusal(text)
-    inner = quoted and (quoted[1] or quoted[2] or "").strip()
-    has_wildcards, has_bars = not WILDCARDS.keys().isdisjoint(text), "|" in text
-    # `war|peace` is two queries even if a table has it, and `disarm*` finds a "disarm*" anyway.
-    is_surely_operators = " " not in text and (
-        not refused and all(text.split("|")) if has_bars else has_wildcards and text.strip("*").isalpha()
-    )
-    typed = Matches.union(corpus, []) if is_surely_operators and not inner else _as_typed(corpus, text)
-    is_text = not has_wildcards or has_bars or refused or inner or _PUNCTUATES.search(text)
-    if len(typed) and is_text and _has_operators_as_typed(typed, text):
-        note = f"The quotation marks were looked for too. Leave them out for every “{inner}”."
-        return replace(typed, notes=(*typed.notes, note)) if inner else typed
-    if inner:
-        return _with_written(typed[:0], inner) or _read(corpus, inner)
-    if has_bars and not GROUP.search(text):
-        return _alternatives(corpus, text)
-    if refused:
-        raise InputError(refused)
-    if has_wildcards:
-        return _pattern_or_typed(corpus, text, typed)
+    typed = Matches.union(corpus, []) if _is_surely_operators(text) else _as_typed(corpus, text)
+    if not _has_operators_as_typed(typed, text):
+        typed = typed[:0]
+    if (quoted := _QUOTED.fullmatch(text)) and (inner := (quoted[1] or quoted[2] or "").strip()):
+        return _quoted(typed, inner)
+    if "|" in text and not GROUP.search(text):
+        return typed or _alternatives(corpus, text)
+    if refused := refusal(text):
+        if not len(typed):
+            raise InputError(refused)
+        return typed
+    if not WILDCARDS.keys().isdisjoint(text):
+        return typed if len(typed) and _PUNCTUATES.search(text) else _pattern_or_typed(corpus, text, typed)
     # Texts that came with their phrases joined have "new_york" for "New York".
-    joined = corpus.word_id(text.replace(" ", "_"))
-    return typed if joined is None else Matches.at(corpus, corpus.places_of(joined))
+    if not len(typed) and (joined := corpus.word_id(text.replace(" ", "_"))) is not None:
+        return Matches.at(corpus, corpus.places_of(joined))
+    return _with_other_punctuation(typed, text)
 
 
 def text_of(corpus: Corpus, query: str) -> str:

@@ -26,8 +26,3 @@ def whole_words(found: Matches, typed: str) -> Matches:
     cuts = np.column_stack([found.spans[:, 0] > words[:, 0], found.spans[:, 1] < words[:, 1]])
     is_letter = [edge.isalpha() and not UNSPACED.match(edge) for edge in (typed[0], typed[-1])]
     return found[~(cuts & is_letter).any(axis=1) | (found.lengths == 0)]
-
-
-def is_left_aside(corpus: Corpus, typed: str) -> bool:
-    """Whether the passages in other languages have this text."""
-    return bool(typed) and any(map(len, Literal.of(typed).search(corpus.bytes, corpus.left_aside)))

@@ -38,11 +38,14 @@ def _extended(corpus: Corpus, places: np.ndarray, slot: Slot, step: int) -> tupl
     return np.delete(rows, lost), np.delete(beside, lost)
 
 
-def _readings(corpus: Corpus, slots: list[Slot], count: int) -> Iterator[tuple[Reading, np.ndarray, np.ndarray]]:
-    """Each reading whose words follow each other somewhere, with its first and last places.
+def _readings(corpus: Corpus, query: str, wildcards: bool) -> Iterator[tuple[Reading, Matches]]:
+    """Each reading whose words follow each other somewhere, whatever stands between them.
 
     The search starts from the rarest run of letters, and grows to the right and then to the left.
     """
+    slots, count = slots_of(corpus, query, wildcards)
+    if not slots:
+        return
     uses, counts = np.zeros(count, np.int64), np.diff(corpus.use_bounds)
     for slot in slots:
         uses[slot.first : slot.end] += counts[slot.words].sum()
@@ -64,7 +67,7 @@ def _readings(corpus: Corpus, slots: list[Slot], count: int) -> Iterator[tuple[R
                 rows, beside = _extended(corpus, firsts, slot, -1)
                 growing.append(((slot, *reading), beside, lasts[rows]))
         else:
-            yield reading, firsts, lasts
+            yield reading, Matches(corpus, "", firsts, (lasts + 1 - firsts).astype(np.int16))
 
 
 def _fills(corpus: Corpus, gap: Literal, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -115,13 +118,11 @@ def _widened(found: Matches, before: Literal, after: Literal, whole: Literal) ->
 
 def search_words(corpus: Corpus, query: str, wildcards: bool = False) -> Matches:
     """Nothing is found for a query without a word, or with one that is no token of the corpus."""
-    slots, count = slots_of(corpus, query, wildcards)
     parts = []
-    for reading, firsts, lasts in _readings(corpus, slots, count) if slots else ():
+    for reading, found in _readings(corpus, query, wildcards):
         edges = [0, *(at for slot in reading for at in (slot.start, slot.stop)), len(query)]
         texts = [query[start:stop] for start, stop in pairwise(edges)][::2]
         before, *gaps, after = (Literal.of(text, wildcards) for text in texts)
-        found = Matches(corpus, "", firsts, (lasts + 1 - firsts).astype(np.int16))
         if gaps or reading[0].spelling:
             found = _checked(found, reading, gaps)
         if before.typed or after.typed:
@@ -131,4 +132,15 @@ def search_words(corpus: Corpus, query: str, wildcards: bool = False) -> Matches
         if len(found):
             notes = (note for slot in reading for note in form_notes(corpus, query[slot.start : slot.stop]))
             parts.append(replace(found, notes=tuple(notes)))
+    return Matches.union(corpus, parts)
+
+
+def however_punctuated(corpus: Corpus, query: str) -> Matches:
+    """Where the query's words follow each other in a sentence, with any punctuation between them but no number."""
+    parts = []
+    for reading, found in _readings(corpus, query, wildcards=False):
+        found = found[found.lengths == len(reading)]
+        texts, which = corpus.written(spans := found.byte_spans)
+        has_number = np.array([any(map(str.isdigit, text)) for text in texts], bool)
+        parts.append(replace(found, spans=spans)[~has_number[which]])
     return Matches.union(corpus, parts)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from driftgraph.analytics.change.categories import KINDS
+from driftgraph.analytics.counts.left_aside import left_aside_note
 from driftgraph.analytics.counts.queries import find
 from driftgraph.declare import check_choice
 from driftgraph.errors import InputError
@@ -45,7 +46,8 @@ def overrule(folder: Folder, kinds: Mapping[str, str | None]) -> None:
 def _require_words(snapshot: Snapshot, query: str) -> None:
     found = find(snapshot.corpus, query)
     if not len(found):
-        raise InputError(f"{query!r} occurs nowhere in the studied texts. Try it with `driftgraph concordance`.")
+        absent = f"{query!r} occurs nowhere in the texts. Try it with `driftgraph concordance`."
+        raise InputError(left_aside_note(snapshot.corpus, query) or absent)
     if not found.lengths.any():
         raise InputError(f"{query!r} holds no word, and only words are measured. Add the words that stand beside it.")
     for message in found.notes:
