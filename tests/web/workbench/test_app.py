@@ -92,7 +92,7 @@ def test_a_kind_is_overruled_and_a_phrase_excluded_on_the_spot(page, shelf):
         )
         assert page.violations() == []
         page.field("Phrase or pattern").send_keys("no such words", Keys.ENTER)
-        page.one("dialog .error", "Nothing in the texts")
+        page.one("dialog .error", "does not occur in the texts")
         if page.browser.name == "firefox":  # each browser makes one of the two, since each takes seconds
             page.field("Phrase or pattern").clear()
             page.field("Phrase or pattern").send_keys("the mouse", Keys.ENTER)
