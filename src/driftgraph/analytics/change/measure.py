@@ -87,11 +87,10 @@ class Measurer:
 
     def query(self, found: Matches) -> Query:
         """A match is as lexical as its least grammatical word. A word too rare to be studied is no grammar."""
-        by_id = np.ones(len(found.corpus.words))
+        by_id = np.append(np.ones(len(found.corpus.words)), 0)  # the last entry is for END
         by_id[self.words["id"]] = self.lexical
         some = every_nth(found, _LEXICAL_SAMPLE)
-        places = np.minimum(some.places[:, None] + np.arange(some.lengths.max(initial=1)), some.lasts[:, None])
-        ids = found.corpus.tokens[places]
+        ids = some[some.lengths > 0].words()
         lexical = float(by_id[ids].max(axis=1).mean()) if len(ids) else 1.0
         if found.has_phrases:
             return Query(found.text, found.places, lexical, phrase=found)

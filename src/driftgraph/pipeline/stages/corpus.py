@@ -31,7 +31,7 @@ def _merge(report: Report, other: Report) -> None:
 @dataclass(frozen=True)
 class CorpusStage(Stage):
     KIND: ClassVar = "corpus"
-    VERSION: ClassVar = 3
+    VERSION: ClassVar = 4
 
     texts: tuple[str, ...]
     where: tuple[str, ...]

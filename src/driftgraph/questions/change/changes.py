@@ -15,7 +15,7 @@ from driftgraph.errors import InputError
 from driftgraph.progress import note
 from driftgraph.questions.arguments import When, Words, row_limit, word_list
 from driftgraph.questions.measuring import as_rows, queries_in, vocabulary_in
-from driftgraph.questions.queries import as_shown
+from driftgraph.questions.queries import as_shown, with_notes
 from driftgraph.questions.subset import Where, conditions, documents_where
 from driftgraph.questions.word_rows import WordRows
 from driftgraph.storage.snapshot import Snapshot
@@ -182,9 +182,10 @@ def changes(
     if kind and table["shift"].isna().all():
         snapshot.require_kinds()
     if (wanted := word_list(words)) is not None:
-        if queries := WordRows.of(snapshot, wanted).queries:
+        asked = WordRows.of(snapshot, wanted)
+        if queries := asked.queries:
             chosen = _chosen(snapshot, _ordinals(snapshot, between), where)
             table = table if chosen is not None else by_this_method(snapshot, table)
             table = _ranked(pd.concat([table, as_rows(snapshot, queries_in(snapshot, queries, chosen))]))
-        table = _only_words(snapshot, table, wanted)
+        return with_notes(wanted_rows(_only_words(snapshot, table, wanted)), *asked.notes)
     return wanted_rows(table)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from typing_extensions import TypedDict
 
+from driftgraph.analytics.change.estimation.constants import REACH
 from driftgraph.analytics.change.estimation.contexts import ContextSpace
 from driftgraph.analytics.change.use_map import laid_out
 from driftgraph.analytics.design.thinning import equal_quota, evenly_by_part
@@ -37,14 +38,17 @@ def _senses_at(snapshot: Snapshot, word: str, places: np.ndarray) -> np.ndarray 
 
 
 def use_map(snapshot: Snapshot, word: str) -> pd.DataFrame:
-    corpus, places = snapshot.corpus, match(snapshot, word).places
+    found = match(snapshot, word)
+    corpus, places = snapshot.corpus, found.places
     if len(places) < _LEAST_USES:
         raise TooLittleDataError(f"A map needs {_LEAST_USES} uses, and “{word}” has {len(places)}.")
     periods = snapshot.document_periods[corpus.document_at(places)]
     chosen = evenly_by_part(periods, equal_quota(np.bincount(periods), _MOST_USES))
     places, periods = places[chosen], periods[chosen]
     space = snapshot.remembered("context space", lambda: ContextSpace.from_pooled(snapshot.pooled, len(corpus.words)))
-    vectors = space.sum_uses(space.rows_around(corpus.tokens, places), np.arange(len(places)), len(places))
+    around = found[chosen].around(REACH)  # of the whole match
+    rows = space.rows_around(around.ravel(), np.arange(REACH, around.size, around.shape[1]))
+    vectors = space.sum_uses(rows, np.arange(len(places)), len(places))
     x, y = laid_out(vectors.astype(float)).T
     names = np.array(snapshot.period_names)[periods]
     return as_table(

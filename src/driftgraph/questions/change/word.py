@@ -15,7 +15,7 @@ from driftgraph.questions.change.course import Course, Point, course, is_stored
 from driftgraph.questions.graphs.dynamics import Dependency
 from driftgraph.questions.graphs.edges import Link
 from driftgraph.questions.graphs.states import periods_with
-from driftgraph.questions.queries import match, what_matched
+from driftgraph.questions.queries import as_shown, match, what_matched
 from driftgraph.questions.senses import inventory
 from driftgraph.questions.sentences import Sentence, sentences, side_by_side
 from driftgraph.questions.subset import Where, conditions, subset_of
@@ -121,8 +121,10 @@ def _split(snapshot: Snapshot, found: Course) -> int:
     return max(used[len(used) // 2], min(1, len(starts) - 1))
 
 
-def _from_the_texts(snapshot: Snapshot, change: Change, where: Where, split: int, examples: int) -> dict[str, object]:
-    found = match(snapshot, change["word"], subset_of(snapshot, where))
+def _from_the_texts(
+    snapshot: Snapshot, word: str, change: Change, where: Where, split: int, examples: int
+) -> dict[str, object]:
+    found = match(snapshot, word, subset_of(snapshot, where))
     later, notes = found.of_documents(snapshot.document_periods) >= split, what_matched(found)
     if conditions(where):
         notes.append(f"Only the texts with {', '.join(conditions(where))} are used.")
@@ -134,7 +136,7 @@ def _from_the_texts(snapshot: Snapshot, change: Change, where: Where, split: int
 
 def story(snapshot: Snapshot, word: str, examples: int = 3, where: Where = None) -> Story:
     """Neighbors, links and senses come from a word's vectors in all texts, so a query or a subset has none."""
-    found = course(snapshot, word, where)
+    found = course(snapshot, as_shown(snapshot, word), where)
     split = _split(snapshot, found)
     told = dict.fromkeys(names_of(Story)) | {name: [] for name in _LISTS} | found.change
     told |= {"weight": snapshot.default_weight, "unit": snapshot.manifest.outline.unit}
@@ -142,5 +144,5 @@ def story(snapshot: Snapshot, word: str, examples: int = 3, where: Where = None)
     if is_stored(snapshot, word, where):
         told |= _from_the_graph(snapshot, found.change["word"], split, examples)
     if snapshot.has_texts:
-        told |= _from_the_texts(snapshot, found.change, where, split, examples)
+        told |= _from_the_texts(snapshot, word, found.change, where, split, examples)
     return cast(Story, told)

@@ -22,7 +22,8 @@ def review_phrase(
 ) -> Review:
     found = found[prepared.units.period_at(found.places) >= 0]
     read = every_nth(found, _MOST_FILTERED)
-    reason = use_filter.filter(read.places).reason
+    # A number has only the place of a word beside it, and is no name if that word is.
+    reason = np.where(read.lengths > 0, use_filter.filter(read.places).reason, Reason.NONE)
     shares = {kind: (reason == each).sum() / max(len(read), 1) for kind, each in _SET_ASIDE.items()}
     kind = max(shares, key=shares.__getitem__) if sum(shares.values()) >= SWAMPED else ""
     joined, places = as_one_word(prepared, read if kind else read[~np.isin(reason, list(_SET_ASIDE.values()))])
