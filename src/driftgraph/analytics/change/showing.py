@@ -9,7 +9,7 @@ from driftgraph.analytics.change import drivers
 from driftgraph.analytics.change.drivers import Group
 from driftgraph.analytics.change.filtering.phrases import INFORMATIVE
 from driftgraph.analytics.change.filtering.use_filter import FilteredUses, Reason, UseFilter
-from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.counts.matches import Matches
 from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.columns import About
 from driftgraph.ingest.corpus import END

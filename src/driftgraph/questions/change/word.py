@@ -8,7 +8,7 @@ import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.analytics.change.showing import Driver
-from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.counts.matches import Matches
 from driftgraph.analytics.design.calendar import year_or_month
 from driftgraph.analytics.graphs.eras import eras
 from driftgraph.columns import About, names_of, records
@@ -17,7 +17,7 @@ from driftgraph.questions.change.course import Point, course, is_stored
 from driftgraph.questions.graphs.dynamics import Dependency
 from driftgraph.questions.graphs.edges import Link
 from driftgraph.questions.graphs.states import periods_with
-from driftgraph.questions.queries import match, what_matched
+from driftgraph.questions.queries import as_shown, match, what_matched
 from driftgraph.questions.senses import inventory
 from driftgraph.questions.sentences import Sentence, sentences, side_by_side
 from driftgraph.questions.subset import Where, conditions, subset_of
@@ -146,8 +146,8 @@ def _from_the_texts(
 
 def story(snapshot: Snapshot, word: str, examples: int = 3, where: Where = None) -> Story:
     """Neighbors, links and senses come from a word's vectors in all texts, so a query or a subset has none."""
-    found = course(snapshot, word, where)
-    matches = match(snapshot, found.change["word"], subset_of(snapshot, where)) if snapshot.has_texts else None
+    found = course(snapshot, as_shown(snapshot, word), where)
+    matches = match(snapshot, word, subset_of(snapshot, where)) if snapshot.has_texts else None
     date = _split_date(snapshot, found.change, matches)
     split = _nearest_break(snapshot, date)
     told = dict.fromkeys(names_of(Story)) | {name: [] for name in _LISTS} | found.change

@@ -7,7 +7,7 @@ import pandas as pd
 from typing_extensions import TypedDict
 
 from driftgraph.analytics.change.showing import best_examples, weighted_sample
-from driftgraph.analytics.counts.queries import Matches
+from driftgraph.analytics.counts.matches import Matches
 from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.columns import About, OfWord, as_table, names_of, records
 from driftgraph.errors import InputError, LackingError

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from driftgraph.analytics.change.showing import typical_words, weighted_sample
-from driftgraph.analytics.counts.queries import Matches, find
+from driftgraph.analytics.counts.matches import Matches
+from driftgraph.analytics.counts.queries import find
 from driftgraph.analytics.design.documents import Documents
 from driftgraph.analytics.design.partition import by_period
 from driftgraph.analytics.design.thinning import evenly_by_part
