@@ -9,6 +9,7 @@ import studies
 import driftgraph
 from driftgraph.present.phrases import verdict_sentence, verdict_text
 from driftgraph.progress import show_progress
+from driftgraph.questions.counts.concordance import narrowed
 
 DATES = ["changed_at", "earliest", "latest", "onset", "onset_low", "onset_high", "until", "moved_at"]
 
@@ -57,6 +58,8 @@ def test_the_sides_of_a_change_lie_on_each_side_of_its_date(dated, by_decade):
     assert (told["units_before"], told["units_after"]) == (before, len(dated) - before)
     years = {side: [int(each["date"]) for each in shown] for side, shown in told["examples"].items()}
     assert max(years["before"]) < 1934 <= min(years["after"])
+    linked = [len(narrowed(by_decade.snapshot, "crane", **{side: "1934"})) for side in ("before", "starting")]
+    assert linked == [told["count_before"], told["count_after"]]
 
 
 def test_one_break_or_two_named_periods_are_compared_as_they_are(dated, by_decade, tmp_path):

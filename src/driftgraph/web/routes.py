@@ -60,6 +60,7 @@ class Overview(Info):
 class RankedChange(Change):
     trajectory: list[float | None] | None
     since: str
+    verdict_text: str | None
 
 
 class RankedChanges(Page[RankedChange]):
@@ -73,6 +74,7 @@ class PagedDynamics(VarSummary):
 class SummarizedStory(Story):
     is_stored: Annotated[bool, About("Whether it is one of the study's words, and was not measured just now.")]
     summary: str
+    verdict_text: str | None
     about_senses: Annotated[dict[str, str], About("A sentence on the senses of each kind.")]
 
 
@@ -164,7 +166,8 @@ def changes(
     def answer(snapshot: Snapshot) -> Response:
         def shown(rows: pd.DataFrame) -> pd.DataFrame:
             trajectories = [None if between or where else positions(snapshot, word) for word in rows["word"]]
-            return rows.assign(trajectory=trajectories, since=list(map(phrases.since, records(rows))))
+            told = {say.__name__: list(map(say, records(rows))) for say in (phrases.since, phrases.verdict_text)}
+            return rows.assign(trajectory=trajectories, **told)
 
         def chosen(kind: str | None) -> pd.DataFrame:
             table = changes_of(snapshot, None, between, words, names, verdict, kind, where)
@@ -208,7 +211,7 @@ def word(
     kinds = {sense["kind"]: [each for each in senses if each["kind"] == sense["kind"]] for sense in senses}
     about_senses = {kind: senses_sentence(own) for kind, own in kinds.items()}
     sentences = {"summary": phrases.verdict_sentence(told), "senses": senses, "about_senses": about_senses}
-    return as_json({**told, **sentences, "is_stored": stored})
+    return as_json({**told, **sentences, "verdict_text": phrases.verdict_text(told), "is_stored": stored})
 
 
 @api.get("/queries")

@@ -11,6 +11,7 @@ from driftgraph.analytics.design.thinning import spread_out
 from driftgraph.declare import check_choice
 from driftgraph.errors import InputError
 from driftgraph.ingest.corpus import QUOTED_REACH
+from driftgraph.ingest.dates import parse_date
 from driftgraph.parallel import slices
 from driftgraph.questions.arguments import When, row_limit
 from driftgraph.questions.queries import match, what_matched, with_notes
@@ -37,6 +38,12 @@ def _near(found: Matches, others: np.ndarray) -> Matches:
     return close[kept]
 
 
+def _start_of(given: When) -> float:
+    if (parsed := parse_date(given)) and parsed.day_first:
+        return parsed.day_first.start
+    raise InputError(f"{given!r} is not a date. Write, for example, 1934 or 2014-09.")
+
+
 def narrowed(
     snapshot: Snapshot,
     word: str,
@@ -46,13 +53,22 @@ def narrowed(
     where: Where = None,
     since: When | None = None,
     until: When | None = None,
+    starting: When | None = None,
+    before: When | None = None,
 ) -> Matches:
-    """The matches in order of date. `since` and `until` are the first and the last period that is wanted."""
+    """The matches in order of date.
+
+    `since` and `until` are the first and the last period that is wanted. `starting` and `before` are dates.
+    """
     chosen = documents_where(snapshot, where, period)
     if since is not None:
         chosen &= snapshot.document_periods >= snapshot.period(since)
     if until is not None:
         chosen &= snapshot.document_periods <= snapshot.period(until)
+    if starting is not None:
+        chosen &= snapshot.corpus.dates >= _start_of(starting)
+    if before is not None:
+        chosen &= snapshot.corpus.dates < _start_of(before)
     found = match(snapshot, word, chosen)
     if sense is not None:
         found = found[np.isin(found.places, inventory.uses(snapshot, word, sense)["place"])]

@@ -13,7 +13,7 @@ import { pagedFoot, table } from "../parts/table.js";
 
 export const title = "Concordance";
 const LIMIT = 50;
-const CHOICES = ["word", "near", "period", "since", "until", "sense", "where", "sort", "offset"];
+const CHOICES = ["word", "near", "period", "since", "until", "starting", "before", "sense", "where", "sort", "offset"];
 const ORDERS = [
   ["", "date"],
   ["left", "the words to the left"],
@@ -83,7 +83,7 @@ async function uses(chosen) {
 
 // Choices that a link from another page brought along.
 function broughtAlong() {
-  const [box, names] = [el("div"), ["sense", "since", "until"]];
+  const [box, names] = [el("div"), ["sense", "since", "until", "starting", "before"]];
   return following(box, names, () =>
     put(
       box,

@@ -27,7 +27,10 @@ function columns(order, found, { between }) {
       title: "kind",
       class: "badges",
       about: about.kind,
-      cell: (row) => [kindBadge(row.kind), (row.verdict !== "changed" || !row.kind) && verdictBadge(row.verdict)],
+      cell: ({ kind, verdict, verdict_text: text }) => [
+        kindBadge(kind),
+        (verdict !== "changed" || !kind) && verdictBadge(verdict, text),
+      ],
     },
     found.items.some((row) => shift(row) || row.because) && {
       title: "old use → new use",

@@ -2,7 +2,7 @@
 
 import { isApp, pageAddress } from "../core/address.js";
 import { el } from "../core/dom.js";
-import { api, ownText, periodNames, study } from "../core/study.js";
+import { api, ownText, study } from "../core/study.js";
 import { downloadLink } from "../parts/downloads.js";
 import { figure } from "../parts/figure.js";
 import { hasMoved, kindBadge, shift, verdictBadge } from "../parts/finding.js";
@@ -20,11 +20,8 @@ import { senses } from "./word-senses.js";
 
 export const title = "Word";
 
-// The periods before the word's break, and those from it on, as choices of sentences.
-function sides({ split }) {
-  const names = periodNames();
-  return { before: { until: names[Math.max(names.indexOf(split) - 1, 0)] }, after: { since: split } };
-}
+// The texts before the word's change, and those from it on, as choices of sentences.
+const sides = ({ split_date: date }) => ({ before: { before: year(date) }, after: { starting: year(date) } });
 
 function citeButton({ summary, old_use: before, new_use: after }) {
   const { info, version } = study;
@@ -48,7 +45,7 @@ function entry(told) {
       "p",
       { class: "badges" },
       kindBadge(told.kind),
-      verdictBadge(told.verdict),
+      verdictBadge(told.verdict, told.verdict_text),
       told.likely_name && el("small", {}, "likely a name"),
     ),
     el("h1", ownText(), word),
@@ -75,8 +72,8 @@ function entry(told) {
 }
 
 function evidence(told) {
-  const { word, drivers, examples, split } = told;
-  const start = year(study.info.periods.find(({ name }) => name === split).start);
+  const { word, drivers, examples } = told;
+  const start = year(told.split_date);
   return cards(
     [
       ["before", "old"],

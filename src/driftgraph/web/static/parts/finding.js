@@ -16,8 +16,8 @@ const [WIDTH, HEIGHT, EDGE] = [120, 34, 4];
 
 export const kindBadge = (kind) =>
   kind && el("span", { class: `kind kind-${kind}`, title: KINDS[kind]?.meaning }, kind);
-export const verdictBadge = (verdict) =>
-  verdict && el("span", { class: `verdict verdict-${verdict}` }, spoken(verdict));
+export const verdictBadge = (verdict, text = verdict) =>
+  verdict && el("span", { class: `verdict verdict-${verdict}` }, text === verdict ? spoken(verdict) : text);
 
 export function shift({ old_use: before, new_use: after }) {
   if (!before && !after) return null;

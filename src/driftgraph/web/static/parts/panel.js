@@ -33,7 +33,7 @@ function close() {
   else choose(withoutPanel(), { replace: true });
 }
 
-export function described({ word, near, sense, period, since, until, where }) {
+export function described({ word, near, sense, period, since, until, starting, before, where }) {
   const parts = [
     `“${word}”`,
     near && `with “${near}”`,
@@ -41,6 +41,8 @@ export function described({ word, near, sense, period, since, until, where }) {
     period && `in ${period}`,
     since && `from ${since}`,
     until && `until ${until}`,
+    starting && `from ${starting}`,
+    before && `before ${before}`,
     where && `where ${[where].flat().join(" and ").replaceAll("=", " is ")}`,
   ];
   return parts.filter(Boolean).join(" ");
@@ -54,8 +56,8 @@ async function sentences(values, offset) {
 }
 
 // A neighbor is used like the word, and need never stand beside it. So its own sentences are shown too.
-async function ofNeighbor({ word, period, since, until }, neighbor) {
-  const found = await api("concordance", { word: neighbor, period, since, until, limit: 5 });
+async function ofNeighbor({ word, period, since, until, starting, before }, neighbor) {
+  const found = await api("concordance", { word: neighbor, period, since, until, starting, before, limit: 5 });
   return [
     el("h3", {}, "Uses of ", wordLink(neighbor)),
     note(`It is used like “${word}”, and need not stand beside it.`),
@@ -87,7 +89,9 @@ export function followPanel() {
   }
   body.scrollTop = 0;
   fill(body, () =>
-    place ? passage(place, values.word) : Promise.all([sentences(values, offset), neighbor && ofNeighbor(values, neighbor)]),
+    place
+      ? passage(place, values.word)
+      : Promise.all([sentences(values, offset), neighbor && ofNeighbor(values, neighbor)]),
   );
 }
 
