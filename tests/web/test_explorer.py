@@ -103,7 +103,7 @@ def test_shipped_queries_take_any_letter_case_and_mistakes_are_named(page, clien
 def test_evidence_for_a_new_use_comes_from_its_time_with_both_words_marked(page, client):
     page.open(f"{client.site}/word/mouse")
     near = page.one(".side-new .near a").text
-    panel_says(page.click(".side-new .near a"), f"with “{near}” from 1930-1939")
+    panel_says(page.click(".side-new .near a"), f"with “{near}” from 1930")
     assert min(page.texts("#panel time")) >= "1930"
     for sentence in page.all("#panel .quotes li"):
         assert {mark.text.lower() for mark in sentence.find_elements("css selector", "mark")} == {"mouse", near}
