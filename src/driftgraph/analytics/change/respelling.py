@@ -16,7 +16,7 @@ from driftgraph.analytics.stats.products import Pairs
 
 _COMMONEST, _SHORTEST = 4000, 3  # the words in which rules are looked for
 _LEAST_EXPECTED, _STRAY_SHARE = 10, 0.05  # a word is absent with so small a share of so many expected uses
-_LEAST_PAIRS, _GENERAL = 8, 0.25
+_LEAST_PAIRS, _GENERAL = 6, 0.25
 _LEAST_SHIFT, _LEAST_RATIO = 0.1, 2.0  # of one spelling's share, for its group to be affected
 _LEAST_USES, _MOST_USES = 3, 300
 _LEAST_DISTANCE, _NOISE_OF_A_USE = 0.02, 0.8  # the latter is about four standard deviations

@@ -38,6 +38,14 @@ def test_the_distance_is_unbiased_and_the_intervals_cover(world, prepared):
     assert np.mean((years[timing.onset_low] <= 1930) & (years[timing.onset_high] >= 1930)) >= 0.9
 
 
+def test_a_step_inside_a_part_has_the_size_of_one_at_a_break(world):
+    rng, searched = np.random.default_rng(1), world.prepared(is_searched=True)
+    found = estimate(searched, [mixed(world, rng, 0.8 * (world.year >= 1934)) for _ in range(100)])
+    truth = true_distance(world, 0.8)
+    assert found.change.distance.mean() < 0.85 * truth
+    assert np.mean(found.change.distance / found.timing.shown**2) == pytest.approx(truth, rel=0.08)
+
+
 def test_within_strata_a_shifting_mix_is_no_change_and_a_real_one_keeps_its_size(world):
     rng = np.random.default_rng(2)
     genre = (rng.random(len(world.years)) < np.where(world.years < 1930, 0.15, 0.85)).astype(int)

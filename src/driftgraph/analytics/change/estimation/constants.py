@@ -25,6 +25,7 @@ LEAST_AUTHORS = 2  # the same, where there are few authors in all: one pair. The
 BREAK_INTERVAL = 7.35  # the 95% point of a change point's likelihood ratio. Theory (Siegmund 1988)
 BETTER_DATE = 3.84  # the likelihood ratio by which a date must beat a period's start: chi-squared (1) at 95%. Theory
 BETTER_SHAPE = 6.0  # the likelihood ratio by which a ramp or an episode must win: chi-squared (2) at 95%. Theory
+LEAST_SHOWN = 0.7  # of a step, that a break beside it is taken to show. Convention
 SLOW_SPAN = 0.15  # a ramp is gradual if it outlasts a period, or this share of all time. Convention
 BURST_PULL = 0.7  # an episode holds this share of the evidence on its side of the break ... Convention
 BURST_TEXT = 0.25  # ... in at most this share of that side's text ... Convention

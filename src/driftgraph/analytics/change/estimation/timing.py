@@ -17,6 +17,7 @@ from driftgraph.analytics.change.estimation.constants import (
     BURST_PULL,
     BURST_SPAN,
     BURST_TEXT,
+    LEAST_SHOWN,
     LONGEST_EPISODE,
     SLOW_SPAN,
 )
@@ -41,6 +42,7 @@ class Timing(Table):
     onset_low: np.ndarray  # its 95% interval
     onset_high: np.ndarray
     until: np.ndarray  # the last date of an episode, or that at which a gradual change was complete; else -1
+    shown: np.ndarray  # the share of a step that the break between parts shows. It is 1 if the step lies at the break
 
 
 @dataclass
@@ -190,6 +192,16 @@ def _best_step(steps: np.ndarray, calendar: Calendar, split: np.ndarray) -> np.n
     return np.where(gains.max(axis=1) > 0, best, np.searchsorted(calendar.period, split))
 
 
+def _share_shown(series: Series, calendar: Calendar, split: np.ndarray, changed_at: np.ndarray) -> np.ndarray:
+    """The uses between the step and the break lie on the wrong side, and pull its mean toward the other's."""
+    is_new = series.weight * (np.arange(len(calendar.starts)) >= changed_at[:, None])
+    later = calendar.period >= split[:, None]
+    before, after = (
+        (is_new * side).sum(axis=1) / (series.weight * side).sum(axis=1).clip(1e-12) for side in (~later, later)
+    )
+    return (after - before).clip(LEAST_SHOWN, 1)
+
+
 def time_changes(series: Series, calendar: Calendar, split: np.ndarray) -> Timing:
     """`split` is the first part after each word's best break."""
     every, y = np.arange(len(split)), _centered(series.position, series.precision)
@@ -232,4 +244,5 @@ def time_changes(series: Series, calendar: Calendar, split: np.ndarray) -> Timin
     until = np.select(cases, [fits.last[every, onset] for fits in (windows, bursts, ramps)], onset)
     low, high = _interval(rivals, misfit, onset)
     until = np.where(np.isin(shape, (_GRADUAL, _EPISODE)), until, -1)
-    return Timing(changed_at, earliest, latest, SHAPES[shape], onset, low, high, until)
+    shown = np.where(shape == _ABRUPT, _share_shown(series, calendar, split, changed_at), 1)
+    return Timing(changed_at, earliest, latest, SHAPES[shape], onset, low, high, until, shown)

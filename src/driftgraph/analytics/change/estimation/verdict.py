@@ -166,7 +166,10 @@ def judge(estimates: Estimates, lexical: np.ndarray, reference: Reference) -> Ju
         ["changed", "drifting", "stable"],
         "too-little-data",
     )
-    effect, effect_low, effect_high = (effect_of(distance, estimates) for distance in (change.distance, low, high))
     open_question = verdict != "stable"
     dated = open_question & (moved | (ranking_p <= LEVEL))
+    # The effect is that at the change's own date. The lower end stays, since that date is only an estimate.
+    shown = np.where(dated, estimates.timing.shown, 1) ** 2
+    distances = change.distance / shown, low, high / shown
+    effect, effect_low, effect_high = (effect_of(distance, estimates) for distance in distances)
     return Judgement(scores, p, q, verdict, effect, effect_low, effect_high, open_question & moved, dated)
