@@ -48,8 +48,8 @@ def labels(args):
 def show(study, row):
     """Sentences drawn at random, not those that the product would choose."""
     uses = study.concordance(row["word"], top=None)
-    starts = {period["name"]: period["start"] for period in study.info()["periods"]}
-    later = uses["period"].map(starts) >= np.nan_to_num(row["changed_at"], nan=np.median(list(starts.values())))
+    corpus = study.snapshot.corpus
+    later = corpus.dates[corpus.document_at(uses["place"].to_numpy())] >= study.word(row["word"], 0)["split_date"]
     print(f"\n{row['word']}: {row['old_use']} -> {row['new_use']}")
     for name, side in (("old", uses[~later]), ("new", uses[later])):
         drawn = side.sample(min(SENTENCES, len(side)), random_state=0).itertuples()

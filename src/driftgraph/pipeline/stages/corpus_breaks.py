@@ -18,13 +18,15 @@ _MOST_NAMED = 3
 
 
 def shifts_of_all_words(periods: list[Period], links: pd.DataFrame, style_steps: np.ndarray) -> list[str]:
-    """Breaks where the typical word, or the style of all, moves far more than at the others."""
+    """Breaks where the typical word, or the style of all, moves far more than at three in four of the others."""
     adjacent = links[links["later"] == links["earlier"] + 1]
     moved = (1 - adjacent["corrected"]).groupby(adjacent["later"]).median().to_numpy() + style_steps
     apart = TimeScale.of(periods).apart(np.arange(len(moved)), np.arange(len(moved)) + 1)
     # Periods that lie further apart may differ more. Nearer ones need not differ less, since their authors do.
     moved /= (apart / np.median(apart)).clip(1)
-    usual = np.array([np.median(np.delete(moved, at)) if len(moved) > 2 else np.inf for at in range(len(moved))])
+    usual = np.array(
+        [np.quantile(np.delete(moved, at), 0.75) if len(moved) > 2 else np.inf for at in range(len(moved))]
+    )
     breaks = np.flatnonzero((moved > _BREAK_RATIO * usual) & (moved > _LEAST_BREAK))
     names = ", ".join(periods[at + 1].name for at in breaks)
     cause = "A change of source, genre, spelling or OCR may lie behind the changes dated there"
