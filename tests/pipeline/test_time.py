@@ -23,6 +23,7 @@ def dated():
         lines = [corpora.sentence(rng, int(year >= 1934 and rng.random() < 0.9), "crane") for _ in range(4)]
         lines += [corpora.sentence(rng, 4, "stray")] * (rng.random() < 0.3)
         lines += [f"The {corpora.TOPICS[5][rng.integers(14)]} of Zorbek Point."] * (year >= 1952)
+        lines += [corpora.sentence(rng, 7, "jubilee")] * (4 * (year == 1959) + (year == 1920))
         return " ".join(lines + [corpora.sentence(rng, 6, "lantern")] * (year < 1912))
 
     return table.assign(text=table["text"] + " " + table["year"].map(more))
@@ -94,6 +95,10 @@ def test_a_word_that_came_or_went_is_told_so(by_decade, query, short, sentence):
     told = by_decade.word(query)
     assert verdict_text(told) == short and sentence in verdict_sentence(told)
     assert told["examples"]["before"] and told["examples"]["after"]
+
+
+def test_a_burst_of_an_old_word_is_not_its_arrival(by_decade):
+    assert by_decade.word("jubilee")["new_since"] is None
 
 
 @pytest.mark.parametrize("period", ["", "20"])

@@ -11,6 +11,7 @@ from driftgraph.analytics.design.runs import Runs
 
 _BY_CHANCE = 0.005  # at most so likely that all units that use a new word would lie after its arrival
 _LONGEST_USE = 2 / 3  # as a share of all text
+_STRAY_USES = 0.05  # the share of its uses that may lie outside that time
 
 
 def counts_in(runs: Runs, prepared: PreparedPartition, uses: Sequence[np.ndarray], estimates: Estimates) -> np.ndarray:
@@ -32,10 +33,11 @@ def _arrivals(
     """`new_since` and `last_used`, for words that are all but absent before or after some date."""
     text, dates = prepared.calendar.text, np.full((len(uses), 2), np.nan)
     found = absences(counts, text)
-    earlier = text.cumsum()[found.period - 1]
-    in_use = np.where(found.new, 1 - earlier, earlier)
-    found = found[(in_use <= _LONGEST_USE) & (in_use ** clusters[found.row] <= _BY_CHANCE)]
-    before = counts.cumsum(axis=1)[found.row, found.period - 1]
+    earlier, before = text.cumsum()[found.period - 1], counts.cumsum(axis=1)[found.row, found.period - 1]
+    in_use, earlier_uses = np.where(found.new, 1 - earlier, earlier), before / counts.sum(axis=1)[found.row]
+    is_sure = (in_use <= _LONGEST_USE) & (in_use ** clusters[found.row] <= _BY_CHANCE)
+    is_sure &= np.where(found.new, earlier_uses, 1 - earlier_uses) <= _STRAY_USES
+    found, before = found[is_sure], before[is_sure]
     dates[found.row, 1 - found.new] = _date_of_use(prepared, [uses[row] for row in found.row], before - ~found.new)
     return pd.DataFrame(dates, columns=["new_since", "last_used"])
 

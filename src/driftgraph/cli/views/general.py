@@ -148,7 +148,8 @@ def decay(found: Mapping[str, Any]) -> None:
     curve, control = pd.DataFrame(found["curve"]), found["control"]
     if control:
         curve["shuffled dates"] = [point["similarity"] for point in control["curve"]]
-    table(curve.drop(columns="apart") if found["unit"] == "period" else curve.rename(columns={"apart": found["unit"]}))
+    named = curve.rename(columns={"apart": f"apart ({found['unit']})"})
+    table(curve.drop(columns="apart") if found["unit"] == "period" else named)
     say(f"\nReal dates, {found['weight']} weights: {_fit(found, bool(control))}.", "bold")
     if control:
         say(f"Shuffled dates: {_fit(control, True)}.")

@@ -69,7 +69,7 @@ def _reasons(grouping: Grouping, partition: Partition) -> list[str]:
             "over time, so each is compared only with itself. --within none turns that off."
         )
     if grouping.resorted:
-        reasons[-1] += " Texts whose value is only a label of one period go with the value that they resemble most."
+        reasons[-1] += " Texts whose value is only a label of one time go with the value that they resemble most."
     return reasons
 
 
@@ -98,7 +98,7 @@ def _warnings(corpus: Corpus, grouping: Grouping, partition: Partition) -> list[
         alone, name = short_lived(units.stratum, units.period, sizes)[units.stratum], " and ".join(grouping.within)
         if (share := sizes[alone].sum() / sizes.sum()) >= _UNCOMPARED:
             warnings.append(
-                f"{share:.0%} of the text has a value of {name} that hardly occurs in a second period, so --within has "
+                f"{share:.0%} of the text has a value of {name} that hardly occurs at a second time, so --within has "
                 "nothing to compare it with. --within none brings it in."
             )
     return warnings
