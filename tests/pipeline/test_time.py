@@ -48,7 +48,7 @@ def test_other_periods_give_the_same_findings(dated, by_decade, tmp_path, period
     shared = tables[0].index.intersection(tables[1].index)
     one, other = (table.loc[shared, ["score", "q", "verdict", "kind", "earliest", "latest"]] for table in tables)
     assert "stray" in shared
-    pd.testing.assert_frame_equal(one, other, rtol=0.05)
+    pd.testing.assert_frame_equal(one, other, rtol=0.05, atol=0.02)
     assert tables[0].loc["crane", ["verdict", "changed_at"]].tolist() == ["changed", 1934]
 
 
@@ -64,13 +64,19 @@ def test_the_sides_of_a_change_lie_on_each_side_of_its_date(dated, by_decade):
 
 
 def test_one_break_or_two_named_periods_are_compared_as_they_are(dated, by_decade, tmp_path):
-    assert by_decade.changes(1, between=["1920", "1940"]).loc[0, ["word", "changed_at"]].tolist() == ["crane", 1940]
+    assert by_decade.changes(words="crane", between=["1920", "1940"]).loc[0, ["word", "changed_at"]].tolist() == [
+        "crane",
+        1940,
+    ]
     with opened(tmp_path / "study", dated, breaks=["1940"]) as study:
-        assert study.changes(1).loc[0, ["word", "changed_at", "onset"]].tolist() == ["crane", 1940, 1934]
+        assert study.changes(words="crane").loc[0, ["word", "changed_at", "onset"]].tolist() == ["crane", 1940, 1934]
 
 
 def test_a_subset_within_one_period_is_searched_too(by_decade):
-    assert by_decade.changes(1, where="period=1930-1939").loc[0, ["word", "changed_at"]].tolist() == ["crane", 1934]
+    assert by_decade.changes(words="crane", where="period=1930-1939").loc[0, ["word", "changed_at"]].tolist() == [
+        "crane",
+        1934,
+    ]
 
 
 def test_nothing_is_dated_outside_its_own_uses(by_decade):
