@@ -48,7 +48,9 @@ def test_other_periods_give_the_same_findings(dated, by_decade, tmp_path, period
     shared = tables[0].index.intersection(tables[1].index)
     one, other = (table.loc[shared, ["score", "q", "verdict", "kind", "earliest", "latest"]] for table in tables)
     assert "stray" in shared
-    pd.testing.assert_frame_equal(one, other, rtol=0.05, atol=0.02)
+    # A date may move to a period's start, and with it the sides by which a word that hardly moved gets its kind.
+    assert one["kind"][one["score"] > 0.02].equals(other["kind"][one["score"] > 0.02])
+    pd.testing.assert_frame_equal(one.drop(columns="kind"), other.drop(columns="kind"), rtol=0.05, atol=0.02)
     assert tables[0].loc["crane", ["verdict", "changed_at"]].tolist() == ["changed", 1934]
 
 

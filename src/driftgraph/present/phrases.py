@@ -78,10 +78,12 @@ def _too_little(word: str, told: Mapping[str, Any], unit: str | None) -> str:
 
 def _arrival(told: Mapping[Any, Any]) -> tuple[str, str]:
     """When a word came into use, and when it went out of use, if that is why there is too little to compare."""
-    has_two_sides = not pd.isna(told["count_before"]) and min(told["count_before"], told["count_after"]) >= LEAST_USES
+    has_two_sides = (
+        not pd.isna(told.get("count_before")) and min(told["count_before"], told["count_after"]) >= LEAST_USES
+    )
     if told["verdict"] != "too-little-data" or has_two_sides:
         return "", ""
-    return year_text(told["new_since"]), year_text(told["last_used"])
+    return year_text(told.get("new_since")), year_text(told.get("last_used"))
 
 
 def verdict_text(told: Mapping[Any, Any]) -> str:
